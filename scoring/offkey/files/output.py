@@ -1,0 +1,77 @@
+"""Writing results: whole or not at all, and never over an input."""
+
+import csv
+import io
+import os
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from offkey.files.source import Source, SourceFile
+from offkey.model import OffkeyError
+
+
+@contextmanager
+def staged(target: Path) -> Iterator[Path]:
+    """A path beside `target` to write a file or folder to. It takes the target's place only if all goes well."""
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".offkey-", dir=target.parent) as folder:
+            draft = Path(folder) / target.name
+            yield draft
+            if draft.is_dir() and target.is_dir():
+                if any(target.iterdir()):
+                    raise OffkeyError("The folder is not empty. Choose a new one.", str(target))
+                target.rmdir()
+            draft.replace(target)
+    except OSError as error:
+        raise OffkeyError(f"It cannot be written: {error.strerror or error}.", str(target)) from None
+
+
+def write_file(target: Path, content: bytes | str) -> None:
+    with staged(target) as draft:
+        draft.write_bytes(content.encode(errors="backslashreplace") if isinstance(content, str) else content)
+
+
+def write_copy(source: Source, changed: Mapping[SourceFile, bytes], target: Path) -> None:
+    """Copy a source with some files changed or added: a file to a file, a folder or an archive to a folder."""
+    refuse_overwriting(target, [source.path])
+    if source.is_file:
+        file = source.only_file()
+        write_file(target, changed[file] if file in changed else file.read())
+        return
+    with staged(target) as draft:
+        draft.mkdir()
+        for file in dict.fromkeys([*source.files, *changed]):
+            path = draft.joinpath(*file.parts)
+            if not path.resolve().is_relative_to(draft.resolve()):
+                raise OffkeyError("This name would lead outside the output folder.", file.label)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(changed[file] if file in changed else file.read())
+
+
+def refuse_overwriting(target: Path, inputs: Iterable[object]) -> None:
+    for given in inputs:
+        if isinstance(given, str | os.PathLike) and target.resolve().is_relative_to(Path(given).resolve()):
+            raise OffkeyError(f"Inputs are never changed. Choose a place outside {given}.", str(target))
+
+
+def spreadsheet_cell(value: object) -> str:
+    """Text that a spreadsheet would take for a formula gets a leading apostrophe."""
+    if isinstance(value, str):
+        return "'" + value if value.lstrip().startswith(("=", "+", "-", "@")) else value
+    return "" if value is None else str(value)
+
+
+def tsv_text(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
+    buffer = io.StringIO()
+    writer = csv.writer(buffer, dialect="excel-tab", lineterminator="\n")
+    writer.writerow(map(spreadsheet_cell, header))
+    writer.writerows(map(spreadsheet_cell, row) for row in rows)
+    return buffer.getvalue()
+
+
+def records_as_tsv(records: Sequence[Mapping[str, object]]) -> str:
+    header = list(dict.fromkeys(name for record in records for name in record))
+    return tsv_text(header, ([record.get(name) for name in header] for record in records))

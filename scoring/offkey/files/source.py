@@ -1,0 +1,173 @@
+"""A file, a folder or an archive, all seen as a list of files."""
+
+from __future__ import annotations
+
+import io
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from offkey.files import limits
+from offkey.files.text import decode
+from offkey.model import OffkeyError
+
+_SAMPLE_BYTES = 16 * 1024
+_PACKED_ENDINGS = (".zip", ".tar", ".tgz", ".tbz2", ".txz", ".taz", ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.z")
+
+
+@dataclass(frozen=True, eq=False)
+class SourceFile:
+    parts: tuple[str, ...]
+    """Its path within the source, less any `.gz`."""
+    label: str
+    """Its path as messages give it."""
+    encoding: str | None = None
+    content: bytes | None = field(default=None, repr=False)
+    """Set when it is held in memory, as an archive's member is. Otherwise `label` is its path on disk."""
+
+    @property
+    def name(self) -> str:
+        return self.parts[-1]
+
+    @property
+    def suffix(self) -> str:
+        stem, dot, ending = self.name.rpartition(".")
+        return (dot + ending).lower() if stem else ""
+
+    @property
+    def stem(self) -> str:
+        return self.name[: len(self.name) - len(self.suffix)]
+
+    def read(self) -> bytes:
+        try:
+            with Path(self.label).open("rb") if self.content is None else io.BytesIO(self.content) as stream:
+                if self.label.lower().endswith(".gz"):
+                    from offkey.files.archives import gunzip
+
+                    return gunzip(stream, self.label)
+                if stream.seek(0, os.SEEK_END) > limits.FILE_BYTES:
+                    raise limits.too_large(self.label, limits.FILE_BYTES)
+                stream.seek(0)
+                return stream.read()
+        except OSError as error:
+            raise unreadable(self.label, error) from None
+
+    def text(self) -> str:
+        return decode(self.read(), self.label, self.encoding)
+
+    @cached_property
+    def sample(self) -> str:
+        """The start of the file, good only for recognising its format: what is not ASCII is left out."""
+        try:
+            head = self.read()[:_SAMPLE_BYTES]
+        except OffkeyError:
+            return ""
+        return head.replace(b"\0", b"").decode("ascii", "ignore")
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    name: str
+    """What to call it on screen."""
+    path: Path | None
+    files: Sequence[SourceFile]
+    """Sorted by path, without hidden files and the litter of file managers."""
+    is_file: bool = False
+    data: Any = None
+    """What the library was given in place of a path."""
+
+    @property
+    def label(self) -> str:
+        return self.name if self.path is None else str(self.path)
+
+    def only_file(self) -> SourceFile:
+        if len(self.files) != 1:
+            raise OffkeyError(f"One file is needed here, but this holds {len(self.files)}.", self.label)
+        return self.files[0]
+
+
+def open_source(given: Any, name: str = "", encoding: str | None = None) -> Source:
+    if not isinstance(given, str | os.PathLike):
+        return Source(name, None, (), data=given)
+    path = Path(given)
+    name = name or bare_name(path.resolve().name)
+    try:
+        if path.is_dir():
+            return Source(name, path, _sorted_files(path, _walk(str(path), (), encoding)))
+        path.stat()
+        if not path.is_file():
+            # A pipe can be read only once.
+            with path.open("rb") as pipe:
+                content = pipe.read(limits.FILE_BYTES + 1)
+            return Source(name, path, [SourceFile((path.name,), str(path), encoding, content)], is_file=True)
+    except OSError as error:
+        raise unreadable(error.filename or str(path), error) from None
+    if path.name.lower().endswith(_PACKED_ENDINGS):
+        return Source(name, path, _sorted_files(path, _members(path, encoding)))
+    return Source(name, path, [file_at(path, encoding)], is_file=True)
+
+
+def file_at(path: str | Path, encoding: str | None = None) -> SourceFile:
+    return SourceFile((_without_gz(Path(path).name),), str(path), encoding)
+
+
+def bare_name(name: str) -> str:
+    """A file's name without the endings that only say how it is stored."""
+    for ending in (*_PACKED_ENDINGS, ".gz", ".xml", ".txt", ".tsv", ".csv", ".tab", ".xlsx", ".jsonl", ".json"):
+        if name.lower().endswith(ending) and len(name) > len(ending):
+            name = name[: -len(ending)]
+    return name
+
+
+def unreadable(file: str, error: OSError) -> OffkeyError:
+    if isinstance(error, FileNotFoundError):
+        return OffkeyError("There is no such file or folder.", file)
+    return OffkeyError(f"It cannot be read: {error.strerror or error}.", file)
+
+
+def _without_gz(name: str) -> str:
+    return name[:-3] if name.lower().endswith(".gz") else name
+
+
+def _is_litter(name: str) -> bool:
+    return name.startswith((".", "~$")) or name.lower() in ("__macosx", "thumbs.db", "desktop.ini")
+
+
+def _walk(
+    folder: str, parts: tuple[str, ...], encoding: str | None, above: frozenset[Path] = frozenset()
+) -> Iterator[SourceFile]:
+    if len(parts) > limits.FOLDER_DEPTH:
+        raise OffkeyError(f"Folders are nested more than {limits.FOLDER_DEPTH} deep, which is the limit.", folder)
+    with os.scandir(folder) as listing:
+        entries = [entry for entry in listing if not _is_litter(entry.name)]
+    for entry in entries:
+        if not entry.is_dir():
+            if entry.is_file() or (entry.is_symlink() and not Path(entry.path).exists()):
+                yield SourceFile((*parts, _without_gz(entry.name)), entry.path, encoding)
+        elif not entry.is_symlink():
+            yield from _walk(entry.path, (*parts, entry.name), encoding, above)
+        else:
+            here, target = Path(folder).resolve(), Path(entry.path).resolve()
+            if target not in above and not here.is_relative_to(target):
+                yield from _walk(entry.path, (*parts, entry.name), encoding, above | {target})
+
+
+def _members(path: Path, encoding: str | None) -> Iterator[SourceFile]:
+    from offkey.files.archives import unpack
+
+    for name, content in unpack(path):
+        parts = [part for part in name.replace("\\", "/").split("/") if part not in ("", ".", "..")]
+        if parts and not any(map(_is_litter, parts)):
+            yield SourceFile((*parts[:-1], _without_gz(parts[-1])), f"{path}/{'/'.join(parts)}", encoding, content)
+
+
+def _sorted_files(path: Path, found: Iterator[SourceFile]) -> list[SourceFile]:
+    files = []
+    for file in found:
+        files.append(file)
+        if len(files) > limits.FILE_COUNT:
+            raise limits.too_many_files(str(path))
+    return sorted(files, key=lambda file: file.parts)

@@ -1,0 +1,112 @@
+"""One claim made by a key or a run."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Final, NamedTuple, TypeAlias
+
+FINGERPRINT_VERSION = "1"
+
+
+class Span(NamedTuple):
+    """Code points from 0, end exclusive. `role` tells a filler from its justification, say."""
+
+    start: int
+    end: int
+    role: str = ""
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Annotation:
+    """Compared by identity, since a file may say the same thing twice; `fingerprint` compares what is said.
+
+    `Final` stands in for `frozen`, which makes building a million of these several times slower.
+    """
+
+    document: Final[str]
+    label: Final[str]
+    spans: Final[tuple[Span, ...]] = ()
+    fields: Final[tuple[Field, ...]] = ()
+    """In file order. A name may repeat. Links never form a cycle."""
+    id: Final[str] = ""
+    file: Final[str] = ""
+    line: Final[int | None] = None
+    written: Final[tuple[Span, ...] | None] = None
+    """The offsets as the file spells them, where that differs from `spans`."""
+    text: Final[str | None] = None
+    """What the file itself says the spans select."""
+    confidence: Final[float | None] = None
+    _fingerprint: str = field(default="", init=False)
+
+    def __repr__(self) -> str:
+        return f"<{self.label} {self.offsets} in {self.document}>"
+
+    def get(self, name: str) -> Value:
+        """The last value of a field."""
+        return next((value for field_name, value in reversed(self.fields) if field_name == name), None)
+
+    def values(self, name: str) -> tuple[str | Annotation, ...]:
+        """Every value of a field that is not empty."""
+        return tuple(value for field_name, value in self.fields if field_name == name and value is not None)
+
+    @property
+    def links(self) -> list[tuple[str, Annotation]]:
+        return [(name, value) for name, value in self.fields if isinstance(value, Annotation)]
+
+    @property
+    def anchors(self) -> tuple[Span, ...]:
+        """Where it is in the text: its own spans or, for a relation, those of what it links to."""
+        if self.spans:
+            return self.spans
+        return tuple(sorted({span for end in self.ends for span in end.spans}))
+
+    @property
+    def ends(self) -> list[Annotation]:
+        """The nearest annotations with spans, following links from one that has none."""
+        found, seen, pending = [], {self}, [self]
+        while pending:
+            annotation = pending.pop()
+            if annotation.spans:
+                found.append(annotation)
+                continue
+            for _, target in reversed(annotation.links):
+                if target not in seen:
+                    seen.add(target)
+                    pending.append(target)
+        return found
+
+    @property
+    def offsets(self) -> str:
+        """The offsets for people to read, as the file spells them."""
+        return "; ".join(format_spans(end.written or end.spans) for end in self.ends)
+
+    @property
+    def fingerprint(self) -> str:
+        """A hash of what it says, whatever its id, file, confidence or the order of its fields.
+
+        Reviews are stored against these, so the recipe may change only with FINGERPRINT_VERSION and a migration.
+        """
+        if not self._fingerprint:
+            fields = sorted(
+                (name, "text", value) if isinstance(value, str) else (name, "link", value.fingerprint)
+                for name, value in self.fields
+                if value is not None
+            )
+            self._fingerprint = FINGERPRINT_VERSION + digest([self.document, self.label, self.spans, fields])
+        return self._fingerprint
+
+
+Value: TypeAlias = str | Annotation | None
+"""Text, a link, or None for a field that is present but empty."""
+Field: TypeAlias = tuple[str, Value]
+
+
+def format_spans(spans: Iterable[Span]) -> str:
+    return ", ".join(f"{span.start}–{span.end}" for span in spans)
+
+
+def digest(content: object) -> str:
+    return hashlib.blake2b(json.dumps(content).encode(), digest_size=8).hexdigest()

@@ -1,0 +1,60 @@
+"""The result of opening a key and its runs."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from offkey.model.document import Document
+from offkey.model.inputs import Inputs
+from offkey.model.measure import Row
+from offkey.model.option import Options
+from offkey.model.problem import Problem
+from offkey.model.records import flat_judgment_record, score_records
+from offkey.model.rules import Rules
+from offkey.model.scored_run import ScoredRun
+from offkey.model.side import Side
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    task: str
+    inputs: Inputs
+    options: Options
+    """Every option of the task, defaults included."""
+    signature: str
+    """One line that says how the scores were made."""
+    key: Side | None
+    """None when a run was opened alone. Its annotations are then listed as `ignored` judgments."""
+    runs: Sequence[ScoredRun]
+    documents: Mapping[str, Document]
+    rules: Rules
+
+    @property
+    def headline(self) -> Row:
+        """The first run's."""
+        return self.runs[0].headline
+
+    @property
+    def problems(self) -> list[Problem]:
+        return list(dict.fromkeys(problem for run in self.runs for problem in run.problems))
+
+    def scores(self, per_document: bool = False) -> DataFrame:
+        """A line for each row of each run's score table."""
+        from pandas import DataFrame
+
+        return DataFrame(record for run in self.runs for record in score_records(run, per_document))
+
+    def judgments(self) -> DataFrame:
+        """A line for each judgment of each run."""
+        from pandas import DataFrame
+
+        return DataFrame(
+            {"name": run.name, **flat_judgment_record(run, judgment)}
+            for run in self.runs
+            for judgment in run.judgments()
+        )

@@ -1,0 +1,98 @@
+"""The scorer's decision on one item."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Final, NamedTuple
+
+from offkey.model.annotation import Annotation, digest
+from offkey.model.counts import Counts
+
+
+class Outcome(StrEnum):
+    TP = "TP"
+    FP = "FP"
+    FN = "FN"
+    NEAR_MISS = "FP+FN"
+    TN = "TN"
+    IGNORED = "ignored"
+
+
+DIFFERENCES = frozenset({Outcome.FP, Outcome.FN, Outcome.NEAR_MISS})
+
+
+class Cause(StrEnum):
+    """The causes that tasks share. A task may add its own, as plain strings."""
+
+    MISSED = "missed"
+    SPURIOUS = "spurious"
+    BOUNDARY = "boundary"
+    LABEL = "label"
+    PROPERTY = "property"
+    LINK = "link"
+
+
+class Part(NamedTuple):
+    """The decision on one field or slot of a judgment."""
+
+    name: str
+    key: tuple[str | Annotation, ...]
+    run: tuple[str | Annotation, ...]
+    agrees: bool = False
+    inherited: bool = False
+    """Both sides link to the same thing, and it is that thing which differs."""
+    code: str = ""
+
+
+@dataclass(slots=True, eq=False)
+class Judgment:
+    unit: Final[str]
+    outcome: Final[Outcome]
+    key: Final[tuple[Annotation, ...]]
+    """Usually one or none; several for twins, chains and answer classes. The first stands for them."""
+    run: Final[tuple[Annotation, ...]]
+    counts: Final[Counts]
+    cause: Final[str] = ""
+    """One of a few words to filter by; empty when nothing differs."""
+    reason: Final[str] = ""
+    """The cause as a short phrase, such as "Value differs". It quotes no source text."""
+    code: Final[str] = ""
+    """The campaign's own name for the outcome."""
+    parts: Final[tuple[Part, ...]] = ()
+
+    @property
+    def first(self) -> Annotation:
+        """Every judgment holds at least one annotation."""
+        return (self.key or self.run)[0]
+
+    @property
+    def document(self) -> str:
+        return (self.run and self.run[0].document) or self.first.document
+
+    @property
+    def label(self) -> str:
+        return self.first.label
+
+    @property
+    def differs(self) -> bool:
+        return self.outcome in DIFFERENCES
+
+    @property
+    def position(self) -> tuple[str, int, int, str]:
+        """Sorts in reading order."""
+        anchors = self.first.anchors
+        start, end, _ = anchors[0] if anchors else (-1, -1, "")
+        return self.document, start, -end, self.label
+
+
+def judgment_ids(judgments: Iterable[Judgment]) -> dict[Judgment, str]:
+    """Ids for the judgments of one unit, derived from what their annotations say."""
+    seen: Counter[str] = Counter()
+    ids = {}
+    for judgment in judgments:
+        sides = [sorted({annotation.fingerprint for annotation in side}) for side in (judgment.key, judgment.run)]
+        stem = digest([judgment.unit, sides])
+        seen[stem] += 1
+        ids[judgment] = stem if seen[stem] == 1 else f"{stem}-{seen[stem]}"
+    return ids

@@ -1,0 +1,68 @@
+"""A way to judge and to score, and its result."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple, TypeAlias
+
+from offkey.model.annotation import Annotation
+from offkey.model.counts import Counts, f_measure, ratio
+from offkey.model.judgment import Judgment
+
+Scores: TypeAlias = Mapping[str, float]
+"""Always precision, recall and f1, as fractions; then whatever else the campaign reports."""
+
+Judge: TypeAlias = Callable[[str, Sequence[Annotation], Sequence[Annotation]], Sequence[Judgment]]
+"""Judges one unit, given its name, the key's annotations and the run's.
+
+It must work on any annotations of the task, not only those read from files: what-if scores, corrected offsets,
+thresholds and ensembles all change the annotations and judge again.
+"""
+
+
+def precision_recall(counts: Counts, if_empty: float = 0.0) -> Scores:
+    precision = ratio(counts.run_hits, counts.run, if_empty)
+    recall = ratio(counts.key_hits, counts.key, if_empty)
+    return {"precision": precision, "recall": recall, "f1": f_measure(precision, recall)}
+
+
+class Measure(NamedTuple):
+    name: str
+    title: str
+    judge: Judge
+    score: Callable[[Counts], Scores] = precision_recall
+    """Plain arithmetic on summed counts (see `ratio`), since resampling passes arrays in their place."""
+    official: bool = False
+    """Whether it was checked against the official scorer's output. If not, it is called "our reading"."""
+    lead: str = "f1"
+    higher_is_better: bool = True
+
+    @property
+    def standing(self) -> str:
+        return "official" if self.official else "our reading"
+
+    def row(self, counts: Counts, name: str | None = None) -> "Row":
+        return Row(name or self.name, counts, self.score(counts))
+
+
+class Row(NamedTuple):
+    """One line of a score table."""
+
+    measure: str
+    counts: Counts
+    scores: Scores
+
+    @property
+    def precision(self) -> float:
+        return self.scores["precision"]
+
+    @property
+    def recall(self) -> float:
+        return self.scores["recall"]
+
+    @property
+    def f1(self) -> float:
+        return self.scores["f1"]
+
+
+def score_title(name: str) -> str:
+    """A score's name as a column heading."""
+    return {"precision": "P", "recall": "R"}.get(name) or name[:1].upper() + name[1:].replace("_", " ")

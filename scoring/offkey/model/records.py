@@ -1,0 +1,102 @@
+"""The values as plain records, for JSON, tables and frames. The names in them are promised to users."""
+
+import math
+from typing import Any, TypeAlias
+
+from offkey.model.annotation import Annotation, Value
+from offkey.model.judgment import Judgment
+from offkey.model.measure import Row
+from offkey.model.problem import Problem
+from offkey.model.scored_run import ScoredRun
+
+Record: TypeAlias = dict[str, Any]
+
+PIECE_GAP = " … "
+
+
+def selected_text(annotation: Annotation, text: str | None) -> str | None:
+    """What the offsets select or, with no source text, what the file says they select."""
+    anchors = annotation.anchors
+    if text is None or not anchors:
+        return annotation.text
+    role = anchors[0].role
+    return PIECE_GAP.join(text[max(span.start, 0) : max(span.end, 0)] for span in anchors if span.role == role)
+
+
+def row_record(row: Row) -> Record:
+    counts = row.counts
+    scores = {name: score if math.isfinite(score) else None for name, score in row.scores.items()}
+    hits = {"key_hits": counts.key_hits, "run_hits": counts.run_hits}
+    return {"measure": row.measure, "key": counts.key, "run": counts.run, **hits, **scores}
+
+
+def score_records(run: ScoredRun, per_document: bool = False) -> list[Record]:
+    """A record for each row of the score table, or of each unit's table."""
+    if per_document:
+        return [
+            {"name": run.name, "document": unit, **row_record(row)} for unit in run.units for row in run.rows_of([unit])
+        ]
+    return [{"name": run.name, **row_record(row)} for row in run.rows]
+
+
+def problem_record(problem: Problem) -> Record:
+    return {
+        "severity": problem.severity.value,
+        "file": problem.file or None,
+        "line": problem.line,
+        "document": problem.document or None,
+        "message": problem.message,
+    }
+
+
+def item_record(run: ScoredRun, annotation: Annotation) -> Record:
+    grouped: dict[str, list[Any]] = {}
+    for name, value in annotation.fields:
+        if value is not None:
+            grouped.setdefault(name, []).append(_value_record(value))
+    return {
+        "label": annotation.label,
+        "spans": [[span.start, span.end] for span in annotation.spans],
+        "text": selected_text(annotation, run.text(annotation.document)),
+        "fields": {name: values if len(values) > 1 else values[0] for name, values in grouped.items()},
+        "confidence": annotation.confidence,
+        "file": annotation.file or None,
+        "line": annotation.line,
+    }
+
+
+def _value_record(value: Value) -> Any:
+    if isinstance(value, Annotation):
+        return {"label": value.label, "spans": [[span.start, span.end] for span in value.anchors]}
+    return value
+
+
+def _decision_record(run: ScoredRun, judgment: Judgment) -> Record:
+    return {
+        "id": run.id_of(judgment),
+        "unit": judgment.unit,
+        "document": judgment.document or None,
+        "outcome": judgment.outcome.value,
+        "code": judgment.code or None,
+        "cause": str(judgment.cause) or None,
+        "reason": judgment.reason or None,
+    }
+
+
+def judgment_record(run: ScoredRun, judgment: Judgment) -> Record:
+    return {
+        **_decision_record(run, judgment),
+        "key": item_record(run, judgment.key[0]) if judgment.key else None,
+        "run": item_record(run, judgment.run[0]) if judgment.run else None,
+    }
+
+
+def flat_judgment_record(run: ScoredRun, judgment: Judgment) -> Record:
+    """For tables that people read, so offsets are as the files spell them."""
+    record = _decision_record(run, judgment)
+    for side, annotations in (("key", judgment.key), ("run", judgment.run)):
+        first = annotations[0] if annotations else None
+        record[f"{side}_label"] = first and first.label
+        record[f"{side}_offsets"] = first and first.offsets
+        record[f"{side}_text"] = first and selected_text(first, run.text(first.document))
+    return record

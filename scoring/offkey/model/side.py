@@ -1,0 +1,26 @@
+"""A key or a run, as read."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from offkey.model.annotation import Annotation
+from offkey.model.problem import Problem
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    name: str
+    units: Mapping[str, Sequence[Annotation]]
+    """Annotations in file order. A unit that the side covers but leaves empty is present, with none."""
+    problems: Sequence[Problem] = ()
+    path: str = ""
+    format: str = ""
+    convention: str = ""
+    """How its files count offsets, in the words of `--offsets`; empty for the way that spans count."""
+    layout: Any = None
+    """Whatever the task must remember to write a copy. Nothing else looks inside."""
+
+    def annotations(self) -> Iterator[Annotation]:
+        for annotations in self.units.values():
+            yield from annotations

@@ -1,0 +1,1 @@
+"""Counting units, snippets and the diagnosis of wrong offsets."""
