@@ -1,0 +1,3 @@
+from offkey_gui.launch import main
+
+main()

@@ -1,0 +1,1 @@
+"""Samples, icons and templates that ship with offkey."""

@@ -1,0 +1,22 @@
+"""Score an information extraction run against its key, and get the judgments behind the score.
+
+Only the names in `__all__` are public; the subpackages may change between versions.
+"""
+
+from offkey.model import Annotation, Evaluation, Judgment, OffkeyError, Outcome, Problem, Row, ScoredRun, Span
+from offkey.model.version import __version__
+from offkey.tasks.loading import evaluate
+
+__all__ = [
+    "Annotation",
+    "Evaluation",
+    "Judgment",
+    "OffkeyError",
+    "Outcome",
+    "Problem",
+    "Row",
+    "ScoredRun",
+    "Span",
+    "__version__",
+    "evaluate",
+]

@@ -1,0 +1,41 @@
+"""`offkey judgments`."""
+
+from typing import Any
+
+import click
+
+from offkey.cli.options import format_option, input_options, inputs_from, load_with_progress
+from offkey.cli.printing import print_json, print_table, print_tsv, report
+from offkey.model import Judgment, ScoredRun
+from offkey.model.records import flat_judgment_record, judgment_record
+from offkey.offsets.snippets import snippet
+
+
+@click.command("judgments")
+@click.argument("key")
+@click.argument("run_path", metavar="RUN", required=False)
+@click.option("--differences", is_flag=True, help="List only the FPs, FNs and near misses.")
+@format_option
+@input_options
+def command(key: str, run_path: str | None, differences: bool, output_format: str, **given: Any) -> int:
+    """List every hit and miss, with its cause."""
+    evaluation = load_with_progress(inputs_from(key, [run_path] if run_path else [], given))
+    run = evaluation.runs[0]
+    judgments = [judgment for judgment in run.judgments() if judgment.differs or not differences]
+    if output_format == "json":
+        records = [judgment_record(run, judgment) for judgment in judgments]
+        print_json({"task": evaluation.task, "signature": evaluation.signature, "judgments": records})
+    elif output_format == "tsv":
+        print_tsv([flat_judgment_record(run, judgment) for judgment in judgments])
+    else:
+        header = ["Id", run.rules.unit_noun.capitalize(), "Offsets", "Outcome", "Label", "Cause", "Snippet"]
+        print_table(header, (_cells(run, judgment) for judgment in judgments), "<" * len(header))
+    return report(evaluation.problems)
+
+
+def _cells(run: ScoredRun, judgment: Judgment) -> list[str]:
+    first = judgment.first
+    before, selected, after = snippet(first, run.text(first.document), 20).on_one_line()
+    outcome = f"{judgment.outcome} {judgment.code}".rstrip()
+    words = f"{before}[{selected}]{after}" if before or selected or after else ""
+    return [run.id_of(judgment), judgment.unit, first.offsets, outcome, judgment.label, judgment.reason, words]

@@ -1,0 +1,70 @@
+"""The `offkey` command: finds the subcommand, runs it, and turns its faults into a message and an exit status."""
+
+import importlib
+import io
+import os
+import pkgutil
+import sys
+from collections.abc import Sequence
+
+import click
+
+from offkey.cli.printing import DONE, FAILED, report
+from offkey.model import OffkeyError
+from offkey.model.version import __version__
+
+COMMANDS = "offkey.cli.commands"
+
+
+class Commands(click.Group):
+    """Imports a command only when it is used. A final `_` keeps a module's name clear of Python's keywords."""
+
+    def __init__(self, packages: Sequence[str]) -> None:
+        super().__init__(
+            "offkey",
+            help="See every hit and miss of an information extraction run in the text, with the official score.",
+            context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+        )
+        click.version_option(__version__, "--version", prog_name="offkey", message="%(prog)s %(version)s")(self)
+        self._modules = {
+            module.name.removesuffix("_"): f"{package}.{module.name}"
+            for package in packages
+            for module in pkgutil.iter_modules(importlib.import_module(package).__path__)
+        }
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(self._modules)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return importlib.import_module(self._modules[cmd_name]).command if cmd_name in self._modules else None
+
+
+def run(arguments: Sequence[str], packages: Sequence[str] = (COMMANDS,)) -> int:
+    """A command returns its exit status, or None when all went well."""
+    _write_utf8()
+    try:
+        status = Commands(packages).main(list(arguments), "offkey", standalone_mode=False)
+        sys.stdout.flush()
+    except OffkeyError as error:
+        report([error.problem])
+        return FAILED
+    except click.ClickException as error:
+        error.show()
+        return FAILED
+    except click.Abort:
+        return 130
+    except BrokenPipeError:
+        # Whoever reads the output has had enough, and Python must not complain again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return DONE
+    except OSError as error:
+        report([OffkeyError(f"{error.strerror or error}.", str(error.filename or "")).problem])
+        return FAILED
+    return status or DONE
+
+
+def _write_utf8() -> None:
+    """Results are UTF-8 whatever the locale, since they hold users' text."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")

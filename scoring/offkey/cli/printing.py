@@ -1,0 +1,74 @@
+"""Results to stdout; problems and progress to stderr."""
+
+import json
+import re
+import sys
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from offkey.files.output import records_as_tsv
+from offkey.model import Problem, Progress, Severity, no_progress
+from offkey.model.records import Record
+
+DONE, INPUT_HAS_ERRORS, FAILED = 0, 1, 2
+
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+
+
+def harmless(text: str) -> str:
+    """Users' text with the characters that would steer a terminal spelt out."""
+    return _CONTROLS.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def print_line(text: str = "") -> None:
+    print(harmless(text))
+
+
+def print_json(content: object) -> None:
+    print(json.dumps(content, indent=2 if sys.stdout.isatty() else None))
+
+
+def print_tsv(records: Sequence[Record]) -> None:
+    text = records_as_tsv(records) if records else ""
+    sys.stdout.write(re.sub(r"[^\t\n]+", lambda cell: harmless(cell[0]), text) if sys.stdout.isatty() else text)
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], alignment: str) -> None:
+    """`alignment` has a < or > for each column."""
+    lines = [[harmless(cell) for cell in row] for row in (header, *rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        cells = zip(line, alignment, widths, strict=True)
+        print("  ".join(f"{cell:{side}{width}}" for cell, side, width in cells).rstrip())
+
+
+def report(problems: Iterable[Problem]) -> int:
+    """Print problems, and give the exit status that they call for."""
+    sys.stdout.flush()
+    status = DONE
+    for problem in problems:
+        print(harmless(f"{problem.severity}: {problem}"), file=sys.stderr)
+        if problem.severity is Severity.ERROR:
+            status = INPUT_HAS_ERRORS
+    return status
+
+
+@contextmanager
+def progress_line() -> Iterator[Progress]:
+    """Shown only on a terminal, and only once the work has taken a moment."""
+    if not sys.stderr.isatty():
+        yield no_progress
+        return
+    due = time.monotonic() + 0.5
+
+    def show(doing: str, done: int, steps: int) -> None:
+        nonlocal due
+        if time.monotonic() > due:
+            due = time.monotonic() + 0.1
+            print(f"\r{harmless(doing)}: {done:,} of {steps:,}\x1b[K", end="", file=sys.stderr, flush=True)
+
+    try:
+        yield show
+    finally:
+        print("\r\x1b[K", end="", file=sys.stderr, flush=True)

@@ -1,0 +1,76 @@
+"""Scores as a table for people, and as records for programs."""
+
+from collections.abc import Iterable, Sequence
+
+from offkey.cli.printing import print_line, print_table
+from offkey.model import Evaluation, Row, ScoredRun
+from offkey.model.measure import score_title
+from offkey.model.records import Record, problem_record, row_record
+from offkey.model.wording import amount
+
+
+def run_record(run: ScoredRun, per_document: bool = False) -> Record:
+    rows = list(map(row_record, run.rows))
+    record = {
+        "name": run.name,
+        "headline": row_record(run.headline),
+        "official": run.measure.official,
+        "incomplete": run.incomplete,
+        "rows": rows,
+        "problems": list(map(problem_record, run.problems)),
+    }
+    if run.groups:
+        record["groups"] = [_part_record(run, "group", name, units) for name, units in run.groups.items()]
+    if per_document:
+        record["documents"] = [_part_record(run, "document", unit, [unit]) for unit in run.units]
+    return record
+
+
+def _part_record(run: ScoredRun, kind: str, name: str, units: Sequence[str]) -> Record:
+    rows = list(map(row_record, run.rows_of(units)))
+    return {kind: name, "headline": row_record(run.headline_of(units)), "rows": rows}
+
+
+def scores_record(evaluation: Evaluation, runs: Sequence[Record]) -> Record:
+    return {"task": evaluation.task, "signature": evaluation.signature, "runs": runs}
+
+
+def print_rows(rows: Iterable[tuple[str, Row]], heading: str = "Measure") -> None:
+    named = list(rows)
+    scores = list(dict.fromkeys(name for _, row in named for name in row.scores))
+    print_table(
+        [heading, "Key", "Run", "TP", "FP", "FN", *map(score_title, scores)],
+        (
+            [
+                name,
+                *map(amount, (row.counts.key, row.counts.run, row.counts.tp, row.counts.fp, row.counts.fn)),
+                *(f"{row.scores[score]:.3f}" if score in row.scores else "" for score in scores),
+            ]
+            for name, row in named
+        ),
+        "<" + ">" * (5 + len(scores)),
+    )
+
+
+def headline_text(row: Row) -> str:
+    counts = row.counts
+    scores = "  ".join(f"{score_title(name)} {value:.3f}" for name, value in row.scores.items())
+    return f"{scores}  ({amount(counts.tp)} TP, {amount(counts.fp)} FP, {amount(counts.fn)} FN)"
+
+
+def print_headline(run: ScoredRun) -> None:
+    standing = run.measure.standing + ", incomplete: see the errors" * run.incomplete
+    print_line(f"{run.name}: {headline_text(run.headline)}  {run.measure.title} ({standing})")
+
+
+def print_scores(run: ScoredRun, per_document: bool = False) -> None:
+    """The headline comes last, where a long table leaves it on screen."""
+    print_rows((row.measure, row) for row in run.rows)
+    if per_document:
+        print_line()
+        print_rows(((unit, run.headline_of([unit])) for unit in run.units), run.rules.unit_noun.capitalize())
+    if run.groups:
+        print_line()
+        print_rows(((name, run.headline_of(units)) for name, units in run.groups.items()), "Part")
+    print_line()
+    print_headline(run)

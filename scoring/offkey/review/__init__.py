@@ -1,0 +1,1 @@
+"""Adjudication: verdicts, their store, what-if scores and exports."""

@@ -1,0 +1,1 @@
+"""The Task protocol, what tasks share, and a package for each campaign."""

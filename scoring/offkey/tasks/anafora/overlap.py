@@ -1,0 +1,122 @@
+"""Judging with --overlap, under which keys are equal if their spans overlap at every depth.
+
+That is not transitive, so the official counts depend on file order, and matching is not one to one.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+
+from offkey.model import FALSE_ALARM, HIT, MISS, Annotation, Counts, Judgment, Outcome
+from offkey.tasks.anafora.keys import RowKeys, linked_ends
+from offkey.tasks.near_misses import Twins, judge_differences
+from offkey.tasks.overlaps import any_overlap, overlapping_pairs
+
+SHARED_MATCH = "shared match"
+
+
+class OverlapKeys(RowKeys):
+    def __init__(self, keys: RowKeys) -> None:
+        super().__init__(keys.row, keys.settings, keys.locations)
+        self._shapes: dict[Annotation, int] = {}
+        self._shape_numbers: dict[Hashable, int] = {}
+        self._equal: dict[tuple[Annotation, Annotation], bool] = {}
+        self._placed: dict[tuple[Annotation, Annotation], bool] = {}
+
+    def shape(self, annotation: Annotation) -> int:
+        """A number for the key without its locations."""
+        if annotation not in self._shapes:
+            detail = [(n, self.shape(v) if isinstance(v, Annotation) else v) for n, v in self.fields(annotation)]
+            numbers = self._shape_numbers
+            self._shapes[annotation] = numbers.setdefault((annotation.label, *detail), len(numbers))
+        return self._shapes[annotation]
+
+    def same(self, key: Annotation, run: Annotation) -> bool:
+        if (key, run) not in self._equal:
+            self._equal[key, run] = (
+                self.shape(key) == self.shape(run)
+                and self._located_alike(key, run)
+                and all(
+                    self.same(one, other)
+                    for (_, one), (_, other) in zip(self.fields(key), self.fields(run), strict=True)
+                    if isinstance(one, Annotation) and isinstance(other, Annotation)
+                )
+            )
+        return self._equal[key, run]
+
+    def same_place(self, key: Annotation, run: Annotation) -> bool:
+        return not (key.spans or run.spans) or any_overlap(key.spans, run.spans)
+
+    def _located_alike(self, key: Annotation, run: Annotation) -> bool:
+        key, run = _unwrapped(key), _unwrapped(run)
+        if key.spans or run.spans:
+            return any_overlap(key.spans, run.spans)
+        if (key, run) not in self._placed:
+            ours, theirs = linked_ends(key), linked_ends(run)
+            self._placed[key, run] = len(ours) == len(theirs) and all(map(self._located_alike, ours, theirs))
+        return self._placed[key, run]
+
+    def matches(self, left: Sequence[Annotation], right: Sequence[Annotation]) -> list[tuple[int, int]]:
+        """The indexes of all equal pairs, in order."""
+        ours, theirs = ([annotation.anchors for annotation in side] for side in (left, right))
+        pairs = list(overlapping_pairs(ours, theirs))
+        nowhere = [index for index, anchors in enumerate(theirs) if not anchors]
+        pairs += [(one, other) for one, anchors in enumerate(ours) if not anchors for other in nowhere]
+        return sorted((one, other) for one, other in pairs if self.same(left[one], right[other]))
+
+    def distinct(self, annotations: Sequence[Annotation]) -> list[Twins]:
+        """Each annotation joins the first one kept that it equals."""
+        members = self.members(annotations)
+        equals = defaultdict(list)
+        for one, other in self.matches(members, members):
+            equals[one].append(other)
+        kept: dict[int, list[Annotation]] = {}
+        for index, annotation in enumerate(members):
+            kept.setdefault(next((other for other in equals[index] if other in kept), index), []).append(annotation)
+        return list(map(tuple, kept.values()))
+
+
+def _unwrapped(annotation: Annotation) -> Annotation:
+    while not annotation.spans and len(ends := linked_ends(annotation)) == 1:
+        annotation = ends[0]
+    return annotation
+
+
+def count(keys: RowKeys, key: Sequence[Annotation], run: Sequence[Annotation]) -> Counts:
+    ours, theirs, matches = _matched(OverlapKeys(keys), key, run)
+    hits = len({match[len(theirs) <= len(ours)] for match in matches})
+    return Counts(len(ours), len(theirs), hits, hits)
+
+
+def judge(unit: str, keys: RowKeys, key: Sequence[Annotation], run: Sequence[Annotation]) -> list[Judgment]:
+    """Every matched item of the smaller side is a hit, even where several have only one partner between them."""
+    comparison = OverlapKeys(keys)
+    ours, theirs, matches = _matched(comparison, key, run)
+    run_counts = len(theirs) <= len(ours)
+    free_keys, free_runs = dict(enumerate(ours)), dict(enumerate(theirs))
+    judgments = []
+    for one, other in matches:
+        if one in free_keys and other in free_runs:
+            judgments.append(Judgment(unit, Outcome.TP, free_keys.pop(one), free_runs.pop(other), HIT))
+    for one, other in matches:
+        if other in free_runs:
+            twins = free_runs.pop(other)
+            judgments.append(_shared(unit, (ours[one], twins), run_counts, Outcome.FP))
+        if one in free_keys:
+            twins = free_keys.pop(one)
+            judgments.append(_shared(unit, (twins, theirs[other]), not run_counts, Outcome.FN))
+    return judgments + judge_differences(unit, free_keys.values(), free_runs.values(), comparison)
+
+
+def _shared(unit: str, pair: tuple[Twins, Twins], credited: bool, otherwise: Outcome) -> Judgment:
+    """An item whose only match is already paired with another."""
+    key, run, counts = ((), pair[1], FALSE_ALARM) if otherwise is Outcome.FP else (pair[0], (), MISS)
+    if credited:
+        return Judgment(unit, Outcome.TP, key, run, counts._replace(key_hits=1, run_hits=1), reason="shares its match")
+    return Judgment(unit, otherwise, key, run, counts, SHARED_MATCH, "its match is already counted")
+
+
+def _matched(
+    keys: OverlapKeys, key: Sequence[Annotation], run: Sequence[Annotation]
+) -> tuple[list[Twins], list[Twins], list[tuple[int, int]]]:
+    ours, theirs = keys.distinct(key), keys.distinct(run)
+    return ours, theirs, keys.matches([twins[0] for twins in ours], [twins[0] for twins in theirs])

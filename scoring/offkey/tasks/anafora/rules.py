@@ -1,0 +1,88 @@
+"""Every row of the official table is a measure."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+
+from offkey.model import (
+    Annotation,
+    Counts,
+    Judgment,
+    Measure,
+    OffkeyError,
+    Problem,
+    RowSource,
+    Rules,
+    ScoredRun,
+    precision_recall,
+    total,
+)
+from offkey.tasks.anafora.remarks import quirk_notes
+from offkey.tasks.anafora.settings import ANY, SPAN, RowName, Settings, parse_row
+from offkey.tasks.anafora.table import judge_row, tally_rows
+
+INCLUDED = "included"
+"""Our own total, for when --include leaves the official table without one."""
+
+score = partial(precision_recall, if_empty=1.0)
+
+_TITLES = {ANY: "Span, type and properties", f"{ANY}:{SPAN}": "Span and type"}
+
+
+class AnaforaRules(Rules):
+    def __init__(self, settings: Settings, domains: Mapping[str, str]) -> None:
+        self.settings = settings
+        self._domains = domains
+        # Types may hold colons, so a row's parts cannot always be had back from its name.
+        self._rows: dict[str, RowName] = {}
+        named = [row for row in settings.include if ANY not in row or row == (ANY, SPAN)]
+        rows = dict.fromkeys(row for row in [(ANY,), *named, (ANY, SPAN)] if settings.selects(*row))
+        measures = [self._row_measure(":".join(row)) for row in rows]
+        self._needs_total = (ANY,) not in rows and not (len(settings.include) == 1 and named and measures)
+        if self._needs_total:
+            measures.insert(0, Measure(INCLUDED, "All that is included", self._judge_included, score))
+        super().__init__(measures)
+
+    def measure(self, name: str) -> Measure:
+        if name == INCLUDED and self._needs_total:
+            return self.measures[0]
+        if not self.settings.selects(*self._parts(name)):
+            raise OffkeyError(f"The measure “{name}” is left out by --include or --exclude.")
+        return self._row_measure(name)
+
+    def group_of(self, unit: str) -> str:
+        return self._domains.get(unit, "")
+
+    def tally(self, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> Mapping[str, Counts]:
+        rows = tally_rows(self.settings, key, run)
+        named = dict(zip(map(":".join, rows), rows, strict=True))
+        self._rows.update(named)
+        tallied = {name: rows[row] for name, row in named.items()}
+        if self._needs_total:
+            tallied[INCLUDED] = total(rows[row] for row in self._outermost(rows))
+        return tallied
+
+    def row_source(self, row: str) -> RowSource:
+        return RowSource(row, parent=":".join(self._parts(row)[:-1]) or None)
+
+    def order_rows(self, rows: Iterable[str]) -> list[str]:
+        return sorted(rows, key=lambda row: (row != INCLUDED, row))
+
+    def remarks(self, run: ScoredRun) -> Iterable[Problem]:
+        row = None if run.measure.name == INCLUDED else self._parts(run.measure.name)
+        return quirk_notes(run, row, self.settings)
+
+    def _parts(self, name: str) -> RowName:
+        return self._rows.get(name) or parse_row(name)
+
+    def _row_measure(self, name: str) -> Measure:
+        judge = partial(judge_row, self.settings, self._parts(name))
+        return Measure(name, _TITLES.get(name, name), judge, score, official=True)
+
+    def _judge_included(self, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> list[Judgment]:
+        rows = self._outermost(self.settings.rows(key, run))
+        return [judgment for row in rows for judgment in judge_row(self.settings, row, unit, key, run)]
+
+    def _outermost(self, rows: Iterable[RowName]) -> list[RowName]:
+        """The rows that are not part of another that is selected."""
+        selects = self.settings.selects
+        return sorted(row for row in rows if row[0] != ANY and not (len(row) > 1 and selects(*row[:-1])))

@@ -1,0 +1,47 @@
+"""The rows of the official table, for one document."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from offkey.model import Annotation, Counts, Judgment
+from offkey.tasks.anafora import closure, exact, overlap
+from offkey.tasks.anafora.keys import Locations, RowKeys
+from offkey.tasks.anafora.settings import ANY, RowName, Settings
+from offkey.tasks.anafora.whole_table import tally_whole_table
+
+
+class _Matching(NamedTuple):
+    tally: Callable[[RowKeys, Sequence[Annotation], Sequence[Annotation]], Counts]
+    judge: Callable[[str, RowKeys, Sequence[Annotation], Sequence[Annotation]], list[Judgment]]
+
+
+def _matching(settings: Settings) -> _Matching:
+    module = closure if settings.closure else overlap if settings.overlap else exact
+    return _Matching(module.count, module.judge)
+
+
+def tally_rows(settings: Settings, key: Sequence[Annotation], run: Sequence[Annotation]) -> dict[RowName, Counts]:
+    if settings.selects_all and not (settings.overlap or settings.closure):
+        return tally_whole_table(key, run)
+    count, locations = _matching(settings).tally, Locations()
+    ours, theirs = _by_label(key), _by_label(run)
+    return {
+        row: count(RowKeys(row, settings, locations), ours[row[0]], theirs[row[0]]) for row in settings.rows(key, run)
+    }
+
+
+def judge_row(
+    settings: Settings, row: RowName, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]
+) -> list[Judgment]:
+    # A document in which no annotation has the property adds nothing to the property's row.
+    if row[0] != ANY and row not in settings.rows(key, run):
+        return []
+    return _matching(settings).judge(unit, RowKeys(row, settings), key, run)
+
+
+def _by_label(annotations: Sequence[Annotation]) -> defaultdict[str, Sequence[Annotation]]:
+    groups = defaultdict(list)
+    for annotation in annotations:
+        groups[annotation.label].append(annotation)
+    return defaultdict(tuple, {**groups, ANY: annotations})

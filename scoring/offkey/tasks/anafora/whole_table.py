@@ -1,0 +1,97 @@
+"""Every row of the default table in one pass over a document.
+
+This is the common case, and several times as fast as keying the annotations row by row, which the options need.
+The tests hold the two ways to the same counts.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence, Set
+from operator import itemgetter
+from typing import Any, TypeAlias
+
+from offkey.model import Annotation, Counts, Value
+from offkey.tasks.anafora.keys import Locations
+from offkey.tasks.anafora.settings import ANY, SPAN, RowName
+
+_Member: TypeAlias = tuple[int, int, dict[str, Value]]
+"""The numbers of an annotation's span key and whole key, and its properties."""
+
+_ABSENT: Any = -1
+
+
+def tally_whole_table(key: Sequence[Annotation], run: Sequence[Annotation]) -> dict[RowName, Counts]:
+    numbering = _Numbering()
+    ours, theirs = numbering.by_label(key), numbering.by_label(run)
+    rows: dict[RowName, Counts] = {}
+    wholes, spans = [], []
+    for label in ours.keys() | theirs.keys():
+        sides = ours[label], theirs[label]
+        rows[label, SPAN] = _compared(*(set(map(itemgetter(0), side)) for side in sides))
+        rows[(label,)] = _compared(*(set(map(itemgetter(1), side)) for side in sides))
+        spans.append(rows[label, SPAN])
+        wholes.append(rows[(label,)])
+        for name in set[str]().union(*map(itemgetter(2), sides[0]), *map(itemgetter(2), sides[1])):
+            left, right = (numbering.property_keys(side, label, name) for side in sides)
+            both = left & right
+            rows[label, name] = Counts(len(left), len(right), len(both), len(both))
+            in_key, in_run, in_both = (Counter(map(itemgetter(1), keys)) for keys in (left, right, both))
+            for value in in_key.keys() | in_run.keys():
+                if value == ANY:
+                    rows[label, name, ANY] = rows[label, name]
+                elif isinstance(value, str):
+                    rows[label, name, value] = Counts(in_key[value], in_run[value], in_both[value], in_both[value])
+    rows[(ANY,)], rows[ANY, SPAN] = _summed(wholes), _summed(spans)
+    return rows
+
+
+def _compared(key: Set[int], run: Set[int]) -> Counts:
+    hits = len(key & run)
+    return Counts(len(key), len(run), hits, hits)
+
+
+def _summed(rows: list[Counts]) -> Counts:
+    return Counts(*(sum(map(itemgetter(column), rows)) for column in range(4)))  # type: ignore[arg-type]
+
+
+class _Numbering:
+    def __init__(self) -> None:
+        self._locations = Locations()
+        self._numbers: dict[Hashable, int] = {}
+        self._members: dict[Annotation, _Member] = {}
+
+    def by_label(self, annotations: Sequence[Annotation]) -> defaultdict[str, list[_Member]]:
+        members = defaultdict(list)
+        for annotation in annotations:
+            members[annotation.label].append(self._members.get(annotation) or self._member(annotation))
+        return members
+
+    def _member(self, annotation: Annotation) -> _Member:
+        numbers, members = self._numbers, self._members
+        place = numbers.setdefault((annotation.spans or self._locations.of(annotation), annotation.label), len(numbers))
+        values = dict(annotation.fields)
+        detail: list[Hashable] = [place]
+        for field in values.items():
+            value = field[1]
+            if value is None:
+                continue
+            if isinstance(value, str):
+                detail.append(field)
+            else:
+                detail.append((field[0], (members.get(value) or self._member(value))[1]))
+        whole = numbers.setdefault(frozenset(detail), len(numbers)) if len(detail) > 1 else place
+        member = members[annotation] = place, whole, values
+        return member
+
+    def property_keys(self, members: list[_Member], label: str, name: str) -> set[tuple[int, Hashable]]:
+        return {
+            (
+                place,
+                self._link_key(value, label, name) if type(value := values.get(name, _ABSENT)) is Annotation else value,
+            )
+            for place, _, values in members
+        }
+
+    def _link_key(self, target: Annotation, label: str, name: str) -> Hashable:
+        place, _, values = self._members[target]
+        value = values.get(name, _ABSENT) if target.label == label else _ABSENT
+        return place, self._link_key(value, label, name) if isinstance(value, Annotation) else value

@@ -1,0 +1,32 @@
+"""Finding the spans that overlap, without trying every pair."""
+
+from collections.abc import Iterator, Sequence
+
+from offkey.model import Span
+
+
+def overlap(first: Span, second: Span) -> bool:
+    return first.start < second.end and second.start < first.end
+
+
+def any_overlap(first: Sequence[Span], second: Sequence[Span]) -> bool:
+    return any(overlap(one, other) for one in first for other in second)
+
+
+def overlapping_pairs(left: Sequence[Sequence[Span]], right: Sequence[Sequence[Span]]) -> Iterator[tuple[int, int]]:
+    """The indexes of each left and right span list that overlap in some piece, once each."""
+    sides = (left, right)
+    starts = sorted(
+        (min(min(span.start, span.end) for span in spans), side, index, max(span.end for span in spans))
+        for side, items in enumerate(sides)
+        for index, spans in enumerate(items)
+        if spans
+    )
+    still_open: list[list[tuple[int, int]]] = [[], []]
+    for start, side, index, end in starts:
+        still_open[1 - side] = [entry for entry in still_open[1 - side] if entry[1] > start]
+        for other, _ in still_open[1 - side]:
+            pair = (other, index) if side else (index, other)
+            if any_overlap(left[pair[0]], right[pair[1]]):
+                yield pair
+        still_open[side].append((index, end))
