@@ -15,6 +15,7 @@ from offkey.model.records import flat_judgment_record, score_records
 from offkey.model.rules import Rules
 from offkey.model.scored_run import ScoredRun
 from offkey.model.side import Side
+from offkey.model.wording import listed
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -33,6 +34,11 @@ class Evaluation:
     runs: Sequence[ScoredRun]
     documents: Mapping[str, Document]
     rules: Rules
+
+    @property
+    def title(self) -> str:
+        runs = listed([run.name for run in self.runs], 3)
+        return f"{runs} against {self.key.name}" if self.key else runs
 
     @property
     def headline(self) -> Row:

@@ -1,5 +1,6 @@
 """What to open."""
 
+import os
 from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -20,3 +21,8 @@ class Inputs(NamedTuple):
     """Score only these units. `("run",)` stands for those that each run covers."""
     encoding: str | None = None
     options: Mapping[str, Any] = MappingProxyType({})
+
+    @property
+    def paths(self) -> list[str]:
+        """Key, runs and text, where they are on disk."""
+        return [os.fspath(each) for each in (self.key, *self.runs, self.text) if isinstance(each, str | os.PathLike)]

@@ -122,4 +122,5 @@ class ScoredRun:
 
     @property
     def incomplete(self) -> bool:
-        return any(problem.severity is Severity.ERROR for problem in self.problems)
+        """Whether something in the input could not be scored."""
+        return any(problem.severity is Severity.ERROR for problem in (*self.key.problems, *self.side.problems))

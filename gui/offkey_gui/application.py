@@ -1,0 +1,117 @@
+"""Starting Qt, and running the window or taking its picture."""
+
+import gc
+import signal
+import sys
+import time
+import traceback
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QBuffer, QTimer, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication
+
+from offkey.files.output import write_file
+from offkey.model import Evaluation, Inputs, OffkeyError
+from offkey_gui.preferences import Preferences
+from offkey_gui.window import Window
+
+PICTURE_SIZE = (1440, 900)
+
+
+def application() -> QApplication:
+    existing = QApplication.instance()
+    if isinstance(existing, QApplication):
+        return existing
+    # Otherwise, while work runs in the background, each call from Qt into Python waits 5 ms for its turn.
+    sys.setswitchinterval(0.0002)
+    QApplication.setStyle("Fusion")
+    app = QApplication(["offkey"])
+    app.setApplicationName("offkey")
+    return app
+
+
+def run_window(inputs: Inputs | None, document: str | None = None) -> None:
+    app = application()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    window = Window(Preferences())
+    window.setWindowIcon(window.theme.icon("offkey", 128))
+    sys.excepthook = lambda kind, error, trace: _survive(window, error, trace)
+    _collect_on_main_thread(window)
+    if inputs:
+        window.open(inputs, lambda: _go_to(window, document))
+    window.show()
+    app.exec()
+
+
+def save_picture(inputs: Inputs | None, target: Path, document: str | None = None) -> Evaluation | None:
+    application()
+    # With no screen, Qt remarks on each window manager feature that it lacks.
+    qInstallMessageHandler(lambda kind, context, message: None)
+    window = Window(Preferences(keep_changes=False))
+    window.resize(*PICTURE_SIZE)
+    errors: list[OffkeyError] = []
+    window.state.open_failed.connect(lambda error, _: errors.append(error))
+    window.state.background.failed.connect(errors.append)
+    window.show()
+    try:
+        if inputs:
+            window.open(inputs)
+        settle(window)
+        if errors:
+            raise errors[0]
+        _go_to(window, document)
+        settle(window)
+        _save(window, target)
+        return window.state.evaluation
+    finally:
+        window.close()
+        window.deleteLater()
+
+
+def settle(window: Window) -> None:
+    """Run until no work is left in the background and the layout has caught up."""
+    calm_turns = 0
+    while calm_turns < 3:
+        QApplication.processEvents()
+        calm_turns = calm_turns + 1 if window.state.background.idle else 0
+        time.sleep(0.002)
+
+
+def _go_to(window: Window, document: str | None) -> None:
+    if document and not window.state.show_document(document):
+        raise OffkeyError(f"--document names “{document}”, which is not among those scored.")
+
+
+def _save(window: Window, target: Path) -> None:
+    picture = QBuffer()
+    if not window.grab().save(picture, target.suffix[1:] or "png"):
+        raise OffkeyError("A picture cannot be saved under this ending. Use .png.", str(target))
+    write_file(target, bytes(picture.data().data()))
+
+
+def _survive(window: Window, error: BaseException, trace: TracebackType | None) -> None:
+    if isinstance(error, OffkeyError):
+        window.tell(error)
+        return
+    traceback.print_exception(type(error), error, trace)
+    window.tell(OffkeyError(f"This is a fault in offkey, not in your files: {type(error).__name__}: {error}"))
+
+
+def _collect_on_main_thread(window: Window) -> None:
+    """Left to itself, Python's collector may destroy a Qt object on a worker thread, which crashes.
+
+    It would also stall the window to walk a large corpus, so a burst of new objects is put out of its reach.
+    """
+
+    def collect() -> None:
+        if gc.get_count()[0] > 50_000 or not window.state.background.idle:
+            gc.freeze()
+        else:
+            gc.collect()
+
+    gc.disable()
+    gc.freeze()
+    timer = QTimer(window)
+    timer.timeout.connect(collect)
+    timer.start(5000)

@@ -1,0 +1,112 @@
+"""The one route to the background."""
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from offkey.model import Cancelled, OffkeyError, Progress, no_progress
+
+Result = TypeVar("Result")
+
+
+@dataclass(eq=False)
+class _Job:
+    topic: str
+    done: Callable[[Any], object]
+    failed: Callable[[OffkeyError], object] | None
+    quiet: bool
+    cancelled: bool = False
+    reported_at: float = 0
+
+
+class Background(QObject):
+    """Work must not touch Qt objects. Its callbacks run on the main thread."""
+
+    progressed = Signal(str, int, int)
+    busy_changed = Signal()
+    failed = Signal(object)
+    """An OffkeyError that its job had no handler for."""
+
+    _finished = Signal(object, object, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._jobs: dict[str, _Job] = {}
+        self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def busy(self) -> bool:
+        """Whether the user is waiting for something."""
+        return any(not job.quiet for job in self._jobs.values())
+
+    @property
+    def idle(self) -> bool:
+        return not self._jobs
+
+    def is_running(self, topic: str) -> bool:
+        return topic in self._jobs
+
+    def submit(
+        self,
+        topic: str,
+        work: Callable[[Progress], Result],
+        done: Callable[[Result], object],
+        failed: Callable[[OffkeyError], object] | None = None,
+        *,
+        quiet: bool = False,
+        inline: bool = False,
+    ) -> None:
+        """A job displaces any earlier one on its topic. A quiet one shows no progress; an inline one is done now."""
+        self.cancel(topic)
+        job = self._jobs[topic] = _Job(topic, done, failed, quiet)
+        if inline:
+            self._deliver(job, *_attempt(work, no_progress))
+            return
+        threading.Thread(target=self._run, args=(job, work), name=topic, daemon=True).start()
+        self.busy_changed.emit()
+
+    def cancel(self, topic: str | None = None) -> None:
+        """One job, or all. Each stops when it next reports progress, and its callbacks are not called."""
+        for each in [topic] if topic else list(self._jobs):
+            if job := self._jobs.pop(each, None):
+                job.cancelled = True
+                self.busy_changed.emit()
+
+    def _run(self, job: _Job, work: Callable[[Progress], Any]) -> None:
+        def progress(doing: str, done: int, steps: int) -> None:
+            if job.cancelled:
+                raise Cancelled
+            if not job.quiet and time.monotonic() > job.reported_at + 0.05:
+                job.reported_at = time.monotonic()
+                self.progressed.emit(doing, done, steps)
+
+        result, error = _attempt(work, progress)
+        if not job.cancelled:
+            self._finished.emit(job, result, error)
+
+    def _deliver(self, job: _Job, result: Any, error: Exception | None) -> None:
+        if job.cancelled:
+            return
+        del self._jobs[job.topic]
+        try:
+            if isinstance(error, OffkeyError):
+                (job.failed or self.failed.emit)(error)
+            elif error:
+                raise error
+            else:
+                job.done(result[0])
+        finally:
+            self.busy_changed.emit()
+
+
+def _attempt(work: Callable[[Progress], Any], progress: Progress) -> tuple[Any, Exception | None]:
+    try:
+        return (work(progress),), None
+    except MemoryError:
+        return None, OffkeyError("There is not enough memory for this. Try a part of the corpus.")
+    except Exception as error:
+        return None, error

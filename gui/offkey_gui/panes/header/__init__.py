@@ -1,0 +1,107 @@
+"""The bar along the top: which run and measure are shown, and their score."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QPushButton
+
+from offkey.model import Outcome, ScoredRun
+from offkey.model.judgment import DIFFERENCES
+from offkey.model.measure import score_title
+from offkey_gui.state.filtering import EVERYTHING, FALSE_ALARMS, HITS, MISSES
+from offkey_gui.theme import GLYPHS
+from offkey_gui.widgets.basic import Chooser, ElidedLabel, boxed, button, label, row, tooltip
+from offkey_gui.window import Window
+
+_CHIPS = {Outcome.TP: ("correct", HITS), Outcome.FP: ("wrong", FALSE_ALARMS), Outcome.FN: ("missed", MISSES)}
+_BEHIND_SCORE = {"precision": HITS | FALSE_ALARMS, "recall": HITS | MISSES}
+
+
+class Header(QObject):
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._state = state = window.state
+        self._runs = Chooser("Run", self._choose_run, 9)
+        self._measures = Chooser("Measure", self._choose_measure, 18)
+        self._standing = ElidedLabel()
+        self._standing.setProperty("faint", True)
+        self._scores = {name: self._score_button(name) for name in ("precision", "recall", "lead")}
+        self._chips = {outcome: self._chip(outcome) for outcome in _CHIPS}
+        self._figures = boxed(row(*self._scores.values(), self._standing, window.beside_score, spacing=4))
+        self._outcomes = boxed(row(*self._chips.values()))
+
+        add, tool = window.menus.add, window.menus.tool_button
+        back = add(
+            "Go", "Back", partial(state.retrace, True), "Alt+Left", section=30, enabled=lambda: state.history.behind
+        )
+        forward = add(
+            "Go", "Forward", partial(state.retrace, False), "Alt+Right", section=30, enabled=lambda: state.history.ahead
+        )
+        start = add("File", "Open…", window.show_start_page, "Ctrl+O", section=10, enabled=lambda: True)
+        tools = row(tool(start, "open"), tool(back, "back"), tool(forward, "forward"), spacing=0)
+        choosers = (label("Run", faint=True), self._runs, label("Measure", faint=True), self._measures)
+        window.header.addLayout(row(tools, *choosers, self._figures, None, self._outcomes))
+        state.judged.connect(self._show_score)
+        state.filtered.connect(self._show_filter)
+
+    def _score_button(self, name: str) -> QPushButton:
+        score = button("", lambda: self._list(_BEHIND_SCORE.get(name, EVERYTHING)), "score")
+        score.setCursor(Qt.CursorShape.PointingHandCursor)
+        if name == "lead":
+            font = score.font()
+            font.setBold(True)
+            font.setPointSizeF(font.pointSizeF() * 1.45)
+            score.setFont(font)
+        return score
+
+    def _chip(self, outcome: Outcome) -> QPushButton:
+        outcomes = _CHIPS[outcome][1]
+        chip = button("", lambda: self._list(outcomes if chip.isChecked() else DIFFERENCES), tip="List them all")
+        chip.setProperty("chip", outcome.lower())
+        chip.setCheckable(True)
+        chip.setCursor(Qt.CursorShape.PointingHandCursor)
+        return chip
+
+    def _list(self, outcomes: frozenset[Outcome]) -> None:
+        if run := self._state.run:
+            self._state.show_run(run, self._state.filter.cleared(outcomes=outcomes, whole_corpus=True))
+
+    def _choose_run(self, run: ScoredRun) -> None:
+        if current := self._state.run:
+            self._state.show_run(
+                run if run.measure.name == current.measure.name else run.but(measure=current.measure.name)
+            )
+
+    def _choose_measure(self, name: str) -> None:
+        if run := self._state.run:
+            self._state.show_run(run.but(measure=name))
+
+    def _show_score(self) -> None:
+        evaluation, listing = self._state.evaluation, self._state.listing
+        if not (evaluation and listing):
+            return
+        run, measure = listing.run, listing.run.measure
+        own = next((each for each in evaluation.runs if each.side is run.side), run)
+        self._runs.offer([(each.name, each) for each in dict.fromkeys([*evaluation.runs, own])], own)
+        titles = {each.name: each.title for each in [*run.rules.measures, measure]}
+        self._measures.offer([(title, name) for name, title in titles.items()], measure.name)
+        self._figures.setVisible(bool(evaluation.key))
+        self._outcomes.setVisible(bool(evaluation.key))
+        for name, score in self._scores.items():
+            shown = measure.lead if name == "lead" else name
+            score.setText(f"{score_title(shown)} {listing.headline.scores[shown]:.3f}")
+            score.setToolTip(tooltip(f"{shown}: {listing.headline.scores[shown]:.6f}\n{evaluation.signature}"))
+        standing = measure.standing if own in evaluation.runs else "preview"
+        self._standing.setText(standing + ", incomplete" * run.incomplete)
+        for outcome, chip in self._chips.items():
+            chip.setText(f"{GLYPHS[outcome]} {listing.count(outcome):,} {outcome}")
+            chip.setAccessibleName(f"{listing.count(outcome):,} {_CHIPS[outcome][0]} ({outcome})")
+            chip.setToolTip(f"{chip.accessibleName()}. Click to list them.")
+
+    def _show_filter(self) -> None:
+        for outcome, chip in self._chips.items():
+            chip.setChecked(self._state.filter.outcomes == _CHIPS[outcome][1])
+
+
+def install(window: Window) -> None:
+    Header(window)

@@ -1,0 +1,94 @@
+"""The selected judgment, in words."""
+
+from functools import partial
+from pathlib import Path
+
+from offkey.model import Judgment, Outcome
+from offkey_gui.theme import GLYPHS
+from offkey_gui.widgets.basic import boxed, column
+from offkey_gui.widgets.explanation import ExplanationView, escaped
+from offkey_gui.window import Window
+
+TITLE = "Judgment"
+
+_MEANINGS = {
+    Outcome.TP: "Correct (TP)",
+    Outcome.FP: "Wrong (FP)",
+    Outcome.FN: "Missed (FN)",
+    Outcome.TN: "Rightly left out (TN)",
+    Outcome.IGNORED: "Not scored",
+}
+
+
+class Inspector(ExplanationView):
+    def __init__(self, window: Window) -> None:
+        super().__init__("The selected judgment", window.theme, window.state.follow)
+        self._window = window
+        self._state = window.state
+        self._state.moved.connect(self._show)
+        window.theme.changed.connect(self._show)
+
+    def _show(self) -> None:
+        self.begin()
+        judgment, faint = self._state.place.judgment, self._window.theme.colours.faint
+        if judgment is None:
+            self.setHtml(
+                f"<p style='color: {faint}'>Click a highlight or a row, or press N for the next difference.</p>"
+            )
+            return
+        general, *others = self._state.explanations
+        parts = [
+            self._outcome(judgment),
+            f"<h2 style='margin: 2px 0'>{escaped(general.title)}</h2>",
+            self.body(general),
+        ]
+        parts += [f"<h4>{escaped(each.title)}</h4>" * bool(each.title) + self.body(each) for each in others]
+        if judgment.differs and judgment.reason:
+            parts.append(
+                f"<p>{self.link('Show all differences like this one', partial(self._show_alike, judgment))}</p>"
+            )
+        self.setHtml("".join([*parts, f"<p style='color: {faint}'>{self._sources(judgment)}</p>"]))
+
+    def _outcome(self, judgment: Judgment) -> str:
+        colours = self._window.theme.colours
+
+        def coloured(outcome: Outcome, text: str) -> str:
+            return f"<b style='color: {colours.of(outcome)}'>{GLYPHS[outcome]} {text}</b>"
+
+        if judgment.outcome is Outcome.NEAR_MISS:
+            outcome = f"<b>Near miss:</b> {coloured(Outcome.FN, 'FN')} {coloured(Outcome.FP, 'FP')}"
+        else:
+            outcome = coloured(judgment.outcome, _MEANINGS[judgment.outcome])
+        return f"<div>{outcome} <span style='color: {colours.faint}'>{escaped(judgment.code)}</span></div>"
+
+    def _sources(self, judgment: Judgment) -> str:
+        sources = []
+        for side, annotations in (("Key", judgment.key), ("Run", judgment.run)):
+            for first in filter(lambda each: each.file, annotations[:1]):
+                words = f"{side} file" + f", line {first.line}" * bool(first.line)
+                is_on_disk = Path(first.file).is_file()
+                sources.append(
+                    self.link(words, partial(self._show_source, first.file, first.line)) if is_on_disk else words
+                )
+        return " · ".join(sources)
+
+    def _show_source(self, file: str, line: int | None) -> None:
+        from offkey_gui.widgets.source_viewer import show_source
+
+        show_source(self._window, file, line)
+
+    def _show_alike(self, judgment: Judgment) -> None:
+        if listing := self._state.listing:
+            kind = judgment.label, judgment.reason
+            alike = [each for each in listing.judgments if each.reason == kind[1] and each.label == kind[0]]
+            self._state.show_only(": ".join(kind), alike)
+
+
+def install(window: Window) -> None:
+    inspector = Inspector(window)
+    layout = column(inspector, window.under_inspector)
+    layout.setStretch(0, 1)
+    pane = boxed(layout)
+    pane.setFocusProxy(inspector)
+    window.side_tabs.add(TITLE, lambda: pane, 10)
+    window.menus.add("Go", "Inspector", lambda: window.side_tabs.show_tab(TITLE).setFocus(), "Ctrl+I", section=40)

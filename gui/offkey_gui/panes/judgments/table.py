@@ -1,0 +1,144 @@
+"""The table itself."""
+
+from collections.abc import Sequence
+from operator import attrgetter
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
+
+from offkey.model import Judgment, Outcome, ScoredRun
+from offkey.offsets.snippets import Snippet, snippet
+from offkey_gui.panes.judgments.cells import Piece, PiecesDelegate
+from offkey_gui.theme import GLYPHS
+from offkey_gui.widgets.tables import Column, ItemTable
+from offkey_gui.window import Window
+
+_LONGEST_SELECTION = 200
+
+
+class JudgmentTable(ItemTable[Judgment]):
+    copy_asked = Signal()
+
+    def __init__(self, window: Window) -> None:
+        super().__init__("Judgments", window.state.select)
+        self._window = window
+        self._state = window.state
+        self._pieces = {"Outcome": self._outcome_pieces, "Snippet": self._snippet_pieces}
+        self._arranged_for: object = None
+        self.setItemDelegate(PiecesDelegate(self._pieces_at, self))
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self._state.filtered.connect(self._arrange)
+        self._state.moved.connect(self._show_place)
+        window.columns_changed.connect(self._columns_changed)
+
+    def take_focus(self) -> None:
+        """So that keys work at once; but not from a field in which the user is typing."""
+        focused = self._window.focusWidget()
+        if not (focused and focused.isVisible() and self.isVisible()):
+            self.setFocus()
+
+    def sorted(self, items: Sequence[Judgment]) -> Sequence[Judgment]:
+        return items
+
+    def sort_changed(self, column: Column[Judgment] | None, descending: bool) -> None:
+        self._state.set_filter(sort_key=column and (column.sort_key or column.text), descending=descending)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy_asked.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def _columns_changed(self) -> None:
+        self._arrange()
+        self._show_place()
+        self.viewport().update()
+
+    def _arrange(self) -> None:
+        state = self._state
+        extra = [column for give in self._window.judgment_columns if state.run and (column := give())]
+        arrangement = state.listing, state.filter.whole_corpus, [column.title for column in extra]
+        if arrangement != self._arranged_for:
+            self._arranged_for = arrangement
+            self.set_items(())
+            self.set_columns([*self._columns(state.run), *extra] if state.run else [])
+        if state.filter.sort_key is None:
+            self.show_sorted_by(None)
+
+    def _columns(self, run: ScoredRun) -> list[Column[Judgment]]:
+        listing = self._state.listing
+        sample = listing.judgments[:: len(listing.judgments) // 300 + 1] if listing else []
+
+        def fitted(column: Column[Judgment], most: int) -> list[Column[Judgment]]:
+            """As wide as its cells, and left out if they are all empty."""
+            width = max((self.fontMetrics().horizontalAdvance(column.text(each)) for each in sample), default=1)
+            digits = width // self.fontMetrics().horizontalAdvance("0") + 1
+            return [column._replace(width=min(max(digits, len(column.title)), most))] if width else []
+
+        unit = Column[Judgment](run.rules.unit_noun.capitalize(), attrgetter("unit"))
+        offsets = Column[Judgment]("Offsets", lambda each: each.first.offsets, sort_key=lambda each: each.position[1])
+        outcome = Column[Judgment]("Outcome", _outcome_text, sort_key=attrgetter("outcome", "code"))
+        cause = Column[Judgment]("Cause", attrgetter("reason"), 22)
+        words = Column[Judgment](
+            "Snippet", lambda each: "".join(self._snippet(each)), sort_key=lambda each: self._snippet(each, 0).selected
+        )
+        return [
+            *(fitted(unit, 16) if self._state.filter.whole_corpus else []),
+            *fitted(offsets, 12),
+            *(fitted(outcome, 16) if run.key.name else []),
+            *fitted(Column("Label", _label_text, sort_key=attrgetter("label")), 17),
+            *([cause] if run.key.name else []),
+            words,
+        ]
+
+    def _show_place(self) -> None:
+        state = self._state
+        rows = state.rows
+        if rows is not self.items:
+            self.set_items(rows)
+        where = "" if state.filter.whole_corpus else f" in this {state.filter.browse_by}"
+        onwards = " Press N for the next one." if state.passing else ""
+        self.empty_text = f"No judgment{where} passes the filters.{onwards}"
+        position, first = state.position(state.place.judgment), state.position(rows[0]) if rows else None
+        is_listed = position is not None and first is not None and 0 <= position - first < len(rows)
+        self.set_current((position or 0) - (first or 0) if is_listed else None)
+
+    def _pieces_at(self, row: int, column: int) -> list[Piece] | None:
+        give = self._pieces.get(self.item_model.columns[column].title)
+        return give(self.items[row]) if give else None
+
+    def _outcome_pieces(self, judgment: Judgment) -> list[Piece]:
+        colours = self._window.theme.colours
+        pieces = [Piece(f"{GLYPHS[each]} {each} ", colours.of(each), bold=True) for each in _halves(judgment)]
+        return [*pieces, Piece(judgment.code, colours.faint)]
+
+    def _snippet_pieces(self, judgment: Judgment) -> list[Piece]:
+        colours = self._window.theme.colours
+        before, selected, after = self._snippet(judgment)
+        return [
+            Piece(before, colours.faint, yields=True),
+            Piece(selected, colours.text, True),
+            Piece(after, colours.faint),
+        ]
+
+    def _snippet(self, judgment: Judgment, context: int = 60) -> Snippet:
+        """With no text to quote, the annotation's values say the most about it."""
+        run, first = self._state.run, judgment.first
+        document = run.documents.get(first.document) if run else None
+        text = document.text if document and (document.is_loaded or not document.is_slow) else None
+        found = snippet(first, text, context)
+        if not any(found):
+            found = Snippet("", "", ", ".join(f"{n}: {v}" for n, v in first.fields if isinstance(v, str)))
+        return found._replace(selected=found.selected[:_LONGEST_SELECTION]).on_one_line()
+
+
+def _halves(judgment: Judgment) -> tuple[Outcome, ...]:
+    return (Outcome.FN, Outcome.FP) if judgment.outcome is Outcome.NEAR_MISS else (judgment.outcome,)
+
+
+def _outcome_text(judgment: Judgment) -> str:
+    return "".join(f"{GLYPHS[each]} {each}  " for each in _halves(judgment)) + judgment.code
+
+
+def _label_text(judgment: Judgment) -> str:
+    return " → ".join(dict.fromkeys(side[0].label for side in (judgment.key, judgment.run) if side))

@@ -1,0 +1,120 @@
+"""Everything that is wrong with the input, in one place."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from offkey.model import Problem, Severity
+from offkey.model.wording import counted
+from offkey.tasks.coverage import ONLY_COVERED, RUN_ONLY
+from offkey_gui.widgets.basic import button
+from offkey_gui.widgets.explanation import ExplanationView, escaped
+from offkey_gui.window import Window
+
+TITLE = "Problems"
+
+_MOST_LISTED = 500
+_SIGNS = {Severity.ERROR: "✕ Error", Severity.WARNING: "▲ Warning", Severity.NOTE: "● Note"}
+
+
+class Problems(QObject):
+    """Gathers them in the background, since remarks on the score can mean scoring again."""
+
+    changed = Signal()
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self.found: Sequence[Problem] = ()
+        self._window = window
+        self._announced: object = None
+        self._link = button("", self.show_tab, "link")
+        self._link.hide()
+        window.statusBar().addPermanentWidget(self._link)
+        window.state.opened.connect(self._forget)
+        window.state.judged.connect(self._gather)
+
+    def show_tab(self) -> None:
+        self._window.tabs.show_tab(TITLE)
+
+    def remedies(self, problem: Problem) -> dict[str, Callable[[], object]]:
+        if ONLY_COVERED not in problem.message:
+            return {}
+        return {"Score only the rest": lambda: self._window.state.reopen(documents=RUN_ONLY)}
+
+    def _forget(self) -> None:
+        self._announced = None
+
+    def _gather(self) -> None:
+        run = self._window.state.run
+        self._link.setVisible(run is not None)
+        if run:
+            self._window.state.background.submit("problems", lambda progress: run.problems, self._show, quiet=True)
+
+    def _show(self, problems: Sequence[Problem]) -> None:
+        self.found = sorted(problems, key=lambda problem: list(Severity).index(problem.severity))
+        kinds = Counter(problem.severity for problem in self.found)
+        summary = ", ".join(counted(number, severity) for severity, number in kinds.items())
+        self._link.setText(summary or "No problems in the input")
+        self._window.tabs.set_badge(TITLE, len(problems))
+        self.changed.emit()
+        grave = [problem for problem in self.found if problem.severity is not Severity.NOTE]
+        if grave != self._announced:
+            self._announced = grave
+            self._announce(grave)
+
+    def _announce(self, grave: Sequence[Problem]) -> None:
+        self._window.notices.withdraw("problems")
+        if grave:
+            first = next((problem for problem in grave if self.remedies(problem)), grave[0])
+            text = first.message.partition(". ")[0].rstrip(".") + "."
+            where = f"{first.document}: " * bool(first.document)
+            show = {"Show the problem" if len(grave) == 1 else f"Show all {len(grave):,} problems": self.show_tab}
+            self._window.notices.post("problems", where + text, {**self.remedies(first), **show})
+
+
+class ProblemList(ExplanationView):
+    def __init__(self, window: Window, problems: Problems) -> None:
+        super().__init__("Problems", window.theme, window.state.follow)
+        self._window = window
+        self._problems = problems
+        problems.changed.connect(self._show)
+        window.theme.changed.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        self.begin()
+        found = self._problems.found
+        rows = "".join(map(self._row, found[:_MOST_LISTED]))
+        rest = f"<p>offkey score lists the other {len(found) - _MOST_LISTED:,}.</p>" * (len(found) > _MOST_LISTED)
+        self.setHtml(f"<table cellpadding='5'>{rows}</table>{rest}" if found else "<p>No problems in the input.</p>")
+
+    def _row(self, problem: Problem) -> str:
+        from offkey_gui.widgets.source_viewer import show_source
+
+        colours, window = self._window.theme.colours, self._window
+        links = [self.link(title, action) for title, action in self._problems.remedies(problem).items()]
+        listing = window.state.listing
+        if listing and any(problem.document in shelf for shelf in listing.shelves.values()):
+            links.append(self.link(f"Go to {problem.document}", partial(self._go_to, problem.document)))
+        if problem.file and Path(problem.file).is_file():
+            links.append(self.link(problem.place, partial(show_source, window, problem.file, problem.line)))
+        elif problem.place:
+            links.append(escaped(problem.place))
+        colour = colours.fp if problem.severity is Severity.ERROR else colours.text
+        return (
+            f"<tr><td style='color: {colour}; white-space: nowrap'><b>{_SIGNS[problem.severity]}</b></td>"
+            f"<td>{escaped(problem.message)}<br>"
+            f"<span style='color: {colours.faint}'>{' · '.join(links)}</span></td></tr>"
+        )
+
+    def _go_to(self, document: str) -> None:
+        self._window.state.show_document(document)
+        self._window.tabs.show_nth(0)
+
+
+def install(window: Window) -> None:
+    problems = Problems(window)
+    window.tabs.add(TITLE, lambda: ProblemList(window, problems), 90)

@@ -1,0 +1,191 @@
+"""The text view's answers to mouse and keyboard."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import QGuiApplication, QHelpEvent, QKeyEvent, QKeySequence, QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QToolTip
+
+from offkey.model import Span
+from offkey_gui.panes.text.canvas import Canvas
+from offkey_gui.panes.text.marks import Mark
+from offkey_gui.panes.text.painting import Brushes, Painting, Shown, label_box
+from offkey_gui.theme import GLYPHS, Theme
+from offkey_gui.widgets.basic import tooltip
+
+_WORD = re.compile(r"[\w\u0300-\u036f]+|\S")
+_NEAR = 200
+
+
+class TextView(Canvas):
+    mark_chosen = Signal(object)
+    selection_changed = Signal()
+    zoomed = Signal(int)
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme)
+        self.pattern: re.Pattern[str] | None = None
+        """Its matches are shaded."""
+        self.caret = 0
+        self._anchor = 0
+        self._pressed_at: QPointF | None = None
+        self._shows_caret = False
+        self.setAccessibleName("Source text")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.viewport().setMouseTracking(True)
+
+    @property
+    def selection(self) -> Span | None:
+        start, end = sorted((self._anchor, self.caret))
+        return Span(start, end) if start < end else None
+
+    def select(self, anchor: int, caret: int) -> None:
+        self._anchor, self.caret = (max(min(offset, len(self.text)), 0) for offset in (anchor, caret))
+        self.viewport().update()
+        self.selection_changed.emit()
+
+    def marks_at(self, point: QPointF) -> list[Mark]:
+        """The one whose label is there, or else all on the words there, narrowest first."""
+        index, x, shown = self._locate(point)
+        placed = shown.row.cells[index].placed if shown.row.cells else []
+        here = QPointF(x, point.y())
+        for each in placed:
+            if each.lane is not None and label_box(shown, each, self.rows.lane_height).contains(here):
+                return [each.mark]
+        under = [each for each in placed if any(shown.box(*stretch).contains(here) for stretch in each.stretches)]
+        under.sort(key=lambda each: (each.lane is None, each.stretches[-1][1] - each.stretches[0][0]))
+        return [each.mark for each in under]
+
+    def paint_under_text(self, painting: Painting, brushes: Brushes, shown: Sequence[Shown]) -> None:
+        if self.pattern:
+            matches = self.pattern.finditer(
+                self.text, max(shown[0].row.line.start - _NEAR, 0), shown[-1].row.line.end + _NEAR
+            )
+            painting.shade([Span(*match.span()) for match in matches], brushes.match)
+        if self.selection:
+            painting.shade([self.selection], brushes.selection)
+        elif self._shows_caret and self.hasFocus():
+            painting.caret(self.caret)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._pressed_at, self._shows_caret = event.position(), False
+            offset = self._offset_at(event.position())
+            self.select(self._anchor if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else offset, offset)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        point = event.position()
+        if self._pressed_at is None:
+            is_on_mark = bool(self.marks_at(point))
+            self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if is_on_mark else Qt.CursorShape.IBeamCursor)
+        elif self.selection or (point - self._pressed_at).manhattanLength() > 4:
+            if beyond := min(point.y(), 0) + max(point.y() - self.viewport().height(), 0):
+                self.scroll_by(beyond)
+            self.select(self._anchor, self._offset_at(point, self._locate(self._pressed_at)[0]))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        was_click, self._pressed_at = self._pressed_at is not None and not self.selection, None
+        if was_click:
+            self._choose_among(self.marks_at(event.position()))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        _, x, shown = self._locate(event.position())
+        offset = shown.row.line.offset_at(x, between_characters=False)
+        for word in _WORD.finditer(self.text, max(offset - _NEAR, 0), offset + _NEAR):
+            if word.start() <= offset < word.end():
+                self.select(*word.span())
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        turned = event.angleDelta().y()
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            if turned:
+                self.zoomed.emit(1 if turned > 0 else -1)
+        else:
+            self.scroll_by(-(event.pixelDelta().y() or turned * 0.6))
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            lines = [
+                f"{GLYPHS[mark.outcome]} {mark.outcome}  {mark.annotation.label}  {mark.annotation.offsets}  "
+                f"{mark.judgment.reason}".rstrip()
+                for mark in self.marks_at(QPointF(event.pos()))[:12]
+            ]
+            QToolTip.showText(event.globalPos(), tooltip("\n".join(lines)), self)
+            return True
+        return super().viewportEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, page = event.key(), self.viewport().height() - 40
+        if event.matches(QKeySequence.StandardKey.Copy):
+            if selection := self.selection:
+                QGuiApplication.clipboard().setText(self.text[selection.start : selection.end])
+        elif event.matches(QKeySequence.StandardKey.SelectAll):
+            self.select(0, len(self.text))
+        elif key in (Qt.Key.Key_PageDown, Qt.Key.Key_PageUp):
+            self.scroll_by(page if key == Qt.Key.Key_PageDown else -page)
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            here = (each.between(self.caret, self.caret + 1) for each in self.scene.columns)
+            self._choose_among([mark for found in here for mark, _ in found])
+        elif (target := self._caret_target(event)) is not None:
+            self._shows_caret = True
+            self.select(self._anchor if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else target, target)
+            self._follow_caret()
+        else:
+            event.ignore()
+
+    def _caret_target(self, event: QKeyEvent) -> int | None:
+        key, lines = event.key(), self.rows.lines
+        is_far = bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
+        line = lines.at(self.caret)
+        if key in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+            step = 1 if key == Qt.Key.Key_Right else -1
+            return self._next_word_edge(step) if is_far else self._next_character(step)
+        if key in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            other = lines.after(line) if key == Qt.Key.Key_Down else lines.before(line)
+            return min(other.offset_at(line.x_at(self.caret)), other.end - 1) if other else self.caret
+        if key == Qt.Key.Key_Home:
+            return 0 if is_far else line.start
+        if key == Qt.Key.Key_End:
+            return len(self.text) if is_far else line.visible_end
+        return None
+
+    def _next_character(self, step: int) -> int:
+        offset, text = self.caret + step, self.text
+        while 0 < offset < len(text) and (
+            unicodedata.combining(text[offset]) or text[offset - 1 : offset + 1] == "\r\n"
+        ):
+            offset += step
+        return offset
+
+    def _next_word_edge(self, step: int) -> int:
+        words = _WORD.finditer(self.text, max(self.caret - _NEAR, 0), self.caret + _NEAR)
+        edges = [edge for word in words for edge in word.span() if (edge - self.caret) * step > 0]
+        return min(edges, key=lambda edge: edge * step, default=self.caret + step * _NEAR)
+
+    def _follow_caret(self) -> None:
+        row, height = self.rows.at(self.caret), self.viewport().height()
+        top = next((each.top for each in self.shown() if each.row.line.start == row.line.start), None)
+        if top is None or not 0 <= top <= height - row.height:
+            is_above = row.line.start <= self.shown()[0].row.line.start
+            self.scroll_to(self.caret, 0 if is_above else height - row.height - 4)
+
+    def _choose_among(self, marks: Sequence[Mark]) -> None:
+        """Choosing the same place again goes on to the next judgment there."""
+        distinct = list({mark.judgment: mark for mark in marks}.values())
+        current = next((index for index, mark in enumerate(distinct) if mark.judgment is self.scene.selected), -1)
+        if distinct:
+            self.mark_chosen.emit(distinct[(current + 1) % len(distinct)])
+
+    def _locate(self, point: QPointF, index: int | None = None) -> tuple[int, float, Shown]:
+        """The column, the x within it, and the row."""
+        shown = self.shown()
+        if index is None:
+            index = max(min(int((point.x() - self.gutter) // self.column_width), len(self.scene.columns) - 1), 0)
+        row = next((each for each in shown if point.y() < each.top + each.row.height), shown[-1])
+        return index, point.x() - self.column_left(index), row
+
+    def _offset_at(self, point: QPointF, index: int | None = None) -> int:
+        _, x, shown = self._locate(point, index)
+        return shown.row.line.offset_at(x)

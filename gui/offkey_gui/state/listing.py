@@ -1,0 +1,73 @@
+"""A run's judgments, arranged for browsing. It is built in the background and holds no Qt object."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+from offkey.analysis.roots import Dependencies
+from offkey.model import Annotation, Judgment, Outcome, Progress, ScoredRun, no_progress
+from offkey.model.records import selected_text
+
+DOCUMENT, LABEL = "document", "label"
+
+
+class Listing:
+    def __init__(self, run: ScoredRun, progress: Progress = no_progress) -> None:
+        self.run = run
+        self.judgments: list[Judgment] = []
+        by_document: defaultdict[str, list[Judgment]] = defaultdict(list)
+        by_label: defaultdict[str, list[Judgment]] = defaultdict(list)
+        self.labels: Counter[str] = Counter()
+        self.causes: Counter[str] = Counter()
+        self.outcomes: Counter[Outcome] = Counter()
+        self.rank: dict[Judgment, int] = {}
+        for done, unit in enumerate(run.units):
+            progress(f"Judging {run.name}", done, len(run.units))
+            for judgment in run.judgments(unit):
+                self.rank[judgment] = len(self.judgments)
+                self.judgments.append(judgment)
+                self.outcomes[judgment.outcome] += 1
+                self.causes[judgment.cause] += 1
+                firsts = (*judgment.key[:1], *judgment.run[:1])
+                self.labels.update({annotation.label for annotation in firsts})
+                by_label[judgment.label].append(judgment)
+                for document in {annotation.document for annotation in (*judgment.key, *judgment.run)}:
+                    by_document[document].append(judgment)
+        by_document.pop("", None)
+        self.by_document: Mapping[str, Sequence[Judgment]] = dict(by_document)
+        shelves: dict[str, Mapping[str, Sequence[Judgment]]] = {
+            run.rules.unit_noun: {unit: run.judgments(unit) for unit in run.units}
+        }
+        if by_document:
+            shelves.setdefault(DOCUMENT, dict(sorted(by_document.items())))
+        shelves[LABEL] = dict(sorted(by_label.items()))
+        self.shelves = shelves
+        """The ways to browse: for each noun, the judgments under each name."""
+        self.headline = run.headline
+        self._dependencies: dict[str, Dependencies] = {}
+        self._search_texts: dict[Judgment, str] = {}
+
+    def count(self, outcome: Outcome) -> int:
+        """A near miss is both an FP and an FN."""
+        return self.outcomes[outcome] + self.outcomes[Outcome.NEAR_MISS] * (outcome in (Outcome.FP, Outcome.FN))
+
+    def shelf_of(self, judgment: Judgment, noun: str) -> str:
+        if noun == self.run.rules.unit_noun:
+            return judgment.unit
+        return judgment.label if noun == LABEL else judgment.document
+
+    def dependencies(self, unit: str) -> Dependencies:
+        if unit not in self._dependencies:
+            self._dependencies[unit] = Dependencies(self.run.judgments(unit))
+        return self._dependencies[unit]
+
+    def judgment_of(self, annotation: Annotation, unit: str) -> Judgment | None:
+        return self.dependencies(unit).judgment_of(annotation)
+
+    def search_text(self, judgment: Judgment) -> str:
+        if judgment not in self._search_texts:
+            words = [judgment.unit, judgment.document, judgment.reason, judgment.code]
+            for annotation in (*judgment.key[:1], *judgment.run[:1]):
+                words += [annotation.label, selected_text(annotation, self.run.text(annotation.document)) or ""]
+                words += [value for _, value in annotation.fields if isinstance(value, str)]
+            self._search_texts[judgment] = "\n".join(words).casefold()
+        return self._search_texts[judgment]

@@ -1,0 +1,243 @@
+"""The state object."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from offkey.analysis.causes import explain
+from offkey.model import Annotation, Evaluation, Explanation, Inputs, Judgment, OffkeyError, Progress, ScoredRun, Span
+from offkey.tasks.loading import load, with_lone_input_placed
+from offkey_gui.background import Background
+from offkey_gui.state.filtering import EVERYTHING, Filter, Shortlist
+from offkey_gui.state.listing import Listing
+from offkey_gui.state.place import History, Place, carried_over
+from offkey_gui.state.view import View
+
+# Up to this many judgments, going to the background and back takes longer than the work.
+QUICK = 5_000
+
+
+class State(QObject):
+    """Signals come in the order below, each implying those after it, and only once every attribute is up to date."""
+
+    opened = Signal()
+    """There is another evaluation, or none."""
+    judged = Signal()
+    """There is another listing: another run, measure or preview."""
+    filtered = Signal()
+    moved = Signal()
+
+    text_selected = Signal()
+    open_failed = Signal(object, object)
+    """The OffkeyError, and the Inputs that caused it."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.background = Background(self)
+        self.evaluation: Evaluation | None = None
+        self.place = Place()
+        self.history: History[tuple[View, Place]] = History()
+        self.beside: ScoredRun | None = None
+        """A second run, drawn in the text next to the first."""
+        self.text_selection: Span | None = None
+        self._view: View | None = None
+        self._wanted = Filter()
+        self._explanations: Sequence[Explanation] | None = None
+
+    @property
+    def listing(self) -> Listing | None:
+        return self._view.listing if self._view else None
+
+    @property
+    def run(self) -> ScoredRun | None:
+        """The run on screen, which may be a preview or another measure's rather than one of `evaluation.runs`."""
+        return self._view.listing.run if self._view else None
+
+    @property
+    def filter(self) -> Filter:
+        return self._view.filter if self._view else Filter()
+
+    @property
+    def passing(self) -> Sequence[Judgment]:
+        return self._view.passing.judgments if self._view else ()
+
+    @property
+    def rows(self) -> Sequence[Judgment]:
+        """The judgments in the table."""
+        if self._view is None or self.filter.whole_corpus:
+            return self.passing
+        return self._view.passing.on_shelf.get(self.place.shelf, ())
+
+    def position(self, judgment: Judgment | None) -> int | None:
+        """Its index in `passing`, or None if it does not pass the filter."""
+        return self._view.passing.position.get(judgment) if self._view and judgment else None
+
+    @property
+    def explanations(self) -> Sequence[Explanation]:
+        """Of the selected judgment."""
+        listing, judgment = self.listing, self.place.judgment
+        if self._explanations is None and listing and judgment:
+            self._explanations = explain(listing.run, judgment, listing.dependencies(judgment.unit))
+        return self._explanations or ()
+
+    def open(self, inputs: Inputs, *, keep_place: bool = False, then: Callable[[], object] | None = None) -> None:
+        before, wanted = self.run if keep_place else None, self._wanted if keep_place else None
+        was_headline = bool(before and self.evaluation and before.measure.name == self.evaluation.runs[0].measure.name)
+
+        def work(progress: Progress) -> tuple[Evaluation, View]:
+            evaluation = load(with_lone_input_placed(inputs), progress)
+            run = next((run for run in evaluation.runs if before and run.name == before.name), evaluation.runs[0])
+            if before and not was_headline and before.measure.name in (each.name for each in run.rules.measures):
+                run = run.but(measure=before.measure.name)
+            listing = Listing(run, progress)
+            chosen = wanted._replace(shortlist=None) if wanted else Filter()
+            return evaluation, View.of(
+                listing, chosen if evaluation.key else chosen._replace(outcomes=EVERYTHING), progress
+            )
+
+        def done(result: tuple[Evaluation, View]) -> None:
+            self.evaluation, view = result
+            place = self._place_in(view) if keep_place else None
+            self.history, self.beside = History(), None
+            self._show(view, place or view.first_place(), opened=True)
+            if then:
+                then()
+
+        def failed(error: OffkeyError) -> None:
+            self.open_failed.emit(error, inputs)
+
+        self.background.cancel("view")
+        self.background.submit("open", work, done, failed)
+
+    def reopen(self, **changes: Any) -> None:
+        """Read the files again, with some of the Inputs changed, and keep the place."""
+        if self.evaluation:
+            self.open(self.evaluation.inputs._replace(**changes), keep_place=True)
+
+    def close(self) -> None:
+        self.background.cancel()
+        self.evaluation, self.history, self.beside = None, History(), None
+        self._show(None, Place(), opened=True)
+
+    def show_run(self, run: ScoredRun, chosen: Filter | None = None, then: Callable[[], object] | None = None) -> None:
+        """Put any scored run on screen. With a filter, go to its first judgment; without, keep the place."""
+        current, wanted = self.listing, chosen or self._wanted._replace(shortlist=None)
+
+        def work(progress: Progress) -> View:
+            return View.of(current if current and current.run is run else Listing(run, progress), wanted, progress)
+
+        def done(view: View) -> None:
+            self._remember()
+            self._show(view, (None if chosen else self._place_in(view)) or view.first_place(self.place))
+            if then:
+                then()
+
+        is_quick = bool(current and current.run is run and len(current.judgments) <= QUICK)
+        self.background.submit("view", work, done, inline=is_quick)
+
+    def show_only(self, title: str, judgments: Sequence[Judgment], run: ScoredRun | None = None) -> None:
+        """List these judgments of a run, by default the one on screen."""
+        if shown := run or self.run:
+            shortlist = Shortlist(title, judgments)
+            self.show_run(shown, self.filter.cleared(outcomes=EVERYTHING, shortlist=shortlist, whole_corpus=True))
+
+    def show_beside(self, run: ScoredRun | None) -> None:
+        self.beside = run
+        self.judged.emit()
+
+    def set_filter(self, **changes: Any) -> None:
+        """Change some fields of the Filter and stay in place. With no changes, apply it afresh."""
+        listing = self.listing
+        if listing is None:
+            return
+        wanted = self._wanted = self._wanted._replace(**changes)
+
+        def done(view: View) -> None:
+            is_same_way = view.filter.browse_by == self.filter.browse_by
+            self._show(view, self.place if is_same_way else self._place_in(view) or view.first_place())
+
+        is_quick = len(listing.judgments) <= QUICK
+        self.background.submit("view", lambda progress: View.of(listing, wanted, progress), done, inline=is_quick)
+
+    def set_test(self, name: str, test: Callable[[Judgment], bool] | None) -> None:
+        others = {each: value for each, value in self._wanted.tests.items() if each != name}
+        self.set_filter(tests=others | ({name: test} if test else {}))
+
+    def select(self, judgment: Judgment, annotation: Annotation | None = None) -> None:
+        if self._view:
+            self._go(self._view.place_of(judgment, annotation))
+
+    def follow(self, annotation: Annotation) -> None:
+        """Go to an annotation that the selected judgment mentions. One that is not judged is only shown."""
+        listing, current = self.listing, self.place.judgment
+        if listing and current:
+            is_own = annotation in current.key or annotation in current.run
+            self.select(current if is_own else listing.judgment_of(annotation, current.unit) or current, annotation)
+
+    def show_shelf(self, name: str) -> None:
+        """Go to a line of the list on the left, and to its first judgment that passes the filter."""
+        if self._view and name in self._view.listing.shelves[self.filter.browse_by]:
+            self._go(self._view.shelf_place(name))
+
+    def show_document(self, name: str) -> bool:
+        """Go to a document or other unit, however the list on the left is arranged."""
+        listing = self.listing
+        for noun in (self.filter.browse_by, *listing.shelves) if listing else ():
+            if listing and name in listing.shelves[noun]:
+                if noun == self.filter.browse_by:
+                    self.show_shelf(name)
+                elif listing.shelves[noun][name]:
+                    self.select(listing.shelves[noun][name][0])
+                return True
+        return False
+
+    def neighbour(self, forwards: bool, wanted: Callable[[Judgment], bool] | None = None) -> Judgment | None:
+        """The next or previous difference that passes the filter, going round at the end."""
+        stops = self._view.stops_from(self.place, forwards) if self._view else ()
+        return next(filter(wanted, stops), None)
+
+    def step(self, forwards: bool) -> None:
+        if judgment := self.neighbour(forwards):
+            self.select(judgment)
+
+    def retrace(self, backwards: bool) -> None:
+        if self._view and (entry := self.history.retrace((self._view, self.place), backwards)):
+            self._show(*entry)
+
+    def select_text(self, span: Span | None) -> None:
+        if span != self.text_selection:
+            self.text_selection = span
+            self.text_selected.emit()
+
+    def _go(self, place: Place) -> None:
+        if place != self.place:
+            self._remember()
+            self._show(self._view, place)
+
+    def _remember(self) -> None:
+        if self._view:
+            self.history.leave((self._view, self.place))
+
+    def _place_in(self, view: View) -> Place | None:
+        """The present place, in another view."""
+        judgment = self.place.judgment
+        if self.listing and self.listing is not view.listing:
+            judgment = carried_over(self.place, self.listing, view.listing)
+        if judgment:
+            return view.place_of(judgment)
+        is_there = self.place.shelf in view.listing.shelves[view.filter.browse_by]
+        return view.shelf_place(self.place.shelf) if is_there else None
+
+    def _show(self, view: View | None, place: Place, opened: bool = False) -> None:
+        is_new_listing = opened or (view and view.listing) is not self.listing
+        is_new_view = opened or view is not self._view
+        if is_new_view:
+            self._wanted = view.filter if view else Filter()
+        if place.document != self.place.document:
+            self.select_text(None)
+        self._view, self.place, self._explanations = view, place, None
+        for is_due, signal in ((opened, self.opened), (is_new_listing, self.judged), (is_new_view, self.filtered)):
+            if is_due:
+                signal.emit()
+        self.moved.emit()

@@ -1,0 +1,128 @@
+"""Labels, buttons and layouts."""
+
+import html
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QBoxLayout, QComboBox, QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
+
+
+def tooltip(text: str) -> str:
+    return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>" if text else ""
+
+
+def label(text: str = "", *, faint: bool = False, bold: bool = False, scale: float = 1, wrap: bool = False) -> QLabel:
+    widget = QLabel()
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setText(text)
+    widget.setWordWrap(wrap)
+    widget.setProperty("faint", faint)
+    if bold or scale != 1:
+        font = widget.font()
+        font.setBold(bold)
+        font.setPointSizeF(font.pointSizeF() * scale)
+        widget.setFont(font)
+    return widget
+
+
+class ElidedLabel(QLabel):
+    """One line that gives way when there is no room."""
+
+    def __init__(self, text: str = "") -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setText(text)
+
+    def setText(self, text: str) -> None:
+        super().setText(text)
+        self.setToolTip(tooltip(text))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(20, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), shown)
+
+
+def without_mnemonics(text: str) -> str:
+    return text.replace("&", "&&")
+
+
+def button(text: str, action: Callable[[], object], kind: str = "", tip: str = "") -> QPushButton:
+    """`kind` may be `primary` or `link`."""
+    widget = QPushButton(without_mnemonics(text))
+    widget.clicked.connect(lambda: action())
+    widget.setToolTip(tooltip(tip))
+    if kind:
+        widget.setProperty(kind, True)
+    if kind == "link":
+        widget.setCursor(Qt.CursorShape.PointingHandCursor)
+    return widget
+
+
+class Chooser(QComboBox):
+    """A drop-down list of Python values, which calls back only when the user chooses."""
+
+    def __init__(self, name: str, chosen: Callable[[Any], object], width: int = 10) -> None:
+        super().__init__()
+        self._items: list[tuple[str, Any]] = []
+        self.setAccessibleName(name)
+        self.setToolTip(name)
+        self.setMaxVisibleItems(25)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(width)
+        self.activated.connect(lambda index: chosen(self._items[index][1]))
+
+    @property
+    def value(self) -> Any:
+        return self._items[self.currentIndex()][1] if self._items else None
+
+    def offer(self, items: Iterable[tuple[str, Any]], current: Any) -> None:
+        offered = list(items)
+        if [text for text, _ in offered] != [text for text, _ in self._items]:
+            self.clear()
+            self.addItems([text for text, _ in offered])
+        self._items = offered
+        self.setCurrentIndex(next((index for index, item in enumerate(offered) if item[1] == current), 0))
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 600))
+        super().showPopup()
+
+
+def row(*items: QWidget | QBoxLayout | None, margins: tuple[int, int] = (0, 0), spacing: int = 6) -> QHBoxLayout:
+    """None stands for stretch. Margins are (sides, top and bottom)."""
+    layout = QHBoxLayout()
+    _fill(layout, items, margins, spacing)
+    return layout
+
+
+def column(*items: QWidget | QBoxLayout | None, margins: tuple[int, int] = (0, 0), spacing: int = 0) -> QVBoxLayout:
+    layout = QVBoxLayout()
+    _fill(layout, items, margins, spacing)
+    return layout
+
+
+def boxed(layout: QBoxLayout, name: str = "") -> QWidget:
+    widget = QWidget()
+    widget.setObjectName(name)
+    widget.setLayout(layout)
+    return widget
+
+
+def _fill(
+    layout: QBoxLayout, items: Iterable[QWidget | QBoxLayout | None], margins: tuple[int, int], spacing: int
+) -> None:
+    layout.setContentsMargins(*margins, *margins)
+    layout.setSpacing(spacing)
+    for item in items:
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QWidget):
+            layout.addWidget(item)
+        else:
+            layout.addLayout(item)

@@ -1,0 +1,166 @@
+"""Tables over plain Python sequences, of any length."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTableView
+
+from offkey_gui.widgets.basic import tooltip
+
+Item = TypeVar("Item")
+Index: TypeAlias = QModelIndex | QPersistentModelIndex
+
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+# Looking an enum up in PySide is slow, and `data` is called seven times for each cell painted.
+_DISPLAY = Qt.ItemDataRole.DisplayRole.value
+_ALIGNMENT = Qt.ItemDataRole.TextAlignmentRole.value
+_FOREGROUND = Qt.ItemDataRole.ForegroundRole.value
+_TOOLTIP = Qt.ItemDataRole.ToolTipRole.value
+_NO_PARENT = QModelIndex()
+
+
+class Column(NamedTuple, Generic[Item]):
+    title: str
+    text: Callable[[Item], str]
+    width: int = 0
+    """In characters; 0 takes the room that is left."""
+    numeric: bool = False
+    sort_key: Callable[[Item], Any] | None = None
+    """By default, the text."""
+    colour: Callable[[Item], str] | None = None
+
+
+class ItemModel(QAbstractTableModel, Generic[Item]):
+    def __init__(self) -> None:
+        super().__init__()
+        self.columns: Sequence[Column[Item]] = ()
+        self.items: Sequence[Item] = ()
+
+    def rowCount(self, parent: Index = _NO_PARENT) -> int:
+        return len(self.items)
+
+    def columnCount(self, parent: Index = _NO_PARENT) -> int:
+        return len(self.columns)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+        if role in (_DISPLAY, _ALIGNMENT) and orientation == Qt.Orientation.Horizontal:
+            column = self.columns[section]
+            return column.title if role == _DISPLAY else RIGHT if column.numeric else LEFT
+        return None
+
+    def data(self, index: Index, role: int = _DISPLAY) -> Any:
+        if role not in (_DISPLAY, _ALIGNMENT, _FOREGROUND, _TOOLTIP):
+            return None
+        column = self.columns[index.column()]
+        if role == _ALIGNMENT:
+            return RIGHT if column.numeric else LEFT
+        item = self.items[index.row()]
+        if role == _FOREGROUND:
+            return QColor(column.colour(item)) if column.colour else None
+        return column.text(item) if role == _DISPLAY else None if column.numeric else tooltip(column.text(item)[:500])
+
+
+class ItemTable(QTableView, Generic[Item]):
+    """`chosen` is called when the user, not the program, moves to another row."""
+
+    def __init__(self, name: str, chosen: Callable[[Item], object] | None = None) -> None:
+        super().__init__()
+        self.empty_text = ""
+        self.item_model: ItemModel[Item] = ItemModel()
+        self._chosen = chosen
+        self._is_being_set = False
+        self._sort: tuple[int, bool] | None = None
+        self._unsorted: Sequence[Item] = ()
+        self.setModel(self.item_model)
+        self.setAccessibleName(name)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setAlternatingRowColors(True)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
+        header = self.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setMinimumSectionSize(30)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicatorClearable(True)
+        header.sortIndicatorChanged.connect(self._sort_asked)
+
+    @property
+    def items(self) -> Sequence[Item]:
+        return self.item_model.items
+
+    def set_columns(self, columns: Sequence[Column[Item]]) -> None:
+        model, header = self.item_model, self.horizontalHeader()
+        is_same_shape = [each.title for each in columns] == [each.title for each in model.columns]
+        model.beginResetModel()
+        model.columns = columns
+        model.endResetModel()
+        if not is_same_shape:
+            self.show_sorted_by(None)
+            for index, column in enumerate(columns):
+                mode = QHeaderView.ResizeMode.Interactive if column.width else QHeaderView.ResizeMode.Stretch
+                header.setSectionResizeMode(index, mode)
+                header.resizeSection(index, self.fontMetrics().horizontalAdvance("0") * column.width + 12)
+
+    def set_items(self, items: Sequence[Item]) -> None:
+        self._unsorted = items
+        self.item_model.beginResetModel()
+        self.item_model.items = self.sorted(items)
+        self.item_model.endResetModel()
+
+    def sorted(self, items: Sequence[Item]) -> Sequence[Item]:
+        if self._sort is None:
+            return items
+        column = self.item_model.columns[self._sort[0]]
+        return sorted(items, key=column.sort_key or column.text, reverse=self._sort[1])
+
+    def sort_changed(self, column: Column[Item] | None, descending: bool) -> None:
+        index = self.currentIndex().row()
+        current = self.items[index] if index >= 0 else None
+        self.set_items(self._unsorted)
+        self.set_current(None if current is None else self.items.index(current))
+
+    def show_sorted_by(self, sort: tuple[int, bool] | None) -> None:
+        """Set the header's arrow to a column and direction, without sorting."""
+        self._sort = sort
+        index, descending = sort or (-1, False)
+        header = self.horizontalHeader()
+        header.blockSignals(True)
+        header.setSortIndicator(index, Qt.SortOrder.DescendingOrder if descending else Qt.SortOrder.AscendingOrder)
+        header.blockSignals(False)
+        header.setSortIndicatorShown(sort is not None)
+
+    def set_current(self, index: int | None) -> None:
+        self._is_being_set = True
+        if index is None:
+            self.selectionModel().clear()
+        else:
+            self.setCurrentIndex(self.item_model.index(index, max(self.currentIndex().column(), 0)))
+        self._is_being_set = False
+
+    def selectionChanged(self, selected: Any, deselected: Any) -> None:
+        super().selectionChanged(selected, deselected)
+        if self._chosen and not self._is_being_set and not selected.isEmpty():
+            self._chosen(self.items[selected.first().top()])
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.items and self.empty_text:
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(self.palette().placeholderText().color())
+                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(self.viewport().rect(), flags, self.empty_text)
+
+    def _sort_asked(self, index: int, order: Qt.SortOrder) -> None:
+        descending = order == Qt.SortOrder.DescendingOrder
+        self.show_sorted_by((index, descending) if index >= 0 else None)
+        self.sort_changed(self.item_model.columns[index] if index >= 0 else None, descending)

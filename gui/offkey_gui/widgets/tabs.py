@@ -1,0 +1,82 @@
+"""Tabs that are built when first shown, and hidden where they do not apply."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from offkey_gui.widgets.basic import boxed, column
+
+
+@dataclass
+class _Tab:
+    title: str
+    order: int
+    build: Callable[[], QWidget]
+    applies: Callable[[], object]
+    holder: QWidget
+    widget: QWidget | None = None
+
+
+class LazyTabs(QTabWidget):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._tabs: list[_Tab] = []
+        self._is_live = False
+        self.setDocumentMode(True)
+        self.tabBar().setDrawBase(False)
+        self.tabBar().setAccessibleName(name)
+        self.currentChanged.connect(self._build_current)
+
+    def add(
+        self, title: str, build: Callable[[], QWidget], order: int, applies: Callable[[], object] = lambda: True
+    ) -> None:
+        """Do heavy imports inside `build`. `applies` is asked again whenever something is opened."""
+        tab = _Tab(title, order, build, applies, boxed(column()))
+        index = sum(other.order <= order for other in self._tabs)
+        self._tabs.insert(index, tab)
+        self.insertTab(index, tab.holder, title)
+
+    def refresh(self) -> None:
+        was_live, self._is_live = self._is_live, False
+        current = self.currentIndex()
+        shown = [index for index, tab in enumerate(self._tabs) if tab.applies()]
+        for index in range(len(self._tabs)):
+            self.setTabVisible(index, index in shown)
+        self.setCurrentIndex(current if was_live and current in shown else shown[0])
+        self._is_live = True
+        self._build_current()
+
+    def show_tab(self, title: str) -> QWidget:
+        index = self._index(title)
+        self.setCurrentIndex(index)
+        return self._built(self._tabs[index])
+
+    def show_nth(self, position: int) -> None:
+        for title in self.shown_titles[position : position + 1]:
+            self.show_tab(title).setFocus()
+
+    @property
+    def shown_titles(self) -> list[str]:
+        return [tab.title for index, tab in enumerate(self._tabs) if self.isTabVisible(index)]
+
+    def set_badge(self, title: str, count: int) -> None:
+        self.setTabText(self._index(title), f"{title} ({count:,})" if count else title)
+
+    @property
+    def current_title(self) -> str:
+        return self._tabs[self.currentIndex()].title
+
+    def _index(self, title: str) -> int:
+        return [tab.title for tab in self._tabs].index(title)
+
+    def _build_current(self) -> None:
+        if self._is_live:
+            self._built(self._tabs[self.currentIndex()])
+
+    def _built(self, tab: _Tab) -> QWidget:
+        if tab.widget is None:
+            tab.widget = tab.build()
+            if layout := tab.holder.layout():
+                layout.addWidget(tab.widget)
+        return tab.widget

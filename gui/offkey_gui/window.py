@@ -1,0 +1,121 @@
+"""The main window: empty places that the packages under `panes` fill."""
+
+import importlib
+import pkgutil
+from collections.abc import Callable
+
+from PySide6.QtCore import QByteArray, Qt, Signal
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QWidget
+
+import offkey_gui.panes
+from offkey.model import Inputs, Judgment, OffkeyError
+from offkey_gui.menus import Menus
+from offkey_gui.preferences import Preferences
+from offkey_gui.state import State
+from offkey_gui.theme import Theme
+from offkey_gui.widgets.basic import boxed, column, row
+from offkey_gui.widgets.notices import Notices
+from offkey_gui.widgets.tables import Column
+from offkey_gui.widgets.tabs import LazyTabs
+
+
+class Window(QMainWindow):
+    columns_changed = Signal()
+    """Emit it when what a judgment column shows has changed, and the table will be drawn again."""
+    closing = Signal()
+
+    def __init__(self, preferences: Preferences) -> None:
+        super().__init__()
+        self.preferences = preferences
+        self.state = State(self)
+        self.theme = Theme(preferences.get("theme", "system"), self)
+        self.menus = Menus(self, self.theme)
+        self._restyle()
+
+        self.notices = Notices()
+        self.start_page = column()
+        self.header = row(margins=(8, 5))
+        self.beside_score = row()
+        """For figures that stand next to the headline."""
+        self.left = column()
+        self.tabs = LazyTabs("Panes")
+        self.bottom = column()
+        self.filter_extras = row()
+        self.side_tabs = LazyTabs("Side panes")
+        self.under_inspector = column()
+        self.judgment_columns: list[Callable[[], Column[Judgment] | None]] = []
+        """Each gives a further column for the judgments table, or None where it does not apply."""
+        self.openers: list[Callable[[Inputs], bool]] = []
+        """Each may take over opening inputs that it knows, such as a saved review, and says whether it did."""
+
+        self._centre = _splitter(Qt.Orientation.Vertical, self.tabs, boxed(self.bottom), stretch=0)
+        self._across = _splitter(Qt.Orientation.Horizontal, boxed(self.left), self._centre, self.side_tabs, stretch=1)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(boxed(self.start_page))
+        work = column(boxed(self.header, "header"), self._across)
+        work.setStretch(1, 1)
+        self._pages.addWidget(boxed(work))
+        self.setCentralWidget(boxed(column(self.notices, self._pages)))
+
+        self.theme.changed.connect(self._restyle)
+        self.state.opened.connect(self.notices.withdraw)
+        self.state.background.failed.connect(self.tell)
+        for module in pkgutil.iter_modules(offkey_gui.panes.__path__):
+            importlib.import_module(f"offkey_gui.panes.{module.name}").install(self)
+        self.state.opened.connect(self._opened)
+        self.state.moved.connect(self.menus.refresh)
+        self._restore_layout()
+        self._opened()
+
+    def open(self, inputs: Inputs, then: Callable[[], object] | None = None) -> None:
+        if not any(opener(inputs) for opener in self.openers):
+            self.state.open(inputs, then=then)
+
+    def tell(self, error: OffkeyError) -> None:
+        self.notices.post("error", str(error))
+
+    def say(self, message: str) -> None:
+        self.statusBar().showMessage(message, 5000)
+
+    def show_start_page(self, shown: bool = True) -> None:
+        self._pages.setCurrentIndex(0 if shown else 1)
+        self.menus.refresh(is_open=not shown)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.closing.emit()
+        self.state.background.cancel()
+        if self.state.evaluation:
+            parts = (self.saveGeometry(), self._across.saveState(), self._centre.saveState())
+            self.preferences.set("layout", [bytes(part.data()).hex() for part in parts])
+        super().closeEvent(event)
+
+    def _restore_layout(self) -> None:
+        room = self.screen().availableSize()
+        self.resize(min(1500, room.width()), min(950, room.height()))
+        self._across.setSizes([250, self.width() - 560, 310])
+        self._centre.setSizes([660, 340])
+        restorers = (self.restoreGeometry, self._across.restoreState, self._centre.restoreState)
+        for restore, saved in zip(restorers, self.preferences.get("layout", list[str]()), strict=False):
+            restore(QByteArray.fromHex(str(saved).encode()))
+
+    def _restyle(self) -> None:
+        self.setStyleSheet(self.theme.style_sheet())
+
+    def _opened(self) -> None:
+        evaluation = self.state.evaluation
+        if evaluation:
+            self.tabs.refresh()
+            self.side_tabs.refresh()
+        self.setWindowTitle(f"{evaluation.title} – offkey" if evaluation else "offkey")
+        self.show_start_page(evaluation is None)
+
+
+def _splitter(direction: Qt.Orientation, *widgets: QWidget, stretch: int) -> QSplitter:
+    splitter = QSplitter(direction)
+    splitter.setHandleWidth(1)
+    splitter.setChildrenCollapsible(False)
+    for index, widget in enumerate(widgets):
+        splitter.addWidget(widget)
+        splitter.setStretchFactor(index, 2 if index == stretch else int(direction == Qt.Orientation.Vertical))
+    return splitter
