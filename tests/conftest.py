@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -33,3 +34,23 @@ def data():
     if not DATA.is_dir():
         pytest.skip("the reference data (../shared/data) is absent")
     return DATA
+
+
+@pytest.fixture
+def ui(qtbot):
+    """The real window, on its start page. An exception in any handler fails the test."""
+    from offkey_gui.application import configure
+    from tests.support.driver import Driver
+
+    configure()
+    driver = Driver()
+    yield driver
+    driver.close()
+
+
+@pytest.fixture(autouse=True)
+def _collect_between_tests():
+    """As in the product, the collector must not run on a worker thread, where it could destroy a Qt object."""
+    gc.disable()
+    yield
+    gc.collect(0)

@@ -23,12 +23,15 @@ def application() -> QApplication:
     existing = QApplication.instance()
     if isinstance(existing, QApplication):
         return existing
+    configure()
+    return QApplication(["offkey"])
+
+
+def configure() -> None:
     # Otherwise, while work runs in the background, each call from Qt into Python waits 5 ms for its turn.
     sys.setswitchinterval(0.0002)
+    QApplication.setApplicationName("offkey")
     QApplication.setStyle("Fusion")
-    app = QApplication(["offkey"])
-    app.setApplicationName("offkey")
-    return app
 
 
 def run_window(inputs: Inputs | None, document: str | None = None) -> None:
@@ -49,11 +52,11 @@ def save_picture(inputs: Inputs | None, target: Path, document: str | None = Non
     # With no screen, Qt remarks on each window manager feature that it lacks.
     qInstallMessageHandler(lambda kind, context, message: None)
     window = Window(Preferences(keep_changes=False))
-    window.resize(*PICTURE_SIZE)
     errors: list[OffkeyError] = []
     window.state.open_failed.connect(lambda error, _: errors.append(error))
     window.state.background.failed.connect(errors.append)
-    window.show()
+    window.showNormal()
+    window.resize(*PICTURE_SIZE)
     try:
         if inputs:
             window.open(inputs)

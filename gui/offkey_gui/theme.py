@@ -83,6 +83,15 @@ QTabBar::tab:focus {{ background: {selection}; }}
 QHeaderView::section {{
     background: {window}; color: {faint}; padding: 3px 6px; border: 0; border-bottom: 1px solid {line};
 }}
+QScrollBar {{ background: {paper}; border: 0; }}
+QScrollBar:vertical {{ width: 12px; }}
+QScrollBar:horizontal {{ height: 12px; }}
+QScrollBar::handle {{ background: {line}; border-radius: 4px; margin: 2px; }}
+QScrollBar::handle:vertical {{ min-height: 28px; }}
+QScrollBar::handle:horizontal {{ min-width: 28px; }}
+QScrollBar::handle:hover {{ background: {faint}; }}
+QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
+QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
 QStatusBar {{ border-top: 1px solid {line}; }}
 QStatusBar::item {{ border: 0; }}
 QToolTip {{ background: {paper}; color: {text}; border: 1px solid {line}; padding: 4px; }}

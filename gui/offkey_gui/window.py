@@ -93,6 +93,8 @@ class Window(QMainWindow):
     def _restore_layout(self) -> None:
         room = self.screen().availableSize()
         self.resize(min(1500, room.width()), min(950, room.height()))
+        if room.width() < 1540 or room.height() < 1000:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
         self._across.setSizes([250, self.width() - 560, 310])
         self._centre.setSizes([660, 340])
         restorers = (self.restoreGeometry, self._across.restoreState, self._centre.restoreState)

@@ -56,7 +56,7 @@ class ExplanationView(QTextBrowser):
             values = "".join(f"<td>{self.phrase(cell)}</td>" for cell in cells)
             shade = f" bgcolor='{colours.stress}'" * is_stressed
             rows.append(f"<tr{shade}><td style='{style}'>{self.phrase(name)}</td>{values}</tr>")
-        return f"<table width='100%' cellspacing='0' cellpadding='3'>{''.join(rows)}</table>"
+        return f"<table width='100%' cellspacing='0' cellpadding='3' style='margin-top: 8px'>{''.join(rows)}</table>"
 
     def _activate(self, url: QUrl) -> None:
         self._actions[int(url.fragment())]()
