@@ -1,0 +1,38 @@
+"""Any plot can be saved as PNG and SVG."""
+
+import pytest
+from lxml import etree
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QFileDialog
+
+from offkey_gui.widgets.plot_export import export_button
+
+
+@pytest.fixture
+def save(ui, monkeypatch):
+    chart = ui.open_sample().tab("Scores").chart
+
+    def save_as(path, kind=""):
+        monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), kind))
+        export_button(ui.window, chart, "labels").click()
+        return chart
+
+    return save_as
+
+
+def test_a_png_is_the_plot_at_three_times_its_size(save, tmp_path):
+    chart = save(tmp_path / "labels.PNG")
+    picture = QImage(str(tmp_path / "labels.PNG"))
+    assert picture.size() == chart.view.viewport().size() * 3
+    assert len({picture.pixel(x, picture.height() // 8) for x in range(picture.width())}) > 3
+
+
+def test_an_svg_keeps_text_as_text_and_takes_its_ending_from_the_chosen_kind(save, tmp_path):
+    save(tmp_path / "labels", "SVG drawing (*.svg)")
+    assert "Month-Of-Year" in "".join(etree.parse(tmp_path / "labels.svg").getroot().itertext())
+
+
+def test_another_ending_is_refused(save, ui, tmp_path):
+    save(tmp_path / "labels.pdf")
+    assert "End the name with .png or .svg" in ui.notices
+    assert not list(tmp_path.iterdir())
