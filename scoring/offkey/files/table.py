@@ -1,0 +1,185 @@
+"""A table, from text with tabs, commas or semicolons, or from a workbook. Every cell is a string.
+
+`read_table` gives the rows, `columns.find_columns` says which column is which, and `table_copy` writes changes back.
+"""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from itertools import islice
+from typing import NamedTuple
+
+from offkey.files.source import SourceFile
+from offkey.files.text import split_lines
+
+_SAMPLED_LINES = 60
+_MOST_LINES_IN_A_ROW = 200
+_QUOTED = r'"[^"]*(?:""[^"]*)*"'
+_WHOLLY_QUOTED = re.compile(_QUOTED)
+_NEEDS_QUOTES = re.compile('["\t\n,;]')
+_GROUPED_DIGITS = re.compile(r"-?[1-9]\d{0,2}([,.' \u00a0\u202f])\d{3}(?:\1\d{3})*")
+_DECIMAL = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
+
+
+class TableRow(NamedTuple):
+    line: int
+    """From 1. In a workbook, the row's number."""
+    cells: list[str]
+    """Unquoted but not trimmed. A row may be shorter or longer than its neighbours."""
+    written: list[str]
+    """The cells as the file spells them, quotation marks included."""
+
+    def cell(self, index: int | None) -> str:
+        """Trimmed; empty for a column that the row or the table lacks."""
+        return self.cells[index].strip() if index is not None and index < len(self.cells) else ""
+
+
+class Table(NamedTuple):
+    file: SourceFile
+    rows: list[TableRow]
+    """All that are not blank, title and header included."""
+    delimiter: str = ""
+    """Empty for a workbook."""
+    sheet: str = ""
+    other_sheets: tuple[str, ...] = ()
+    """Those of a workbook that hold something, but were not read."""
+
+
+def read_table(file: SourceFile, *, quoting: bool = True, suits: Callable[[Table], object] = bool) -> Table:
+    """Of a workbook's sheets, the first that `suits` is read, or else the first.
+
+    Between tabs, quotation marks are often part of the text, so they are removed only where a writer would have had to
+    add them. With `quoting` off they are always kept there.
+    """
+    if is_workbook(file):
+        from offkey.files.workbook import read_sheets
+
+        sheets = [
+            Table(file, [TableRow(line, cells, cells) for line, cells in rows], sheet=name)
+            for name, rows in read_sheets(file)
+            if rows
+        ] or [Table(file, [])]
+        chosen = next(filter(suits, sheets), sheets[0])
+        return chosen._replace(other_sheets=tuple(each.sheet for each in sheets if each is not chosen))
+    return parse_table(file, file.text(), quoting=quoting)
+
+
+def parse_table(file: SourceFile, text: str, *, quoting: bool = True) -> Table:
+    """For text already at hand, such as a file's `sample`."""
+    lines = split_lines(text)
+    if lines and re.fullmatch('"?sep=.', lines[0].rstrip('"')):
+        lines[0] = ""  # Excel's hint, which says no more than the rows do.
+    delimiter, width = _shape(lines)
+    if '"' in text and (quoting or delimiter != "\t"):
+        return Table(file, list(_quoted_rows(lines, delimiter, width)), delimiter)
+    blank = f"{delimiter} \t\u00a0"
+    rows = [
+        TableRow(number, cells := line.split(delimiter), cells)
+        for number, line in enumerate(lines, 1)
+        if line.strip(blank)
+    ]
+    return Table(file, rows, delimiter)
+
+
+def is_workbook(file: SourceFile) -> bool:
+    return file.suffix in (".xlsx", ".xlsm", ".xls", ".ods")
+
+
+def unquoted(cell: str) -> str:
+    """What a cell holds, if the quotation marks around it are CSV's."""
+    return cell[1:-1].replace('""', '"') if _WHOLLY_QUOTED.fullmatch(cell) else cell
+
+
+def whole_number(cell: str) -> int | None:
+    """Also `12.0` and `1,234`, as spreadsheets write them. `1.000` could be one or a thousand, so it is neither."""
+    if cell.isdecimal() and len(cell) < 19:
+        return int(cell)
+    cell = cell.strip()
+    if len(cell) < 19 and _GROUPED_DIGITS.fullmatch(cell):
+        return None if re.fullmatch(r"-?\d+[.,]000", cell) else int(re.sub(r"[^-\d]", "", cell))
+    number = None if "%" in cell else decimal_number(cell)
+    return int(number) if number is not None and number.is_integer() and abs(number) < 1e15 else None
+
+
+def decimal_number(cell: str) -> float | None:
+    """With a decimal point or comma, or as a percentage. Never infinite or NaN."""
+    cell = cell.strip()
+    digits = cell.removesuffix("%").rstrip().replace(",", ".").replace("\u2212", "-")
+    if not _DECIMAL.fullmatch(digits) or math.isinf(number := float(digits)):
+        return None
+    return number / 100 if cell.endswith("%") else number
+
+
+def _shape(lines: Sequence[str]) -> tuple[str, int]:
+    """The delimiter that splits the most lines alike, and into how many cells. Tabs seldom occur by chance."""
+    sample = list(islice(filter(str.strip, lines), _SAMPLED_LINES))
+    if sum("\t" in line.strip(" ") for line in sample) * 2 >= len(sample) > 0:
+        return "\t", Counter(line.count("\t") + 1 for line in sample if "\t" in line).most_common(1)[0][0]
+    bare = [_WHOLLY_QUOTED.sub("", line) for line in sample]
+    shapes = [
+        (count, delimiter != ",", width, delimiter)
+        for delimiter in "\t;,"
+        for width, count in Counter(line.count(delimiter) + 1 for line in bare if delimiter in line).items()
+    ]
+    _, _, width, delimiter = max(
+        shapes, key=lambda shape: (shape[0], shape[2] > 2, *shape[1:]), default=(0, 0, 1, "\t")
+    )
+    return delimiter, width
+
+
+@cache
+def _cell_pattern(delimiter: str) -> re.Pattern[str]:
+    padding = "" if delimiter == "\t" else " *"
+    return re.compile(f"(?:^|{delimiter})({padding}{_QUOTED}{padding}(?={delimiter}|\\Z)|[^{delimiter}]*)")
+
+
+def _split(text: str, delimiter: str) -> list[str]:
+    cells: list[str] = _cell_pattern(delimiter).findall(" " + text if text.startswith(delimiter) else text)
+    return ["", *cells[1:]] if text.startswith(delimiter) else cells
+
+
+def _quoted_rows(lines: Sequence[str], delimiter: str, width: int) -> Iterator[TableRow]:
+    first_cells = [line.partition(delimiter)[0] for line in lines[:_SAMPLED_LINES] if delimiter in line]
+    always = delimiter != "\t" or sum(cell.startswith('"') for cell in first_cells) * 2 > len(first_cells)
+    index = 0
+    while index < len(lines):
+        line, length = lines[index], 1
+        cells = written = line.split(delimiter)
+        if '"' in line:
+            written, length = _record(lines, index, delimiter, width)
+            cells = [_value(cell, delimiter, always) for cell in written]
+        if any(map(str.strip, cells)):
+            yield TableRow(index + 1, cells, written)
+        index += length
+
+
+def _value(cell: str, delimiter: str, always: bool) -> str:
+    bare = cell if delimiter == "\t" else cell.strip(" ")
+    inner = unquoted(bare)
+    return inner if inner != bare and (always or _NEEDS_QUOTES.search(inner)) else cell
+
+
+def _record(lines: Sequence[str], index: int, delimiter: str, width: int) -> tuple[list[str], int]:
+    """The cells of the row that starts at a line, and how many lines it takes. A stray quote swallows no row."""
+    text = lines[index]
+    alone = _split(text, delimiter)
+    if delimiter == "\t" and len(alone) < width == text.count("\t") + 1:
+        return text.split("\t"), 1
+    if not any(cell.lstrip(" ").startswith('"') and cell.count('"') % 2 for cell in alone):
+        return alone, 1
+    for length, line in enumerate(lines[index + 1 : index + _MOST_LINES_IN_A_ROW], 2):
+        if delimiter == "\t" and line.count("\t") + 1 >= width and not _closes_first_cell(line):
+            break
+        text += "\n" + line
+        if text.count('"') % 2 == 0:
+            cells = _split(text, delimiter)
+            whole = all("\n" not in cell or _WHOLLY_QUOTED.fullmatch(cell.strip(" ")) for cell in cells)
+            return (cells, length) if whole else (alone, 1)
+    return alone, 1
+
+
+def _closes_first_cell(line: str) -> bool:
+    first = line.partition("\t")[0]
+    return first.endswith('"') and first.count('"') % 2 == 1
