@@ -1,161 +1,75 @@
 """Judging with --temporal-closure: a link is right if the other side's links imply it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TypeAlias
+from collections.abc import Iterator, Sequence
 
 from offkey.model import HIT, Annotation, Counts, Judgment, Outcome, Problem, Severity, Side
-from offkey.tasks.anafora.keys import Location, RowKeys, linked_ends
+from offkey.tasks.anafora.keys import RowKeys, linked_ends
 from offkey.tasks.anafora.settings import Settings, names_property
 from offkey.tasks.near_misses import Twins, judge_differences
+from offkey.tasks.time_order import MEANINGS, Fact, Points, TimeLink, TimeOrder
 
 INFERRED = "inferred"
 
-Point: TypeAlias = int
-"""Twice an interval's number for its start, and one more for its end."""
-Fact: TypeAlias = tuple[Point, str, Point]
-Facts: TypeAlias = frozenset[Fact]
-
-# A is the first end and B the second; s is a start and e an end.
-MEANINGS = {
-    "BEFORE": "Ae<Bs",
-    "AFTER": "Be<As",
-    "IBEFORE": "Ae=Bs",
-    "IAFTER": "As=Be",
-    "CONTAINS": "As<Bs Be<Ae",
-    "INCLUDES": "As<Bs Be<Ae",
-    "IS_INCLUDED": "Bs<As Ae<Be",
-    "BEGINS": "As=Bs Ae<Be",
-    "BEGUN_BY": "As=Bs Be<Ae",
-    "ENDS": "Bs<As Ae=Be",
-    "ENDED_BY": "As<Bs Ae=Be",
-    "BEGINS-ON": "As=Bs",
-    "ENDS-ON": "Ae=Be",
-    "SIMULTANEOUS": "As=Bs Ae=Be",
-    "IDENTITY": "As=Bs Ae=Be",
-    "DURING": "As=Bs Ae=Be",
-    "DURING_INV": "As=Bs Ae=Be",
-    "OVERLAP": "As<Be Bs<Ae",
-}
+_Distinct = dict[frozenset[Fact], list[TimeLink]]
 
 
-class PointOrder:
-    """What follows from some facts. As in the official scorer, contradictions go unnoticed and both may hold."""
-
-    def __init__(self, links: Iterable[Facts]) -> None:
-        facts = set[Fact]().union(*links)
-        self._leader: dict[Point, Point] = {}
-        for first, relation, second in facts:
-            if relation == "=":
-                self._leader.setdefault(first, first)
-                self._leader.setdefault(second, second)
-                self._leader[self._class_of(first)] = self._class_of(second)
-        successors = defaultdict(set)
-        for first, relation, second in facts:
-            if relation == "<":
-                successors[self._class_of(first)].add(self._class_of(second))
-        self._later = _reachable(successors)
-
-    def implies(self, facts: Facts) -> bool:
-        return all(self._holds(*fact) for fact in facts)
-
-    def _holds(self, first: Point, relation: str, second: Point) -> bool:
-        if relation == "=":
-            return first in self._leader and self._class_of(first) == self._class_of(second)
-        return bool(self._later.get(self._class_of(first), 0) >> self._class_of(second) & 1)
-
-    def _class_of(self, point: Point) -> Point:
-        leader = self._leader
-        while leader.get(point, point) != point:
-            leader[point] = leader[leader[point]]
-            point = leader[point]
-        return point
+def time_links(keys: RowKeys, annotations: Sequence[Annotation]) -> list[TimeLink]:
+    """The row's links that have two ends and a value that says something about time."""
+    links, locate = [], keys.locations.of
+    for annotation in keys.members(annotations):
+        ends, detail = linked_ends(annotation), keys.fields(annotation)
+        relation = detail[0][1] if detail else None
+        if not annotation.spans and len(ends) == 2 and isinstance(relation, str) and relation in MEANINGS:
+            links.append(TimeLink(locate(ends[0]), relation, locate(ends[1]), annotation, tuple(ends)))
+    return links
 
 
-def _reachable(successors: dict[Point, set[Point]]) -> dict[Point, int]:
-    """For each point, a bit for every point one or more steps on."""
-    # With successors first, one pass is enough unless there is a cycle.
-    order, seen = [], set()
-    for root in successors:
-        stack = [(root, False)]
-        while stack:
-            point, expanded = stack.pop()
-            if expanded:
-                order.append(point)
-            elif point not in seen and point in successors:
-                seen.add(point)
-                stack.append((point, True))
-                stack.extend((successor, False) for successor in successors[point])
-    later = dict.fromkeys(order, 0)
-    changed = True
-    while changed:
-        changed = False
-        for point in order:
-            reach = later[point]
-            for successor in successors[point]:
-                reach |= 1 << successor | later.get(successor, 0)
-            changed |= reach != later[point]
-            later[point] = reach
-    return later
-
-
-class LinkFacts:
-    """The links of one row as facts about points, for both sides of one document."""
-
-    def __init__(self, keys: RowKeys) -> None:
-        self._keys = keys
-        self._intervals: dict[Location, int] = {}
-
-    def of(self, link: Annotation) -> Facts | None:
-        ends, detail = linked_ends(link), self._keys.fields(link)
-        meaning = MEANINGS.get(detail[0][1]) if detail and isinstance(detail[0][1], str) else None
-        if link.spans or len(ends) != 2 or meaning is None:
-            return None
-        locate, numbers = self._keys.locations.of, self._intervals
-        a, b = (2 * numbers.setdefault(locate(end), len(numbers)) for end in ends)
-        points = {"As": a, "Ae": a + 1, "Bs": b, "Be": b + 1}
-        facts = {(a, "<", a + 1), (b, "<", b + 1)}
-        for fact in meaning.split():
-            first, second = points[fact[:2]], points[fact[3:]]
-            facts.add((first, "<", second) if fact[2] == "<" else (min(first, second), "=", max(first, second)))
-        return frozenset(facts)
-
-    def grouped(self, annotations: Sequence[Annotation]) -> dict[Facts, Twins]:
+def _distinct(keys: RowKeys, *sides: Sequence[Annotation]) -> Iterator[_Distinct]:
+    """Links that state the same facts count as one."""
+    points = Points()
+    for annotations in sides:
         groups = defaultdict(list)
-        for link in self._keys.members(annotations):
-            if facts := self.of(link):
-                groups[facts].append(link)
-        return {facts: tuple(links) for facts, links in groups.items()}
+        for link in time_links(keys, annotations):
+            groups[frozenset(points.facts(link))].append(link)
+        yield groups
+
+
+def _verified(own: _Distinct, other: _Distinct) -> set[frozenset[Fact]]:
+    """As in the official scorer, contradictions go unnoticed, and so can prove anything along their cycle."""
+    stated = own.keys() & other.keys()
+    if len(stated) == len(own):
+        return stated
+    order = TimeOrder(links[0] for links in other.values())
+    return {facts for facts, links in own.items() if facts in stated or order.implies(links[0])}
 
 
 def count(keys: RowKeys, key: Sequence[Annotation], run: Sequence[Annotation]) -> Counts:
-    ours, theirs = map(LinkFacts(keys).grouped, (key, run))
-    return Counts(
-        len(ours), len(theirs), sum(map(PointOrder(theirs).implies, ours)), sum(map(PointOrder(ours).implies, theirs))
-    )
+    ours, theirs = _distinct(keys, key, run)
+    return Counts(len(ours), len(theirs), len(_verified(ours, theirs)), len(_verified(theirs, ours)))
 
 
 def judge(unit: str, keys: RowKeys, key: Sequence[Annotation], run: Sequence[Annotation]) -> list[Judgment]:
-    ours, theirs = map(LinkFacts(keys).grouped, (key, run))
-    key_order, run_order = PointOrder(ours), PointOrder(theirs)
-    judgments, missed, spurious = [], [], []
+    ours, theirs = _distinct(keys, key, run)
+    found, right = _verified(ours, theirs), _verified(theirs, ours)
+    judgments = []
     for facts, links in ours.items():
         if facts in theirs:
-            judgments.append(Judgment(unit, Outcome.TP, links, theirs[facts], HIT))
-        elif run_order.implies(facts):
-            counts = Counts(key=1, key_hits=1)
-            judgments.append(Judgment(unit, Outcome.TP, links, (), counts, "", "implied by the run's links", INFERRED))
-        else:
-            missed.append(links)
+            judgments.append(Judgment(unit, Outcome.TP, _twins(links), _twins(theirs[facts]), HIT))
+        elif facts in found:
+            counts, reason = Counts(key=1, key_hits=1), "implied by the run's links"
+            judgments.append(Judgment(unit, Outcome.TP, _twins(links), (), counts, "", reason, INFERRED))
     for facts, links in theirs.items():
-        if facts in ours:
-            continue
-        if key_order.implies(facts):
-            counts = Counts(run=1, run_hits=1)
-            judgments.append(Judgment(unit, Outcome.TP, (), links, counts, "", "implied by the key's links", INFERRED))
-        else:
-            spurious.append(links)
+        if facts in right and facts not in ours:
+            counts, reason = Counts(run=1, run_hits=1), "implied by the key's links"
+            judgments.append(Judgment(unit, Outcome.TP, (), _twins(links), counts, "", reason, INFERRED))
+    missed = [_twins(links) for facts, links in ours.items() if facts not in found]
+    spurious = [_twins(links) for facts, links in theirs.items() if facts not in right]
     return judgments + judge_differences(unit, missed, spurious, keys)
+
+
+def _twins(links: Sequence[TimeLink]) -> Twins:
+    return tuple(link.annotation for link in links if link.annotation)
 
 
 def unclosable_links(side: Side, settings: Settings) -> Iterator[Problem]:

@@ -6,6 +6,7 @@ from functools import partial
 from offkey.model import (
     Annotation,
     Counts,
+    Explanation,
     Judgment,
     Measure,
     OffkeyError,
@@ -16,9 +17,13 @@ from offkey.model import (
     precision_recall,
     total,
 )
+from offkey.tasks.anafora.closure import time_links
+from offkey.tasks.anafora.keys import Locations, RowKeys
 from offkey.tasks.anafora.remarks import quirk_notes
 from offkey.tasks.anafora.settings import ANY, SPAN, RowName, Settings, parse_row
 from offkey.tasks.anafora.table import judge_row, tally_rows
+from offkey.tasks.time_order import TimeLink
+from offkey.tasks.time_reasons import contradiction_problems, explain_link
 
 INCLUDED = "included"
 """Our own total, for when --include leaves the official table without one."""
@@ -69,7 +74,20 @@ class AnaforaRules(Rules):
 
     def remarks(self, run: ScoredRun) -> Iterable[Problem]:
         row = None if run.measure.name == INCLUDED else self._parts(run.measure.name)
-        return quirk_notes(run, row, self.settings)
+        yield from quirk_notes(run, row, self.settings)
+        for unit in run.units if self.settings.closure else ():
+            for links in self._time_links(run, unit):
+                yield from contradiction_problems(unit, links)
+
+    def explain(self, judgment: Judgment, run: ScoredRun) -> Sequence[Explanation]:
+        return explain_link(run, judgment, *self._time_links(run, judgment.unit)) if self.settings.closure else ()
+
+    def _time_links(self, run: ScoredRun, unit: str) -> list[list[TimeLink]]:
+        """The key's and the run's."""
+        sides, name, locations = run.annotations(unit), run.measure.name, Locations()
+        rows = self._outermost(self.settings.rows(*sides)) if name == INCLUDED else [self._parts(name)]
+        keys = [RowKeys(row, self.settings, locations) for row in rows]
+        return [[link for each in keys for link in time_links(each, side)] for side in sides]
 
     def _parts(self, name: str) -> RowName:
         return self._rows.get(name) or parse_row(name)
