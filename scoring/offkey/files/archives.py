@@ -42,6 +42,13 @@ def unpack(path: Path) -> list[tuple[str, bytes]]:
     return members
 
 
+def empty_zip_folders(path: Path) -> list[str]:
+    with _reporting_damage(str(path)), zipfile.ZipFile(path) as archive:
+        names = sorted(archive.namelist())
+    following = zip(names, [*names[1:], ""], strict=False)
+    return [name.rstrip("/") for name, after in following if name.endswith("/") and not after.startswith(name)]
+
+
 def gunzip(stream: IO[bytes], file: str) -> bytes:
     with _reporting_damage(file), gzip.open(stream) as unzipped:
         pieces, size = [], 0

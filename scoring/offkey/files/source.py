@@ -83,6 +83,17 @@ class Source:
     def label(self) -> str:
         return self.name if self.path is None else str(self.path)
 
+    def empty_folders(self) -> list[str]:
+        """Those that hold nothing at all. They are looked for in folders and zip files."""
+        if self.path and self.path.is_dir():
+            walked = os.walk(self.path)
+            return sorted(Path(top).relative_to(self.path).as_posix() for top, *held in walked if not any(held))
+        if self.path and self.path.suffix.lower() == ".zip":
+            from offkey.files.archives import empty_zip_folders
+
+            return empty_zip_folders(self.path)
+        return []
+
     def only_file(self) -> SourceFile:
         if len(self.files) != 1:
             raise OffkeyError(f"One file is needed here, but this holds {len(self.files)}.", self.label)

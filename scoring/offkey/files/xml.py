@@ -33,6 +33,20 @@ def parse_xml(file: SourceFile, *, keep_blanks: bool = True, keep_comments: bool
         raise OffkeyError(f"The XML is malformed: {cause}.{advice}", file.label, error.lineno or 1) from None
 
 
+def serialise_like(root: Element, original: SourceFile) -> bytes:
+    """An edited tree, with the original's encoding, declaration, line ends and way of writing empty elements."""
+    tree, before = root.getroottree(), original.read()
+    encoding = original.encoding or tree.docinfo.encoding or "utf-8"
+    text = before.decode(encoding, "replace")
+    for element in root.iter(etree.Element) if "/>" not in text else ():
+        if element.text is None and not len(element):
+            element.text = ""
+    opening = re.match(r"\ufeff?(<\?xml.*?\?>\s*)?", text, re.DOTALL)
+    body = etree.tostring(tree, encoding="unicode").replace("\n", "\r\n" if "\r\n" in text else "\n")
+    closing = text[len(text.rstrip()) :]
+    return f"{opening[0] if opening else ''}{body}{closing}".encode(encoding, "xmlcharrefreplace")
+
+
 def line_of(element: Element) -> int | None:
     line: int | None = element.sourceline  # type: ignore[assignment]  # The stubs do not know that it is a number.
     return line

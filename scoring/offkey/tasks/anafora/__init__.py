@@ -1,9 +1,11 @@
 """Anafora XML, scored as `anafora.evaluate` 1.2.0 scores it: SemEval-2018 task 6 Track 1, and Clinical TempEval."""
 
 import re
+from collections.abc import Mapping
+from pathlib import Path
 
 from offkey.files.source import Source
-from offkey.model import Option
+from offkey.model import Document, Edits, Option, Side
 from offkey.tasks.task import OFFSET_OPTIONS, Reading, Request, Task, best_of
 
 _ROOT = re.compile(r"<data[\s/>]")
@@ -11,6 +13,7 @@ _ROOT = re.compile(r"<data[\s/>]")
 XML_NAME_REGEX = Option(
     "xml_name_regex", "text", "Read only the files whose names match, to pick one schema or annotator of several."
 )
+SCHEMA = Option("schema", "path", "An Anafora schema, which `offkey check` holds the runs to.")
 
 
 class Anafora(Task):
@@ -22,6 +25,7 @@ class Anafora(Task):
         Option("overlap", "flag", "Count spans that overlap as equal."),
         Option("temporal_closure", "flag", "Credit links that the other side implies. Needs --include TYPE:PROPERTY."),
         XML_NAME_REGEX,
+        SCHEMA,
         *OFFSET_OPTIONS,
     )
     tools = {"anafora.evaluate": "offkey.tasks.anafora.official"}  # noqa: RUF012
@@ -39,6 +43,16 @@ class Anafora(Task):
         from offkey.tasks.anafora.corpus import read_corpus
 
         return read_corpus(request)
+
+    def check(self, request: Request) -> Reading:
+        from offkey.tasks.anafora.check import check_submission
+
+        return check_submission(request, self.read)
+
+    def write(self, side: Side, edits: Edits, documents: Mapping[str, Document], target: Path) -> None:
+        from offkey.tasks.anafora.write import write_side
+
+        write_side(side, edits, documents, target)
 
 
 TASK = Anafora()
