@@ -28,6 +28,7 @@ class State(QObject):
     filtered = Signal()
     moved = Signal()
 
+    drafted = Signal()
     text_selected = Signal()
     open_failed = Signal(object, object)
     """The OffkeyError, and the Inputs that caused it."""
@@ -40,6 +41,8 @@ class State(QObject):
         self.history: History[tuple[View, Place]] = History()
         self.beside: ScoredRun | None = None
         """A second run, drawn in the text next to the first."""
+        self.draft: ScoredRun | None = None
+        """Drawn in the text in place of the run on screen, until there is another listing."""
         self.text_selection: Span | None = None
         self._view: View | None = None
         self._wanted = Filter()
@@ -146,6 +149,11 @@ class State(QObject):
         self.beside = run
         self.judged.emit()
 
+    def show_draft(self, run: ScoredRun | None) -> None:
+        """Change the highlights alone. Only the document on screen is judged, so this can follow a drag."""
+        self.draft = run
+        self.drafted.emit()
+
     def set_filter(self, **changes: Any) -> None:
         """Change some fields of the Filter and stay in place. With no changes, apply it afresh."""
         listing = self.listing
@@ -232,6 +240,8 @@ class State(QObject):
     def _show(self, view: View | None, place: Place, opened: bool = False) -> None:
         is_new_listing = opened or (view and view.listing) is not self.listing
         is_new_view = opened or view is not self._view
+        if is_new_listing:
+            self.draft = None
         if is_new_view:
             self._wanted = view.filter if view else Filter()
         if place.document != self.place.document:

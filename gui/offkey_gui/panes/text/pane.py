@@ -24,6 +24,7 @@ _LAYOUTS = (("Side by side", False), ("Overlaid", True))
 
 class _Wanted(NamedTuple):
     listing: Listing
+    draft: ScoredRun | None
     beside: ScoredRun | None
     document: str
     overlaid: bool
@@ -70,6 +71,7 @@ class TextPane(QWidget):
         self._apply_zoom()
 
         state.judged.connect(self._update)
+        state.drafted.connect(self._update)
         state.moved.connect(self._update)
         self.view.mark_chosen.connect(self._choose)
         self.view.selection_changed.connect(self._selection_changed)
@@ -107,7 +109,7 @@ class TextPane(QWidget):
             self.view.set_text("")
             self.view.set_scene(Scene())
             return
-        wanted = _Wanted(state.listing, state.beside, state.place.document, self._overlaid)
+        wanted = _Wanted(state.listing, state.draft, state.beside, state.place.document, self._overlaid)
         if wanted != self._wanted:
             self._wanted = wanted
             document = state.listing.run.documents.get(wanted.document)
@@ -188,6 +190,9 @@ def _page(wanted: _Wanted, progress: Progress) -> _Page:
     run, name = wanted.listing.run, wanted.document
     text = run.text(name)
     judgments = wanted.listing.by_document.get(name, ()) if text is not None else ()
+    if wanted.draft:
+        run = wanted.draft
+        judgments = [each for unit in dict.fromkeys(old.unit for old in judgments) for each in run.judgments(unit)]
     has_key = bool(run.key.name)
     sides = [(f"Key: {run.key.name}", key_marks(judgments, name))] * has_key
     sides.append((f"Run: {run.name}", run_marks(judgments, name)))
