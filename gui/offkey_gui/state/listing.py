@@ -37,7 +37,7 @@ class Listing:
         shelves: dict[str, Mapping[str, Sequence[Judgment]]] = {
             run.rules.unit_noun: {unit: run.judgments(unit) for unit in run.units}
         }
-        if by_document:
+        if by_document and run.rules.has_text:
             shelves.setdefault(DOCUMENT, dict(sorted(by_document.items())))
         shelves[LABEL] = dict(sorted(by_label.items()))
         self.shelves = shelves

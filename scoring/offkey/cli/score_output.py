@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from offkey.cli.printing import print_line, print_table
 from offkey.model import Evaluation, Row, ScoredRun
-from offkey.model.measure import score_title
+from offkey.model.measure import Grid, score_text, score_title
 from offkey.model.records import Record, problem_record, row_record
 from offkey.model.wording import amount
 
@@ -21,6 +21,11 @@ def run_record(run: ScoredRun, per_document: bool = False) -> Record:
     }
     if run.groups:
         record["groups"] = [_part_record(run, "group", name, units) for name, units in run.groups.items()]
+    if grids := run.rules.grids(run):
+        record["tables"] = {
+            grid.name: {name: dict(zip(grid.columns, cells, strict=True)) for name, cells in grid.rows.items()}
+            for grid in grids
+        }
     if per_document:
         record["documents"] = [_part_record(run, "document", unit, [unit]) for unit in run.units]
     return record
@@ -44,7 +49,7 @@ def print_rows(rows: Iterable[tuple[str, Row]], heading: str = "Measure") -> Non
             [
                 name,
                 *map(amount, (row.counts.key, row.counts.run, row.counts.tp, row.counts.fp, row.counts.fn)),
-                *(f"{row.scores[score]:.3f}" if score in row.scores else "" for score in scores),
+                *(score_text(score, row.scores[score]) if score in row.scores else "" for score in scores),
             ]
             for name, row in named
         ),
@@ -52,9 +57,15 @@ def print_rows(rows: Iterable[tuple[str, Row]], heading: str = "Measure") -> Non
     )
 
 
+def print_grid(grid: Grid) -> None:
+    print_line(grid.title)
+    rows = ([name, *("--" if cell is None else f"{cell:.4f}" for cell in cells)] for name, cells in grid.rows.items())
+    print_table(["", *grid.columns], rows, "<" + ">" * len(grid.columns))
+
+
 def headline_text(row: Row) -> str:
     counts = row.counts
-    scores = "  ".join(f"{score_title(name)} {value:.3f}" for name, value in row.scores.items())
+    scores = "  ".join(f"{score_title(name)} {score_text(name, value)}" for name, value in row.scores.items())
     return f"{scores}  ({amount(counts.tp)} TP, {amount(counts.fp)} FP, {amount(counts.fn)} FN)"
 
 
@@ -65,6 +76,9 @@ def print_headline(run: ScoredRun) -> None:
 
 def print_scores(run: ScoredRun, per_document: bool = False) -> None:
     """The headline comes last, where a long table leaves it on screen."""
+    for grid in run.rules.grids(run):
+        print_grid(grid)
+        print_line()
     print_rows((row.measure, row) for row in run.rows)
     if per_document:
         print_line()

@@ -63,6 +63,24 @@ class Row(NamedTuple):
         return self.scores["f1"]
 
 
+class Grid(NamedTuple):
+    """A table of a campaign's own figures, such as the rate at which each class is taken for each other."""
+
+    name: str
+    title: str
+    columns: Sequence[str]
+    rows: Mapping[str, Sequence[float | None]]
+
+
+_TITLES = {"precision": "P", "recall": "R", "min_cavg": "Min Cavg", "cllr_avg": "Cllr-avg"}
+_SMALL_SCORES = frozenset({"cavg", "min_cavg", "cllr_avg", "pmiss", "pfa"})
+
+
 def score_title(name: str) -> str:
     """A score's name as a column heading."""
-    return {"precision": "P", "recall": "R"}.get(name) or name[:1].upper() + name[1:].replace("_", " ")
+    return _TITLES.get(name) or name[:1].upper() + name[1:].replace("_", " ")
+
+
+def score_text(name: str, score: float) -> str:
+    """Detection costs are small, and their field gives them to four places."""
+    return f"{score:.{4 if name in _SMALL_SCORES else 3}f}"

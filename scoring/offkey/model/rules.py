@@ -10,7 +10,7 @@ from offkey.model.annotation import Annotation, Span
 from offkey.model.counts import Counts, total
 from offkey.model.explanation import Explanation
 from offkey.model.judgment import Judgment
-from offkey.model.measure import Measure
+from offkey.model.measure import Grid, Measure, Scores
 from offkey.model.problem import OffkeyError, Problem
 from offkey.model.side import Side
 
@@ -69,6 +69,14 @@ class Rules:
     def order_rows(self, rows: Iterable[str]) -> list[str]:
         rank = {measure.name: index for index, measure in enumerate(self.measures)}
         return sorted(rows, key=lambda row: (rank.get(self.row_source(row).measure, len(rank)), row))
+
+    def overall_scores(self, run: ScoredRun) -> Scores:
+        """Further scores for the headline, which do not follow from summed counts and so are never resampled."""
+        return {}
+
+    def grids(self, run: ScoredRun) -> Sequence[Grid]:
+        """Further tables for `offkey score`."""
+        return ()
 
     def remarks(self, run: ScoredRun) -> Iterable[Problem]:
         """What only scoring shows, such as a quirk of the official scorer that changed the headline."""

@@ -80,7 +80,8 @@ class ScoredRun:
 
     @cached_property
     def headline(self) -> Row:
-        return self.headline_of(self.units)
+        row = self.headline_of(self.units)
+        return row._replace(scores={**row.scores, **self.rules.overall_scores(self)})
 
     def headline_of(self, units: Iterable[str]) -> Row:
         return self.measure.row(total(map(self.counts, units)))

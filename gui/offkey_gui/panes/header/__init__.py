@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QPushButton
 
 from offkey.model import Outcome, ScoredRun
 from offkey.model.judgment import DIFFERENCES
-from offkey.model.measure import score_title
+from offkey.model.measure import score_text, score_title
 from offkey_gui.state.filtering import EVERYTHING, FALSE_ALARMS, HITS, MISSES
 from offkey_gui.theme import GLYPHS
 from offkey_gui.widgets.basic import Chooser, ElidedLabel, boxed, button, label, row, tooltip
@@ -89,7 +89,7 @@ class Header(QObject):
         self._outcomes.setVisible(bool(evaluation.key))
         for name, score in self._scores.items():
             shown = measure.lead if name == "lead" else name
-            score.setText(f"{score_title(shown)} {listing.headline.scores[shown]:.3f}")
+            score.setText(f"{score_title(shown)} {score_text(shown, listing.headline.scores[shown])}")
             score.setToolTip(tooltip(f"{shown}: {listing.headline.scores[shown]:.6f}\n{evaluation.signature}"))
         standing = measure.standing if own in evaluation.runs else "preview"
         self._standing.setText(standing + ", incomplete" * run.incomplete)

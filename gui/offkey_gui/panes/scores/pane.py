@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QHeaderView, QSplitter, QTreeWidget, QTree
 from offkey.files.output import records_as_tsv
 from offkey.model import Counts, Outcome, Progress, Row, RowSource, ScoredRun
 from offkey.model.judgment import DIFFERENCES
-from offkey.model.measure import score_title
+from offkey.model.measure import score_text, score_title
 from offkey.model.records import row_record
 from offkey.model.rules import counts_by_label
 from offkey.model.wording import amount
@@ -46,7 +46,11 @@ class _Item(QTreeWidgetItem):
     def __init__(self, row: Row, source: RowSource, scores: Sequence[str], order: int) -> None:
         numbers = [getattr(row.counts, name) for name in _COUNTS.values()]
         name = row.measure.removeprefix(f"{source.parent}:") if source.parent else row.measure
-        cells = [name, *map(amount, numbers), *(f"{row.scores[n]:.3f}" if n in row.scores else "" for n in scores)]
+        cells = [
+            name,
+            *map(amount, numbers),
+            *(score_text(n, row.scores[n]) if n in row.scores else "" for n in scores),
+        ]
         super().__init__(cells)
         self.source = source
         self._keys = [order, *numbers, *(row.scores.get(score, 0) for score in scores)]
