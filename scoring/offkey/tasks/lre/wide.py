@@ -1,0 +1,78 @@
+"""One `.wide` file: a segment and its scores on each line."""
+
+import math
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from offkey.files.source import SourceFile
+from offkey.files.text import split_lines
+from offkey.model import OffkeyError
+from offkey.model.wording import counted
+from offkey.tasks.lre.read import Faults, number_in, numbered_fields
+
+Matrix = NDArray[np.float64]
+
+
+class Wide(NamedTuple):
+    file: SourceFile
+    segments: list[str]
+    scores: Matrix
+
+    def lines(self) -> dict[str, int]:
+        """Where each segment first stands. Only messages need this, so the file is read again."""
+        return {fields[0]: line for line, fields in reversed(list(numbered_fields(self.file.text())))}
+
+
+def read_wide(file: SourceFile, faults: Faults) -> Wide | None:
+    """A faulty line keeps its segment, so that it is not also reported as missing."""
+    try:
+        text = file.text()
+    except OffkeyError as error:
+        faults.add(error.problem.message, file.label)
+        return None
+    return _read_at_once(file, text) or _read_by_line(file, text, faults)
+
+
+def _read_at_once(file: SourceFile, text: str) -> Wide | None:
+    """None if anything is amiss, which is then for `_read_by_line` to name."""
+    lines = split_lines(text.lower())
+    if "#" in text:
+        lines = [line for line in lines if not line.lstrip().startswith("#")]
+    width = next((len(line.split()) - 1 for line in lines if line.strip()), 0)
+    if not width:
+        return None
+    try:
+        table = np.loadtxt(lines, [("segment", object), ("scores", float, (width,))], comments=None, ndmin=1)
+    except ValueError:
+        return None
+    segments, scores = table["segment"].tolist(), np.ascontiguousarray(table["scores"])
+    return Wide(file, segments, scores) if np.isfinite(scores).all() and len(set(segments)) == len(segments) else None
+
+
+def _read_by_line(file: SourceFile, text: str, faults: Faults) -> Wide | None:
+    rows = list(numbered_fields(text))
+    if not rows:
+        faults.add("The file has no scores.", file.label)
+        return None
+    width = Counter(len(fields) - 1 for _, fields in rows).most_common(1)[0][0]
+    first_lines: dict[str, int] = {}
+    scores = []
+    for line, (segment, *fields) in rows:
+        if segment in first_lines:
+            faults.add(f"Segment {segment} is repeated from line {first_lines[segment]}.", file.label, line, segment)
+            continue
+        first_lines[segment] = line
+        numbers = list(map(number_in, fields))
+        if len(numbers) != width:
+            message = f"The row is ragged: it has {counted(len(numbers), 'score')}, where most have {width}."
+            faults.add(message, file.label, line, segment)
+            numbers = [math.nan] * width
+        elif bad := [index for index, number in enumerate(numbers) if not math.isfinite(number)]:
+            written = fields[bad[0]].replace("nan", "NaN")
+            message = f"Score {bad[0] + 1} is “{written}”, not a finite number written with a decimal point."
+            faults.add(message, file.label, line, segment)
+        scores.append(numbers)
+    return Wide(file, list(first_lines), np.array(scores, float))
