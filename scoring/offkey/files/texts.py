@@ -1,9 +1,12 @@
 """Finding each document's source text."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 
-from offkey.files.source import Source, SourceFile
+from offkey.files.source import Source, SourceFile, file_at, open_source
 from offkey.model import Document, OffkeyError
+
+_TEXT_FOLDERS = ("text", "texts", "txt")
 
 
 class TextFinder:
@@ -33,6 +36,22 @@ class TextFinder:
         if name in self._given:
             return Document(name, self._given[name])
         return document_from(name, self.file(name))
+
+
+def beside(source: Source, encoding: str | None = None) -> Source:
+    """The places near a key where its texts may be: the files next to a single file, and a folder named for texts."""
+    files: list[SourceFile] = []
+    with suppress(OSError, OffkeyError):
+        files.extend(_neighbours(source, encoding))
+    return Source("texts", None, files)
+
+
+def _neighbours(source: Source, encoding: str | None) -> Iterator[SourceFile]:
+    for path in sorted(source.path.absolute().parent.iterdir()) if source.path and source.path.exists() else ():
+        if path.name.lower() in _TEXT_FOLDERS and path.is_dir():
+            yield from open_source(path, encoding=encoding).files
+        elif source.is_file and path.is_file():
+            yield file_at(path, encoding)
 
 
 def document_from(name: str, file: SourceFile | None) -> Document:

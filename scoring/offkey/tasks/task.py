@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from offkey.files.source import Source
-from offkey.files.texts import TextFinder
+from offkey.files.texts import TextFinder, beside
 from offkey.model import Document, Edits, OffkeyError, Option, Options, Progress, Rules, Side, no_progress
 
 _CONVENTIONS = "utf16, bytes, inclusive, one-based, crlf-one, or their opposites"
@@ -33,7 +33,9 @@ class Request(NamedTuple):
         return [self.key, *self.runs] if self.key else list(self.runs)
 
     def texts(self) -> TextFinder:
-        return TextFinder([self.text] if self.text else self.sources)
+        if self.text:
+            return TextFinder([self.text])
+        return TextFinder([*self.sources, beside(self.sources[0], self.encoding)])
 
 
 class Reading(NamedTuple):

@@ -19,6 +19,7 @@ class Start(QWidget):
         super().__init__()
         self._window = window
         self._page: StartPage | None = None
+        self.setObjectName("start")
         window.setAcceptDrops(True)
         window.installEventFilter(self)
         window.state.opened.connect(self._opened)

@@ -29,7 +29,7 @@ class Canvas(QAbstractScrollArea):
         self.gutter = 0.0
         self._theme = theme
         self._brushes = Brushes(theme.colours)
-        self._text_font = self._label_font = self.font()
+        self.text_font = self._label_font = self.font()
         self._top_offset = 0
         self._top_hidden = 0.0
         """How many pixels of the top row are scrolled away."""
@@ -56,11 +56,11 @@ class Canvas(QAbstractScrollArea):
         self.viewport().update()
 
     def set_text_size(self, points: float) -> None:
-        self._text_font, self._label_font = QFont(self.font()), QFont(self.font())
-        self._text_font.setPointSizeF(points)
+        self.text_font, self._label_font = QFont(self.font()), QFont(self.font())
+        self.text_font.setPointSizeF(points)
         self._label_font.setPointSizeF(points * 0.8)
         # Offsets may fall between the letters that a ligature would join.
-        self._text_font.setFeature(QFont.Tag.fromString("liga"), 0)
+        self.text_font.setFeature(QFont.Tag.fromString("liga"), 0)
         self._forget_layout()
 
     @property
@@ -76,7 +76,7 @@ class Canvas(QAbstractScrollArea):
         if self._lines is None:
             digits = "0" * max(len(str(len(self.text))), 4)
             self.gutter = round(QFontMetricsF(self._label_font).horizontalAdvance(digits)) + 16
-            self._lines, self._rows = Lines(self.text, self._text_font, self._text_width), None
+            self._lines, self._rows = Lines(self.text, self.text_font, self._text_width), None
             self.laid_out.emit()
         if self._rows is None:
             self._rows = Rows(self._lines, self.scene, self._label_font, self._text_width)
