@@ -43,17 +43,19 @@ def scores_record(evaluation: Evaluation, runs: Sequence[Record]) -> Record:
 def print_rows(rows: Iterable[tuple[str, Row]], heading: str = "Measure") -> None:
     named = list(rows)
     scores = list(dict.fromkeys(name for _, row in named for name in row.scores))
+    negatives = ["TN"] * any("TN" in row.counts.extra for _, row in named)
     print_table(
-        [heading, "Key", "Run", "TP", "FP", "FN", *map(score_title, scores)],
+        [heading, "Key", "Run", "TP", "FP", "FN", *negatives, *map(score_title, scores)],
         (
             [
                 name,
                 *map(amount, (row.counts.key, row.counts.run, row.counts.tp, row.counts.fp, row.counts.fn)),
+                *(amount(row.counts.extra.get(each, 0)) for each in negatives),
                 *(score_text(score, row.scores[score]) if score in row.scores else "" for score in scores),
             ]
             for name, row in named
         ),
-        "<" + ">" * (5 + len(scores)),
+        "<" + ">" * (5 + len(negatives) + len(scores)),
     )
 
 
@@ -66,7 +68,8 @@ def print_grid(grid: Grid) -> None:
 def headline_text(row: Row) -> str:
     counts = row.counts
     scores = "  ".join(f"{score_title(name)} {score_text(name, value)}" for name, value in row.scores.items())
-    return f"{scores}  ({amount(counts.tp)} TP, {amount(counts.fp)} FP, {amount(counts.fn)} FN)"
+    negatives = f", {amount(counts.extra['TN'])} TN" if "TN" in counts.extra else ""
+    return f"{scores}  ({amount(counts.tp)} TP, {amount(counts.fp)} FP, {amount(counts.fn)} FN{negatives})"
 
 
 def print_headline(run: ScoredRun) -> None:

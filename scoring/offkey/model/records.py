@@ -27,6 +27,8 @@ def row_record(row: Row) -> Record:
     counts = row.counts
     scores = {name: score if math.isfinite(score) else None for name, score in row.scores.items()}
     hits = {"key_hits": counts.key_hits, "run_hits": counts.run_hits}
+    if "TN" in counts.extra:
+        hits["tn"] = counts.extra["TN"]
     return {"measure": row.measure, "key": counts.key, "run": counts.run, **hits, **scores}
 
 

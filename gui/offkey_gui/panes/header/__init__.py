@@ -13,7 +13,12 @@ from offkey_gui.theme import GLYPHS
 from offkey_gui.widgets.basic import Chooser, ElidedLabel, boxed, button, label, row, tooltip
 from offkey_gui.window import Window
 
-_CHIPS = {Outcome.TP: ("correct", HITS), Outcome.FP: ("wrong", FALSE_ALARMS), Outcome.FN: ("missed", MISSES)}
+_CHIPS = {
+    Outcome.TP: ("correct", HITS),
+    Outcome.FP: ("wrong", FALSE_ALARMS),
+    Outcome.FN: ("missed", MISSES),
+    Outcome.TN: ("rightly left out", frozenset({Outcome.TN})),
+}
 _BEHIND_SCORE = {"precision": HITS | FALSE_ALARMS, "recall": HITS | MISSES}
 
 
@@ -57,7 +62,7 @@ class Header(QObject):
     def _chip(self, outcome: Outcome) -> QPushButton:
         outcomes = _CHIPS[outcome][1]
         chip = button("", lambda: self._list(outcomes if chip.isChecked() else DIFFERENCES), tip="List them all")
-        chip.setProperty("chip", outcome.lower())
+        chip.setProperty("chip", "neutral" if outcome is Outcome.TN else outcome.lower())
         chip.setCheckable(True)
         chip.setCursor(Qt.CursorShape.PointingHandCursor)
         return chip
@@ -97,6 +102,7 @@ class Header(QObject):
             chip.setText(f"{GLYPHS[outcome]} {listing.count(outcome):,} {outcome}")
             chip.setAccessibleName(f"{listing.count(outcome):,} {_CHIPS[outcome][0]} ({outcome})")
             chip.setToolTip(f"{chip.accessibleName()}. Click to list them.")
+        self._chips[Outcome.TN].setVisible("TN" in listing.headline.counts.extra)
 
     def _show_filter(self) -> None:
         for outcome, chip in self._chips.items():
