@@ -17,8 +17,9 @@ lint: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# `make bench ONLY=anafora` runs one module of tests/benchmarks.
+# `make bench ONLY=anafora` runs one module of tests/benchmarks. Compiling first is what an install does.
 bench: setup
+	$(BIN)/python -m compileall -q scoring gui resources
 	$(BIN)/python -m tests.benchmarks $(ONLY)
 
 screenshots: setup
