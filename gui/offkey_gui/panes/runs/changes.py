@@ -1,0 +1,76 @@
+"""What was fixed and broken between any two runs."""
+
+from offkey.analysis.runs.changes import TITLES, Change
+from offkey.analysis.runs.comparison import Comparison
+from offkey.analysis.runs.ranking import Pair
+from offkey.analysis.runs.tables import pairs_sheet
+from offkey.model import ScoredRun
+from offkey_gui.panes.runs.comparing import Comparing
+from offkey_gui.panes.runs.sheet_table import SheetTable
+from offkey_gui.widgets.basic import Chooser, column, label, row
+from offkey_gui.widgets.on_show import RefreshedWhenShown
+
+_NOTICE = "second run"
+
+
+class ChangesPage(RefreshedWhenShown):
+    def __init__(self, comparing: Comparing) -> None:
+        super().__init__()
+        self._comparing = comparing
+        self._window = window = comparing.window
+        self._comparison: Comparison | None = None
+        self._baseline = Chooser("From which run", lambda name: self.invalidate(), 14)
+        self._caption = label(faint=True, scale=0.9, wrap=True)
+        self.table: SheetTable[Pair] = SheetTable("Fixed and broken", window, self._follow)
+        bar = row(label("From", faint=True), self._baseline, None, self.table.export_button(), margins=(6, 3))
+        self.setLayout(column(bar, self.table, row(self._caption, margins=(6, 3))))
+        self.setFocusProxy(self.table)
+        comparing.changed.connect(self.invalidate)
+        window.state.judged.connect(self._tell_of_second_run)
+
+    def refresh(self) -> None:
+        baseline = self._baseline.value
+
+        def work(comparison: Comparison) -> tuple[Comparison, list[Pair]]:
+            pairs = list(comparison.ranking.pairs)
+            if any(run.name == baseline for run in comparison.runs):
+                turned = [pair._replace(a=pair.b, b=pair.a) for pair in pairs]
+                pairs = [pair for pair in (*turned, *pairs) if pair.a.name == baseline]
+            for done, pair in enumerate(pairs):
+                comparison.progress("Comparing", done, len(pairs))
+                comparison.changes(pair)
+            return comparison, pairs
+
+        self.table.set_items(())
+        self._comparing.ask(work, lambda result: self._show(*result), "changes")
+
+    def _show(self, comparison: Comparison, pairs: list[Pair]) -> None:
+        self._comparison = comparison
+        names = [(run.name, run.name) for run in comparison.runs]
+        self._baseline.offer([("Each earlier run", None), *names], self._baseline.value)
+        sheet = pairs_sheet(comparison)._replace(items=pairs)
+        self.table.show_sheet(sheet)
+        self._caption.setText(f"{sheet.caption} Choose a count to see it in the text.")
+
+    def _follow(self, pair: Pair, title: str) -> None:
+        name = next((name for name in TITLES if TITLES[name] == title), None)
+        if not (name and self._comparison):
+            return
+        change: Change = getattr(self._comparison.changes(pair), name)
+        if not change.gains:
+            self._window.say(f"{title}: none from {pair.a.name} to {pair.b.name}.")
+            return
+        other: ScoredRun = pair.a if change.run is pair.b else pair.b
+        state = self._window.state
+        state.show_only(f"{title}, from {pair.a.name} to {pair.b.name}", change.judgments, change.run)
+        state.show_beside(other)
+        if change.run.rules.has_text:
+            self._window.tabs.show_tab("Text").setFocus()
+
+    def _tell_of_second_run(self) -> None:
+        state, notices = self._window.state, self._window.notices
+        if state.beside is None:
+            notices.withdraw(_NOTICE)
+        else:
+            hide = {"Hide it": lambda: state.show_beside(None)}
+            notices.post(_NOTICE, f"The last column of the text shows {state.beside.name}, for comparison.", hide)

@@ -1,0 +1,66 @@
+"""Precision against recall for every run, and the best threshold of each that has confidences."""
+
+from collections.abc import Mapping, Sequence
+
+from offkey.analysis.runs.comparison import Comparison
+from offkey.analysis.runs.curves import Curve
+from offkey.analysis.runs.tables import curves_sheet
+from offkey.model import ScoredRun
+from offkey_gui.panes.runs.comparing import Comparing
+from offkey_gui.panes.runs.sheet_table import SheetTable
+from offkey_gui.panes.runs.threshold import ThresholdBar
+from offkey_gui.panes.runs.trade_off import TradeOffPlot
+from offkey_gui.widgets.basic import ElidedLabel, column, row, tooltip
+from offkey_gui.widgets.on_show import RefreshedWhenShown
+from offkey_gui.widgets.plot_export import export_button
+
+_MOST_ROWS = 3
+
+
+class CurvesPage(RefreshedWhenShown):
+    def __init__(self, comparing: Comparing, threshold: ThresholdBar) -> None:
+        super().__init__()
+        window = comparing.window
+        self._comparing = comparing
+        self._threshold = threshold
+        self._hint = ElidedLabel()
+        self._hint.setProperty("faint", True)
+        self.chart = TradeOffPlot(window.theme, threshold, window.state.show_run)
+        self.table: SheetTable[Curve] = SheetTable("Thresholds", window, self._follow)
+        self._export_table = self.table.export_button()
+        bar = row(self._hint, self._export_table, export_button(window, self.chart, "curves"), margins=(6, 3))
+        bar.setStretch(0, 1)
+        layout = column(bar, self.chart, self.table)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self.setFocusProxy(self.table)
+        comparing.changed.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        def work(comparison: Comparison) -> tuple[Sequence[ScoredRun], Mapping[ScoredRun, Curve]]:
+            for done, run in enumerate(comparison.runs):
+                comparison.progress("Scoring the runs", done, len(comparison.runs))
+                _ = run.headline
+            return comparison.runs, comparison.curves
+
+        self.table.set_items(())
+        self.chart.show_runs((), {})
+        self._comparing.ask(work, lambda result: self._show(*result), "curves")
+
+    def _show(self, runs: Sequence[ScoredRun], curves: Mapping[ScoredRun, Curve]) -> None:
+        self.chart.show_runs(runs, curves)
+        sheet = curves_sheet(list(curves.values()))
+        self.table.show_sheet(sheet)
+        self.table.horizontalHeader().setToolTip(tooltip(sheet.caption))
+        rows = self.table.verticalHeader().defaultSectionSize() * min(len(curves), _MOST_ROWS)
+        self.table.setFixedHeight(self.table.horizontalHeader().sizeHint().height() + rows)
+        self.table.setVisible(bool(curves))
+        self._export_table.setVisible(bool(curves))
+        self._hint.setText(
+            "Drag along a curve to set its threshold." if curves else "No run has confidences, so each is a point."
+        )
+        self._threshold.offer(list(curves.values()))
+
+    def _follow(self, curve: Curve, title: str) -> None:
+        is_cut_off = title.startswith("P@")
+        self._threshold.jump(curve, curve.index_keeping(int(title[2:])) if is_cut_off else curve.best)

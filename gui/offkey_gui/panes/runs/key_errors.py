@@ -1,0 +1,49 @@
+"""The items on which most runs agree against the key, as a queue to go through."""
+
+from offkey.analysis.runs.key_errors import KeyErrors, Suspect
+from offkey.analysis.runs.tables import key_errors_sheet
+from offkey_gui.panes.runs.comparing import Comparing
+from offkey_gui.panes.runs.sheet_table import SheetTable
+from offkey_gui.state import Shortlist
+from offkey_gui.state.filtering import EVERYTHING
+from offkey_gui.widgets.basic import button, column, label, row
+from offkey_gui.widgets.on_show import RefreshedWhenShown
+
+
+class KeyErrorsPage(RefreshedWhenShown):
+    def __init__(self, comparing: Comparing) -> None:
+        super().__init__()
+        self._comparing = comparing
+        self._window = window = comparing.window
+        self._errors: KeyErrors | None = None
+        self._caption = label(faint=True, scale=0.9, wrap=True)
+        self._count = label(faint=True)
+        self.table: SheetTable[Suspect] = SheetTable("Likely key errors", window, lambda each, _: self._review(each))
+        start = button("Review Them in Order", lambda: self._review(next(iter(self.table.items), None)))
+        bar = row(start, self._count, None, self.table.export_button(), margins=(6, 3))
+        self.setLayout(column(bar, self.table, row(self._caption, margins=(6, 3))))
+        self.setFocusProxy(self.table)
+        comparing.changed.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        self.table.empty_text = ""
+        self.table.set_items(())
+        self._comparing.ask(lambda comparison: comparison.key_errors, self._show, "key errors")
+
+    def _show(self, errors: KeyErrors) -> None:
+        self._errors = errors
+        sheet = key_errors_sheet(errors)
+        self.table.empty_text = "There is nothing on which most runs agree against the key."
+        self.table.show_sheet(sheet)
+        self._count.setText(f"{len(errors.suspects):,} in all")
+        self._caption.setText(sheet.caption)
+
+    def _review(self, suspect: Suspect | None) -> None:
+        if not (suspect and self._errors):
+            return
+        state, run = self._window.state, self._errors.majority
+        queue = Shortlist("Likely key errors", [each.judgment for each in self.table.items])
+        chosen = state.filter.cleared(outcomes=EVERYTHING, shortlist=queue, whole_corpus=True)
+        state.show_run(run, chosen, then=lambda: state.select(suspect.judgment))
+        if run.rules.has_text:
+            self._window.tabs.show_tab("Text").setFocus()

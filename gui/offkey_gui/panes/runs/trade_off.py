@@ -1,0 +1,124 @@
+"""The plot of precision against recall."""
+
+from collections.abc import Callable, Mapping, Sequence
+from math import dist
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainterPath, QPolygonF
+
+from offkey.analysis.runs.curves import Curve
+from offkey.analysis.runs.geometry import RUN_COLOURS, SHAPES, WHOLE, Extent, equal_f_lines, extent_round
+from offkey.model import ScoredRun
+from offkey_gui.panes.runs.threshold import ThresholdBar
+from offkey_gui.theme import DARK, Theme
+from offkey_gui.widgets.plots import Plot, escaped
+
+_REACH = 14
+"""How many pixels from a point or a curve a press still takes hold of it."""
+_LEGEND_ROWS = 10
+
+
+class TradeOffPlot(Plot):
+    def __init__(self, theme: Theme, threshold: ThresholdBar, follow: Callable[[ScoredRun], object]) -> None:
+        super().__init__("Precision against recall", theme)
+        self._threshold = threshold
+        self._follow = follow
+        self._runs: Sequence[ScoredRun] = ()
+        self._curves: Mapping[ScoredRun, Curve] = {}
+        self._held: Curve | None = None
+        self._handle = pg.ScatterPlotItem(size=19, brush=None)
+        self._legend = pg.LegendItem(verSpacing=-4)
+        self._legend.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+        self.plot.layout.addItem(self._legend, 2, 2, Qt.AlignmentFlag.AlignTop)
+        self.plot.setMouseEnabled(False, False)
+        self.view.viewport().installEventFilter(self)
+        self.view.setCursor(Qt.CursorShape.PointingHandCursor)
+        threshold.moved.connect(self._place_handle)
+
+    def show_runs(self, runs: Sequence[ScoredRun], curves: Mapping[ScoredRun, Curve]) -> None:
+        self._runs, self._curves, self._held = runs, curves, None
+        self.redraw()
+
+    def redraw(self) -> None:
+        colours, rows = self.theme.colours, [run.headline for run in self._runs]
+        self.plot.clear()
+        self._legend.clear()
+        self._legend.setColumnCount(len(self._runs) // (_LEGEND_ROWS + 1) + 1)
+        self._legend.setLabelTextColor(colours.text)
+        recall = WHOLE if self._curves else extent_round((each.recall for each in rows), 0.05)
+        precision = WHOLE if self._curves else extent_round((each.precision for each in rows), 0.05)
+        self._draw_frame(recall, precision)
+        for index, run in enumerate(self._runs):
+            colour = QColor(RUN_COLOURS[index % len(RUN_COLOURS)]).lighter(150 if colours is DARK else 100)
+            if curve := self._curves.get(run):
+                outline = curve.outline()
+                self.plot.plot(curve.recall[outline], curve.precision[outline], pen=pg.mkPen(colour, width=2))
+            shape = QPainterPath()
+            shape.addPolygon(QPolygonF([QPointF(*corner) for corner in SHAPES[index % len(SHAPES)]]))
+            shape.closeSubpath()
+            point = pg.ScatterPlotItem(
+                [rows[index].recall], [rows[index].precision], symbol=shape, size=12, brush=colour, pen=colours.paper
+            )
+            point.setZValue(1)
+            self.plot.addItem(point)
+            self._legend.addItem(
+                point, escaped(self.fontMetrics().elidedText(run.name, Qt.TextElideMode.ElideRight, 150))
+            )
+        self._handle.setPen(pg.mkPen(colours.text, width=2))
+        self.plot.addItem(self._handle)
+        self._place_handle()
+
+    def position_of(self, recall: float, precision: float) -> QPointF:
+        """In the viewport."""
+        return QPointF(self.view.mapFromScene(self.plot.getViewBox().mapViewToScene(QPointF(recall, precision))))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QMouseEvent):
+            return False
+        if event.type() == QEvent.Type.MouseButtonPress and event.button() == Qt.MouseButton.LeftButton:
+            self._press(event.position())
+        elif self._held and event.type() == QEvent.Type.MouseMove:
+            self._threshold.drag(self._held, self._nearest(self._held, event.position()))
+        elif self._held and event.type() == QEvent.Type.MouseButtonRelease:
+            self._held = None
+            self._threshold.settle()
+        return True
+
+    def _draw_frame(self, recall: Extent, precision: Extent) -> None:
+        colours = self.theme.colours
+        for f, recalls, precisions in equal_f_lines(recall, precision):
+            self.plot.plot(recalls, precisions, pen=pg.mkPen(colours.line))
+            name = pg.TextItem(f"F {f:g}", colours.faint, anchor=(1, 0.9))
+            name.setPos(recalls[-1], precisions[-1])
+            self.plot.addItem(name)
+        for side, title, extent in (("bottom", "Recall", recall), ("left", "Precision", precision)):
+            axis = self.plot.getAxis(side)
+            axis.enableAutoSIPrefix(False)
+            axis.setLabel(title)
+            axis.setTicks([[(tick, f"{tick:g}") for tick in extent.ticks]])
+        self.plot.setRange(xRange=recall, yRange=precision, padding=0.04)
+
+    def _press(self, position: QPointF) -> None:
+        def distance(run: ScoredRun) -> float:
+            curve = self._curves.get(run)
+            row = curve.point(self._nearest(curve, position)).row if curve else run.headline
+            point = self.position_of(row.recall, row.precision)
+            return dist((point.x(), point.y()), (position.x(), position.y()))
+
+        if run := min(self._runs, key=distance, default=None):
+            # A curve through few thresholds has long stretches with no point in reach.
+            self._held = self._curves.get(run)
+            if self._held:
+                self._threshold.drag(self._held, self._nearest(self._held, position))
+            elif distance(run) <= _REACH:
+                self._follow(run)
+
+    def _nearest(self, curve: Curve, position: QPointF) -> int:
+        box = self.plot.getViewBox()
+        point = box.mapSceneToView(self.view.mapToScene(position.toPoint()))
+        return curve.nearest(point.x(), point.y(), box.width() / max(box.height(), 1))
+
+    def _place_handle(self) -> None:
+        curve, index = self._threshold.curve, self._threshold.index
+        self._handle.setData(pos=[(curve.recall[index], curve.precision[index])] if curve and self._curves else [])

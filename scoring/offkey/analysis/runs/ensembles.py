@@ -1,0 +1,62 @@
+"""A run made of what at least some number of runs say."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from offkey.analysis.runs.claims import Claim, claim_function
+from offkey.model import Annotation, OffkeyError, Progress, ScoredRun, Severity, no_progress
+
+
+def votes_needed(given: str, runs: int) -> int:
+    """What `--ensemble` means by a number, `any`, `all` or `majority`."""
+    choices = {"any": 1, "all": runs, "majority": runs // 2 + 1} | {str(votes): votes for votes in range(1, runs + 1)}
+    if given.strip().lower() not in choices:
+        raise OffkeyError(f"--ensemble takes any, all, majority or a number from 1 to {runs}, not “{given}”.")
+    return choices[given.strip().lower()]
+
+
+def ensemble_name(votes: int, runs: int) -> str:
+    return f"{'any' if votes == 1 else 'all' if votes == runs else f'at least {votes}'} of {runs}"
+
+
+def ensemble(runs: Sequence[ScoredRun], votes: int, progress: Progress = no_progress, name: str = "") -> ScoredRun:
+    """The key has no say in it. Each annotation is that of the first run to make its claim."""
+    first, claim = runs[0], claim_function(runs[0].rules)
+    names = list(dict.fromkeys(unit for run in runs for unit in run.side.units))
+    units = {}
+    for done, unit in enumerate(names):
+        progress("Counting votes", done, len(names))
+        units[unit] = _elected([run.side.units.get(unit, ()) for run in runs], votes, claim)
+    errors = [problem for run in runs for problem in run.side.problems if problem.severity is Severity.ERROR]
+    side = replace(first.side, name=name or ensemble_name(votes, len(runs)), units=units, problems=errors, path="")
+    scored = list(dict.fromkeys(unit for run in runs for unit in run.units))
+    return ScoredRun(first.key, side, first.rules, first.measure, scored, first.documents)
+
+
+def _elected(
+    ballots: Sequence[Sequence[Annotation]], votes: int, claim: Callable[[Annotation], Claim]
+) -> list[Annotation]:
+    counted: Counter[Claim] = Counter()
+    spokesman: dict[Claim, Annotation] = {}
+    for annotations in ballots:
+        claims = list(map(claim, annotations))
+        counted.update(set(claims))
+        for said, annotation in zip(claims, annotations, strict=True):
+            spokesman.setdefault(said, annotation)
+    chosen = {said: each for said, each in spokesman.items() if said is not None and counted[said] >= votes}
+    relinked: dict[Annotation, Annotation] = {}
+
+    def with_links_inside(annotation: Annotation) -> Annotation:
+        """Links must lead to the ensemble's own annotations, which may have come from another run."""
+        if annotation not in relinked:
+            relinked[annotation] = annotation
+            fields = tuple(
+                (name, with_links_inside(chosen.get(claim(value), value)) if isinstance(value, Annotation) else value)
+                for name, value in annotation.fields
+            )
+            if fields != annotation.fields:
+                relinked[annotation] = replace(annotation, fields=fields)
+        return relinked[annotation]
+
+    return list(map(with_links_inside, chosen.values()))

@@ -1,0 +1,129 @@
+"""The tables of a comparison, shared by the command line, the window and the report."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from offkey.analysis.runs.changes import TITLES
+from offkey.analysis.runs.comparison import Comparison
+from offkey.analysis.runs.key_errors import KeyErrors, Suspect
+from offkey.analysis.runs.ranking import CONFIDENCE, Pair, Ranking, Standing
+from offkey.files.sheets import Heading, Sheet
+from offkey.model import Annotation, ScoredRun
+from offkey.model.measure import score_text, score_title
+from offkey.model.wording import amount
+from offkey.offsets.snippets import snippet
+
+if TYPE_CHECKING:
+    from offkey.analysis.runs.curves import Curve
+
+_fraction = "{:.3f}".format
+
+
+def p_text(p: float) -> str:
+    return f"{p:.4f}" if p >= 0.0001 else "< 0.0001"
+
+
+def ranking_sheet(ranking: Ranking) -> Sheet[Standing]:
+    def count(name: str) -> Heading[Standing]:
+        return Heading(name.upper(), lambda each: getattr(each.run.headline.counts, name), amount)
+
+    def score(name: str) -> Heading[Standing]:
+        return Heading(score_title(name), lambda each: each.run.headline.scores[name], partial(score_text, name))
+
+    def interval(name: str) -> Heading[Standing]:
+        title = f"{score_title(name)} {CONFIDENCE:.0%}"
+        return Heading(title, lambda each: each.intervals[name], partial(score_text, name), is_interval=True)
+
+    standings = ranking.standings
+    names = list(standings[0].intervals)
+    headings: list[Heading[Standing]] = [
+        Heading("Rank", lambda each: each.rank, str),
+        Heading("Run", lambda each: each.run.name + " (incomplete)" * each.run.incomplete),
+        Heading("Group", lambda each: " ".join(each.groups)),
+        *map(count, ("tp", "fp", "fn")),
+    ]
+    if any("TN" in each.run.headline.counts.extra for each in standings):
+        headings.append(Heading("TN", lambda each: each.run.headline.counts.extra.get("TN", 0), amount))
+    headings += [*map(score, names), *map(interval, dict.fromkeys([ranking.statistic, *names]))]
+    measure = standings[0].run.measure
+    return Sheet("Ranking", headings, standings, f"{measure.title} ({measure.standing}). {ranking.method}")
+
+
+def pairs_sheet(comparison: Comparison) -> Sheet[Pair]:
+    def change(name: str) -> Heading[Pair]:
+        return Heading(TITLES[name], lambda pair: getattr(comparison.changes(pair), name).amount, amount)
+
+    statistic = comparison.ranking.statistic
+    headings: list[Heading[Pair]] = [
+        Heading("From", lambda pair: pair.a.name),
+        Heading("To", lambda pair: pair.b.name),
+        *map(change, TITLES),
+        Heading(
+            f"{score_title(statistic)} change",
+            lambda pair: pair.b.headline.scores[statistic] - pair.a.headline.scores[statistic],
+            lambda change: ("−" if change < 0 else "+") + score_text(statistic, abs(change)),
+        ),
+        Heading("p", lambda pair: pair.p, p_text),
+        Heading("Corrected p", lambda pair: pair.corrected, p_text),
+    ]
+    caption = (
+        "Fixed: the key's items that the second run finds and the first misses. Broken: the reverse. "
+        "FP gone and FP new: false positives of only the first run, and of only the second."
+    )
+    return Sheet("Fixed and broken", headings, comparison.ranking.pairs, caption)
+
+
+def curves_sheet(curves: Sequence["Curve"]) -> Sheet["Curve"]:
+    from offkey.analysis.runs.curves import CUT_OFFS
+
+    def at_best(name: str) -> Heading["Curve"]:
+        return Heading(score_title(name), lambda curve: curve.point(curve.best).row.scores[name], _fraction)
+
+    def precision_at(k: int) -> Heading["Curve"]:
+        return Heading(f"P@{k}", lambda curve: curve.precision_at(k), _fraction)
+
+    headings: list[Heading[Curve]] = [
+        Heading("Run", lambda curve: curve.run.name),
+        Heading("Best threshold", lambda curve: curve.point(curve.best).threshold, "{:.6g}".format),
+        *map(at_best, ("precision", "recall", "f1")),
+        *(precision_at(k) for k in CUT_OFFS if any(curve.precision_at(k) is not None for curve in curves)),
+    ]
+    caption = (
+        "A prediction is kept if its confidence is at least the threshold. The best threshold is chosen on this key, "
+        "so its scores are optimistic. P@k is precision among the k most confident predictions."
+    )
+    return Sheet("Thresholds", headings, curves, caption)
+
+
+def key_errors_sheet(errors: KeyErrors, with_text: bool = True) -> Sheet[Suspect]:
+    run = errors.majority
+    headings: list[Heading[Suspect]] = [
+        Heading("Runs", lambda each: each.votes, lambda votes: f"{votes} of {errors.runs}"),
+        Heading(run.rules.unit_noun.capitalize(), lambda each: each.judgment.unit),
+        Heading("The key has", lambda each: _described(run, each.judgment.key, with_text)),
+        Heading("The runs have", lambda each: _described(run, each.judgment.run, with_text)),
+        Heading("Difference", lambda each: each.judgment.reason or each.judgment.outcome.value),
+    ]
+    caption = (
+        "More than half of the runs differ from the key in the same way. Items that they only miss come last, "
+        "since those are often just hard."
+    )
+    return Sheet("Likely key errors", headings, errors.suspects, caption)
+
+
+def _described(run: ScoredRun, annotations: Sequence[Annotation], with_text: bool) -> str:
+    if not annotations:
+        return "nothing"
+    first = annotations[0]
+    words = snippet(first, run.text(first.document), 0).on_one_line().selected if with_text else ""
+    quotation = words and f"“{words if len(words) <= 40 else words[:39] + '…'}”"
+    return " ".join(filter(None, [first.label, quotation, first.offsets]))
+
+
+SHEETS: dict[str, Callable[[Comparison], Sheet[Any]]] = {
+    "ranking": lambda comparison: ranking_sheet(comparison.ranking),
+    "pairs": pairs_sheet,
+    "thresholds": lambda comparison: curves_sheet(list(comparison.curves.values())),
+    "key-errors": lambda comparison: key_errors_sheet(comparison.key_errors),
+}

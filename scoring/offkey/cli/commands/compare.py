@@ -1,0 +1,108 @@
+"""`offkey compare`."""
+
+from math import isfinite
+from typing import Any
+
+import click
+
+from offkey.analysis.runs.comparison import Comparison
+from offkey.analysis.runs.ranking import Pair, Standing
+from offkey.analysis.runs.tables import SHEETS
+from offkey.cli.comparing import comparison_from, comparison_options
+from offkey.cli.options import input_options, inputs_from, load_with_progress
+from offkey.cli.printing import harmless, print_json, print_line, print_table, progress_line, report
+from offkey.cli.score_output import run_record, scores_record
+from offkey.files.sheets import FORMATS, Sheet
+from offkey.model import Evaluation, OffkeyError
+from offkey.model.records import Record, judgment_record, row_record
+from offkey.tasks.loading import collector_paused
+
+_MOST_ROWS = {"pairs": 28, "key-errors": 5}
+"""When all the tables are printed together."""
+
+
+@click.command("compare")
+@click.argument("key")
+@click.argument("runs", metavar="RUN RUN...", nargs=-1)
+@comparison_options
+@click.option(
+    "--table",
+    type=click.Choice(list(SHEETS), case_sensitive=False),
+    help="Print this table alone, and whole. TSV, Markdown and LaTeX give the ranking unless told otherwise.",
+)
+@click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["table", "json", *FORMATS], case_sensitive=False),
+    default="table",
+    help="How to print the results.",
+)
+@input_options
+def command(key: str, runs: tuple[str, ...], table: str | None, output_format: str, **given: Any) -> int:
+    """Rank runs, test their differences, and count what each fixed and broke."""
+    evaluation = load_with_progress(inputs_from(key, runs, given))
+    if len(evaluation.runs) < 2:
+        raise OffkeyError("Give a key and two runs or more. For one run, use `offkey score`.")
+    names = [table] if table else list(SHEETS) if output_format in ("table", "json") else ["ranking"]
+    with progress_line() as progress, collector_paused():
+        comparison = comparison_from(evaluation, given, progress)
+        ranking = comparison.ranking
+        record = _record(evaluation, comparison) if output_format == "json" else None
+        sheets = {} if record else {name: SHEETS[name](comparison) for name in names}
+    if record:
+        print_json(record)
+    elif output_format == "table":
+        for name, sheet in sheets.items():
+            if sheet.items or table:
+                _print_sheet(sheet, name, None if table else _MOST_ROWS.get(name))
+        print_line(f"{evaluation.signature}|{ranking.signature}")
+    else:
+        for line in FORMATS[output_format](sheets[names[0]]).split("\n")[:-1]:
+            print("\t".join(map(harmless, line.split("\t"))))
+    return report([*evaluation.problems, *ranking.problems])
+
+
+def _print_sheet(sheet: Sheet[Any], name: str, most: int | None) -> None:
+    shown = sheet._replace(items=sheet.items[:most])
+    print_line(sheet.title)
+    print_table(shown.header, shown.rows, "".join(shown.alignment("<", ">")))
+    if len(shown.items) < len(sheet.items):
+        print_line(f"… and {len(sheet.items) - len(shown.items):,} more, which --table {name} lists.")
+    print(click.wrap_text(harmless(sheet.caption), 110), end="\n\n")
+
+
+def _record(evaluation: Evaluation, comparison: Comparison) -> Record:
+    ranking, errors = comparison.ranking, comparison.key_errors
+    standings = {standing.run: standing for standing in ranking.standings}
+    return {
+        **scores_record(evaluation, [_run_record(standings[run], comparison) for run in comparison.runs]),
+        "signature": f"{evaluation.signature}|{ranking.signature}",
+        "statistic": ranking.statistic,
+        "ranking": [run.name for run in standings],
+        "pairs": [_pair_record(pair, comparison) for pair in ranking.pairs],
+        "key_errors": [
+            {"runs": suspect.votes, **judgment_record(errors.majority, suspect.judgment)} for suspect in errors.suspects
+        ],
+    }
+
+
+def _run_record(standing: Standing, comparison: Comparison) -> Record:
+    from offkey.analysis.runs.curves import CUT_OFFS
+
+    record = run_record(standing.run) | {
+        "rank": standing.rank,
+        "letters": standing.groups,
+        "intervals": {
+            name: [end if isfinite(end) else None for end in ends] for name, ends in standing.intervals.items()
+        },
+    }
+    if curve := comparison.curves.get(standing.run):
+        threshold, row = curve.point(curve.best)
+        record["best"] = {"threshold": threshold, **row_record(row)}
+        record["precision_at"] = {str(k): curve.precision_at(k) for k in CUT_OFFS}
+    return record
+
+
+def _pair_record(pair: Pair, comparison: Comparison) -> Record:
+    amounts = {name: change.amount for name, change in comparison.changes(pair)._asdict().items()}
+    return {"a": pair.a.name, "b": pair.b.name, "p": pair.p, "p_corrected": pair.corrected, **amounts}
