@@ -1,0 +1,1 @@
+"""The source corpus: millions of documents, back to back in gzip files."""

@@ -1,0 +1,129 @@
+"""Finding documents without a list of offsets. The index in the user's cache holds ids and positions, never text."""
+
+import re
+import sqlite3
+from collections.abc import Callable, Collection, Iterator
+from contextlib import closing, suppress
+from pathlib import Path
+
+from offkey.files.folders import user_folder
+from offkey.files.source import Source, SourceFile
+from offkey.model import Cancelled, OffkeyError, Problem, Progress, Severity
+from offkey.model.annotation import digest
+from offkey.tasks.kbp.corpus.stream import CLOSING_TAG, LONGEST_DOCUMENT, Extent, pieces, units_in, unread
+
+_OPENING_TAG = re.compile(r"""<(?:DOC|doc)(?:\s[^>]{0,200}?\b(?:id|ID)\s*=\s*["']([^"'\s]+)|>\s*<DOCID>\s*([^<\s]+))""")
+_LONGEST_TAG = 1024
+_VERSION = 1
+_SCHEMA = """
+CREATE TABLE IF NOT EXISTS files (number INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp TEXT);
+CREATE TABLE IF NOT EXISTS documents (
+    id TEXT, file INTEGER, position INTEGER, length INTEGER, is_wide INTEGER, is_last INTEGER, PRIMARY KEY (id, file)
+) WITHOUT ROWID;
+"""
+
+
+def scan(file: SourceFile) -> Iterator[tuple[str, str, Extent]]:
+    """Each document's id, text and extent."""
+    held, position, searched = "", 0, 0
+    source = pieces(file)
+    is_read = False
+    while not is_read:
+        piece = next(source, None)
+        is_read = piece is None
+        held += piece or ""
+        done = 0
+        while True:
+            end = CLOSING_TAG.search(held, max(done, searched))
+            # What follows a closing tag must be in sight, to tell its line end and whether the file ends there.
+            if done == len(held) or not (is_read or (end and end.end() + 2 < len(held))):
+                break
+            stretch = held[done : end.end() if end else None]
+            done += len(stretch)
+            position += units_in(stretch)
+            if opening := _OPENING_TAG.search(stretch):
+                text = stretch[opening.start() :]
+                length = units_in(text)
+                extent = Extent(position - length, length, length != len(text), done == len(held))
+                yield opening[1] or opening[2], text, extent
+        held = held[done:]
+        searched = max(len(held) - _LONGEST_TAG, 0)
+        if len(held) > LONGEST_DOCUMENT:
+            raise OffkeyError(f"No document ends within {LONGEST_DOCUMENT:,} characters.", file.label)
+
+
+class Index:
+    def __init__(self, source: Source, progress: Progress, keep: Callable[[str, SourceFile, str], None]) -> None:
+        """`keep` is given the id, file and text of each wanted document that indexing comes across."""
+        self.problems: list[Problem] = []
+        self._source = source
+        self._files = {"/".join(file.parts).encode(errors="backslashreplace").decode(): file for file in source.files}
+        self._progress = progress
+        self._keep = keep
+
+    def find(self, wanted: Collection[str]) -> dict[str, tuple[SourceFile, Extent]]:
+        if self._source.path is None or any(file.content is not None for file in self._source.files):
+            return self._find_in(":memory:", wanted)
+        path = user_folder("cache") / "corpora" / f"{digest([_VERSION, str(self._source.path.resolve())])}.sqlite"
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            return self._find_in(path, wanted)
+        except (OSError, sqlite3.Error) as error:
+            if not isinstance(error, OSError | sqlite3.OperationalError):
+                with suppress(OSError):
+                    path.unlink()
+            self.problems = [Problem(Severity.NOTE, f"The index of the corpus was not kept: {error}.", str(path))]
+            return self._find_in(":memory:", wanted)
+
+    def _find_in(self, path: Path | str, wanted: Collection[str]) -> dict[str, tuple[SourceFile, Extent]]:
+        query = (
+            "SELECT path, position, length, is_wide, is_last FROM documents JOIN files ON file = number "
+            "WHERE id = ? ORDER BY path"
+        )
+        with closing(sqlite3.connect(path)) as database:
+            database.executescript(_SCHEMA)
+            self._refresh(database, wanted)
+            rows = {name: database.execute(query, (name,)).fetchone() for name in wanted}
+        return {name: (self._files[row[0]], Extent(*row[1:])) for name, row in rows.items() if row}
+
+    def _refresh(self, database: sqlite3.Connection, wanted: Collection[str]) -> None:
+        stamps = {path: _stamp(file) for path, file in self._files.items()}
+        known = dict(database.execute("SELECT path, stamp FROM files"))
+        with database:
+            if stale := [(path,) for path, stamp in known.items() if stamps.get(path) != stamp]:
+                database.executemany("DELETE FROM files WHERE path = ?", stale)
+                database.execute("DELETE FROM documents WHERE file NOT IN (SELECT number FROM files)")
+        new = [path for path, stamp in stamps.items() if known.get(path) != stamp]
+        try:
+            for done, path in enumerate(new):
+                try:
+                    extents = self._scan(self._files[path], wanted, done, len(new))
+                except OffkeyError as error:
+                    self.problems.append(unread(error))
+                    continue
+                number = database.execute("INSERT INTO files VALUES (NULL, ?, ?)", (path, stamps[path])).lastrowid
+                rows = ((name, number, *extent) for name, extent in extents)
+                database.executemany("INSERT OR IGNORE INTO documents VALUES (?, ?, ?, ?, ?, ?)", rows)
+        except Cancelled:
+            # It stops between one file's rows and the next's, so the next time can go on from here.
+            database.commit()
+            raise
+        database.commit()
+
+    def _scan(self, file: SourceFile, wanted: Collection[str], done: int, steps: int) -> list[tuple[str, Extent]]:
+        extents: list[tuple[str, Extent]] = []
+        for name, text, extent in scan(file):
+            if len(extents) % 2000 == 0:
+                self._progress("Indexing the corpus", done, steps)
+            extents.append((name, extent))
+            if name in wanted:
+                self._keep(name, file, text)
+        return extents
+
+
+def _stamp(file: SourceFile) -> str:
+    try:
+        status = Path(file.label).stat()
+    except OSError:
+        return ""
+    return f"{status.st_size}:{status.st_mtime_ns}"

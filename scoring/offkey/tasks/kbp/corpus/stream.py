@@ -1,0 +1,131 @@
+"""Going once through a corpus file, holding only a little of it at a time."""
+
+import codecs
+import io
+import re
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from offkey.files import limits
+from offkey.files.source import SourceFile, unreadable
+from offkey.model import OffkeyError, Problem, Severity
+
+_READ_BYTES = 64 * 1024
+_PIECE_BYTES = 512 * 1024
+_GZIP = zlib.MAX_WBITS + 16
+
+CLOSING_TAG = re.compile(r"</(?:DOC|doc)>\r?\n?")
+LONGEST_DOCUMENT = 64 * limits.MEGABYTE
+
+
+class Extent(NamedTuple):
+    """Where a document lies in its file, in UTF-16 units."""
+
+    position: int
+    length: int
+    is_wide: bool
+    """Whether it has characters that count two, so that its offsets cannot be converted without its text."""
+    is_last: bool
+
+
+def pieces(file: SourceFile) -> Iterator[str]:
+    """The file's text. As in the official extractor, it is UTF-8, and a bad byte counts as one character."""
+    blocks = _unzipped(file) if file.label.lower().endswith(".gz") else _blocks(file)
+    return codecs.iterdecode(blocks, "utf-8", "replace")
+
+
+def unread(error: OffkeyError) -> Problem:
+    """Only a warning, since no score depends on the texts."""
+    return error.with_consequence("Its documents may lack their text.")._replace(severity=Severity.WARNING)
+
+
+def units_in(text: str) -> int:
+    return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+class Cursor:
+    """Reads at positions in UTF-16 units. A read may not start before the one before it did."""
+
+    def __init__(self, file: SourceFile) -> None:
+        self._file = file
+        self._pieces = pieces(file)
+        self._held = b""
+        self._start = 0
+        self._is_spent = False
+
+    @property
+    def reached(self) -> int:
+        """How far the file was read: its length, after a read that went past its end."""
+        return self._start + len(self._held) // 2
+
+    def read(self, start: int, end: int) -> str:
+        """Cut short at the end of the file. It may start or end with half a character."""
+        self.hold(start, end)
+        return self._held[2 * (start - self._start) : 2 * (end - self._start)].decode("utf-16-le", "surrogatepass")
+
+    def document(self, position: int) -> tuple[str, Extent]:
+        """From a position up to the line end after the next closing tag."""
+        size = 4096
+        while True:
+            text = self.read(position, position + size)
+            closing = CLOSING_TAG.search(text)
+            if (closing and closing.end() + 2 < len(text)) or self.reached < position + size:
+                break
+            if size > LONGEST_DOCUMENT:
+                raise OffkeyError(f"The document at position {position:,} has no closing tag.", self._file.label)
+            size *= 4
+        own = text[: closing.end()] if closing else text
+        length = units_in(own)
+        return own, Extent(position, length, length != len(own), len(own) == len(text))
+
+    def hold(self, start: int, end: int) -> None:
+        """Have a stretch in hand, so that it can be read in any order."""
+        reached = self.reached
+        if reached >= end or self._is_spent:
+            return
+        dropped = min(start, reached) - self._start
+        held, self._start = [self._held[2 * dropped :]], self._start + dropped
+        for piece in self._pieces:
+            if reached + 2 * len(piece) <= start:
+                reached += units_in(piece)
+                held, self._start = [], reached
+                continue
+            held.append(piece.encode("utf-16-le"))
+            reached += len(held[-1]) // 2
+            if reached >= end:
+                break
+        self._is_spent = reached < end
+        self._held = b"".join(held)
+
+
+def _blocks(file: SourceFile) -> Iterator[bytes]:
+    """The file is opened anew for each block, so that thousands of them can wait half read."""
+    done = 0
+    while True:
+        try:
+            with Path(file.label).open("rb") if file.content is None else io.BytesIO(file.content) as stream:
+                stream.seek(done)
+                block = stream.read(_READ_BYTES)
+        except OSError as error:
+            raise unreadable(file.label, error) from None
+        if not block:
+            return
+        done += len(block)
+        yield block
+
+
+def _unzipped(file: SourceFile) -> Iterator[bytes]:
+    member = zlib.decompressobj(_GZIP)
+    try:
+        for block in _blocks(file):
+            while block := block.lstrip(b"\0") if member.eof else block:
+                if member.eof:
+                    member = zlib.decompressobj(_GZIP)
+                yield member.decompress(block, _PIECE_BYTES)
+                block = member.unused_data if member.eof else member.unconsumed_tail
+    except zlib.error as error:
+        raise OffkeyError(f"It cannot be unpacked: {str(error).rpartition(': ')[2]}.", file.label) from None
+    if not member.eof:
+        raise OffkeyError("It cannot be unpacked: it is cut short.", file.label)

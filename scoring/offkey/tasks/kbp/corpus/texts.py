@@ -1,0 +1,129 @@
+"""The documents that a key and its runs cite."""
+
+import threading
+from collections.abc import Collection, Mapping
+from functools import partial
+
+from offkey.files.source import Source, SourceFile
+from offkey.files.texts import TextFinder
+from offkey.model import Document, OffkeyError, Problem, Progress, Severity, no_progress
+from offkey.model.wording import counted, listed
+from offkey.offsets.conventions import Convention, Ruler
+from offkey.tasks.kbp.corpus.lists import listed_offsets
+from offkey.tasks.kbp.corpus.stream import Cursor, Extent, units_in, unread
+
+
+class _Shelf:
+    """The cited documents of one file. Fetching one keeps those on the way to it, so the file is unpacked once."""
+
+    def __init__(self, file: SourceFile) -> None:
+        self.file = file
+        self.positions: dict[str, int] = {}
+        self.texts: dict[str, str] = {}
+        self.extents: dict[str, Extent] = {}
+        self.fault: OffkeyError | None = None
+        self._waiting: list[str] | None = None
+        self._cursor: Cursor | None = None
+        self._lock = threading.Lock()
+
+    def fetch(self, name: str) -> str | None:
+        with self._lock:
+            if self._waiting is None:
+                unfetched = self.positions.keys() - self.texts.keys()
+                self._waiting = sorted(unfetched, key=self.positions.__getitem__, reverse=True)
+            try:
+                while self._waiting and name not in self.texts:
+                    each = self._waiting.pop()
+                    self._cursor = self._cursor or Cursor(self.file)
+                    self.texts[each], self.extents[each] = self._cursor.document(self.positions[each])
+            except OffkeyError as error:
+                self.fault, self._waiting = error, []
+            if not self._waiting:
+                self._cursor = None
+            return self.texts.get(name) or None
+
+
+class Corpus:
+    def __init__(
+        self, source: Source | None, cited: Collection[str], doc_offsets: str | None, progress: Progress = no_progress
+    ) -> None:
+        self.problems: list[Problem] = []
+        self._shelves: dict[SourceFile, _Shelf] = {}
+        self._extents: dict[str, Extent] = {}
+        self._rulers: dict[tuple[str, Convention], Ruler] = {}
+        self.is_given = source is not None
+        finder = TextFinder([source])
+        self.documents = {name: finder.document(name) if source else Document(name) for name in cited}
+        if source is None:
+            return
+        if wanted := {name for name, document in self.documents.items() if not document.has_text}:
+            if doc_offsets:
+                self._follow_list(source, wanted, doc_offsets, progress)
+            elif source.files:
+                self._follow_index(source, wanted, progress)
+        for shelf in self._shelves.values():
+            for name in shelf.positions.keys() & self._extents.keys():
+                self.documents[name] = Document(name, partial(shelf.fetch, name), shelf.file.label, is_slow=True)
+        if absent := sorted(name for name, document in self.documents.items() if not document.has_text):
+            message = f"It lacks {len(absent):,} of the {counted(len(cited), 'cited document')}: {listed(absent)}."
+            self.problems.append(Problem(Severity.WARNING, message, source.label))
+
+    def extent(self, name: str) -> Extent | None:
+        document = self.documents.get(name)
+        if name not in self._extents and document and (text := document.text) is not None:
+            length = units_in(text)
+            self._extents[name] = Extent(0, length, length != len(text), True)
+        return self._extents.get(name)
+
+    def ruler(self, name: str, convention: Convention) -> Ruler:
+        """It loads the text only if some offset there could differ from a count of code points."""
+        extent = self.extent(name) if convention.needs_text else None
+        if not (extent and (extent.is_wide or convention.crlf_one or convention.unit == "bytes")):
+            name = ""
+        if (name, convention) not in self._rulers:
+            self._rulers[name, convention] = Ruler(convention, self.documents[name].text if name else None)
+        return self._rulers[name, convention]
+
+    def _shelf(self, file: SourceFile) -> _Shelf:
+        if file not in self._shelves:
+            self._shelves[file] = _Shelf(file)
+        return self._shelves[file]
+
+    def _follow_index(self, source: Source, wanted: Collection[str], progress: Progress) -> None:
+        from offkey.tasks.kbp.corpus.index import Index
+
+        def keep(name: str, file: SourceFile, text: str) -> None:
+            self._shelf(file).texts.setdefault(name, text)
+
+        index = Index(source, progress, keep)
+        for name, (file, extent) in index.find(wanted).items():
+            self._shelf(file).positions[name] = extent.position
+            self._extents[name] = extent
+        self.problems += index.problems
+
+    def _follow_list(self, source: Source, wanted: Collection[str], path: str, progress: Progress) -> None:
+        """The list does not say which documents have wide characters, so all that are cited are read now."""
+        files = files_by_path(source)
+        places = listed_offsets(path, wanted)
+        for name, place in places.items():
+            if file := files.get(place.path.removesuffix(".gz")):
+                self._shelf(file).positions[name] = place.position
+        misplaced = []
+        for done, shelf in enumerate(self._shelves.values()):
+            for name in sorted(shelf.positions, key=shelf.positions.__getitem__):
+                progress("Reading the corpus", done, len(self._shelves))
+                text = shelf.fetch(name)
+                if text:
+                    self._extents[name] = shelf.extents[name]
+                if not shelf.fault and not (text and text[:4].upper() == "<DOC" and name in text[:400]):
+                    misplaced.append(name)
+            self.problems += [unread(shelf.fault)] if shelf.fault else []
+        if misplaced:
+            message = f"Its positions do not lead to the opening tag of {listed(misplaced)}. Is it for this corpus?"
+            self.problems.append(Problem(Severity.WARNING, message, path, places[misplaced[0]].line))
+
+
+def files_by_path(source: Source) -> Mapping[str, SourceFile]:
+    """By every tail of its path, less `.gz`, so that a folder above `data/English` serves as well."""
+    tails = ((file.parts[skipped:], skipped, file) for file in source.files for skipped in range(len(file.parts)))
+    return {"/".join(parts): file for parts, _, file in sorted(tails, key=lambda tail: -tail[1])}

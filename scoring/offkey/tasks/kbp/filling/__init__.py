@@ -1,0 +1,1 @@
+"""Slot filling (SF): responses, looked up in the assessments."""

@@ -1,0 +1,108 @@
+"""From lines of cells to rows."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from offkey.files.table import TableRow, decimal_number, whole_number
+from offkey.model import OffkeyError, Problem, Severity
+from offkey.model.wording import counted, listed
+from offkey.tasks.kbp.filling.pool import PRECEDENCE
+from offkey.tasks.kbp.rows import CONSTRAINTS, NIL, ROLES, Kind, Row, parse_spans
+from offkey.tasks.kbp.sheet import Sheet
+from offkey.tasks.kbp.slots import needs_justification
+from offkey.tasks.kbp.temporal.dates import SPELLING, parse_date
+
+
+def read_rows(sheet: Sheet, kind: Kind, needs_offsets: bool = True) -> tuple[list[Row], list[Problem]]:
+    readers: dict[Kind, Callable[[TableRow], Row | None]] = {
+        Kind.ASSESSMENTS: _assessment,
+        Kind.RESPONSES: lambda line: _response(line, needs_offsets),
+        Kind.TEMPORAL: _constraint,
+        Kind.TEMPORAL_2011: _constraint_of_2011,
+    }
+    read, rows = readers[kind], []
+    problems = [sheet.problem(row.line, "This is taken for a heading.", Severity.NOTE) for row in sheet.headings]
+    for line in sheet.lines:
+        try:
+            if row := read(line):
+                rows.append(row)
+        except OffkeyError as error:
+            problems.append(sheet.problem(line.line, f"{error} The line is left out."))
+    if kind is not Kind.ASSESSMENTS:
+        problems += _malformed_offsets(sheet, rows)
+    return rows, problems
+
+
+def _assessment(line: TableRow) -> Row | None:
+    cells = list(map(str.strip, line.cells))
+    if len(cells) < 12 or not cells[11] or any(cells[12:]):
+        raise _width(line, "An assessment", "12")
+    if cells[2] == NIL:
+        return None
+    query, _, slot = cells[1].replace(",", "/").partition(":")
+    answer = whole_number(cells[11])
+    if not (query and slot and cells[2]):
+        raise OffkeyError("Column 2 needs query:slot, and column 3 a document id.")
+    if answer is None:
+        raise OffkeyError(f"The equivalence class “{cells[11]}” in column 12 is not a whole number.")
+    if cells[10] not in PRECEDENCE:
+        raise OffkeyError(f"The judgment “{cells[10]}” in column 11 is not one of {listed(PRECEDENCE)}.")
+    return Row(line.line, query, slot, cells[2], cells[3], cells[4:7], cells[10], cells[7:10], answer)
+
+
+def _response(line: TableRow, needs_offsets: bool) -> Row:
+    query, slot, _, document, filler, *offsets, confidence = _cells(line, 9)
+    if document == NIL:
+        return Row(line.line, query, slot, "")
+    needed = 5 if not needs_offsets else 8 if needs_justification(slot) else 6
+    if len(line.cells) < needed or not document:
+        raise _width(line, "A response", "9, or 4 with NIL in the last")
+    return Row(line.line, query, slot, document, filler, offsets, confidence=decimal_number(confidence))
+
+
+def _constraint(line: TableRow) -> Row:
+    query, slot, _, constraint, document, *offsets, date, evidence = _cells(line, 10)
+    if constraint == NIL:
+        return Row(line.line, query, slot, "", constraint=NIL)
+    if len(line.cells) < 9:
+        raise _width(line, "A constraint", "10, or 4 with NIL in the last")
+    _check_constraint(constraint, date, "Column 4", NIL)
+    return Row(line.line, query, slot, document, "", [*offsets, evidence], constraint=constraint, date=date)
+
+
+def _constraint_of_2011(line: TableRow) -> Row:
+    query, slot, constraint, date, _, document, filler = _cells(line, 7)
+    if constraint == NIL:
+        return Row(line.line, query, slot, "", filler, constraint=NIL)
+    if not filler:
+        raise _width(line, "A constraint", "7")
+    if constraint == "V":
+        return Row(line.line, query, slot, document.strip("-"), filler, constraint=constraint)
+    _check_constraint(constraint, date, "Column 3", "V, NIL")
+    return Row(line.line, query, slot, document.strip("-"), filler, constraint=constraint, date=date)
+
+
+def _check_constraint(constraint: str, date: str, column: str, others: str) -> None:
+    if constraint not in CONSTRAINTS:
+        raise OffkeyError(f"{column} is “{constraint}”, but must be {others} or one of T1 to T4.")
+    if parse_date(date, constraint) is None:
+        raise OffkeyError(f"“{date}” is not a date. {SPELLING}")
+
+
+def _cells(line: TableRow, width: int) -> list[str]:
+    cells = [cell.strip() for cell in line.cells[:width]] + [""] * (width - len(line.cells))
+    if len(line.cells) > 1 and not (cells[0] and cells[1]):
+        raise OffkeyError("Column 1 needs a query id, and column 2 a slot.")
+    return cells
+
+
+def _width(line: TableRow, what: str, wanted: str) -> OffkeyError:
+    filled = max(index for index, cell in enumerate(line.cells, 1) if index == 1 or cell.strip())
+    return OffkeyError(f"This has {counted(filled, 'column')}, or an empty one where none may be. {what} has {wanted}.")
+
+
+def _malformed_offsets(sheet: Sheet, rows: Sequence[Row]) -> Iterator[Problem]:
+    for row in filter(lambda row: row.document, rows):
+        for cell, role in zip(row.offsets, ROLES, strict=False):
+            if parse_spans(cell) is None:
+                message = f"The {role} offsets “{cell}” are not start-end, so they select nothing."
+                yield sheet.problem(row.line, message, Severity.WARNING)

@@ -1,0 +1,1 @@
+"""Temporal slot filling (TSF): when a relation began and ended."""

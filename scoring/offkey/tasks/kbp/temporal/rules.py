@@ -1,0 +1,161 @@
+"""The rules of temporal slot filling."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from functools import partial
+from typing import Literal
+
+from offkey.model import (
+    FALSE_ALARM,
+    MISS,
+    NOTHING,
+    Annotation,
+    Cause,
+    Counts,
+    Explanation,
+    Judgment,
+    Measure,
+    Outcome,
+    Problem,
+    Rules,
+    ScoredRun,
+    Scores,
+    Severity,
+    Side,
+    Span,
+    Table,
+    precision_recall,
+    ratio,
+)
+from offkey.model.timeline import Bar, Interval, whole_day
+from offkey.model.wording import counted, listed
+from offkey.tasks.kbp.annotations import Annotator
+from offkey.tasks.kbp.queries import Query
+from offkey.tasks.kbp.rows import CONSTRAINTS, DATE, FILLER, NIL, Kind
+from offkey.tasks.kbp.temporal.dates import (
+    Dates,
+    calendar_date,
+    dates_of,
+    is_consistent,
+    parse_date,
+    shares,
+    tuple_score,
+)
+
+_MEANINGS = ("T1, earliest start", "T2, latest start", "T3, earliest end", "T4, latest end")
+_BROKEN = "the key's dates contradict each other"
+_UNANSWERED = "the key has no answer"
+
+
+def _with_mean(counts: Counts) -> Scores:
+    return {**precision_recall(counts), "mean": ratio(counts.key_hits, counts.key)}
+
+
+class TemporalRules(Rules):
+    unit_noun = "query"
+
+    def __init__(self, annotator: Annotator, kind: Kind, queries: Mapping[str, Query]) -> None:
+        self._annotator = annotator
+        self._queries = queries
+        self._is_2011 = kind is Kind.TEMPORAL_2011
+        strict, lenient = partial(self._judge, False), partial(self._judge, True)
+        if self._is_2011:
+            super().__init__([Measure("tuples", "Tuple score", strict, official=True)])
+        else:
+            super().__init__(
+                [
+                    Measure("tuples", "Mean tuple score", lenient, _with_mean, lead="mean"),
+                    Measure("nil-earns-nothing", "Mean tuple score, with 0 for NIL", strict, _with_mean, lead="mean"),
+                ]
+            )
+
+    def scored_units(self, key: Side, run: Side) -> Iterable[str]:
+        return sorted({*key.units, *run.units}) if self._is_2011 else key.units
+
+    def remarks(self, run: ScoredRun) -> Iterable[Problem]:
+        for reason in (_BROKEN, _UNANSWERED):
+            if queries := [judgment.unit for judgment in run.judgments() if judgment.reason == reason]:
+                message = f"The score leaves out {counted(len(queries), 'query')} where {reason}: {listed(queries)}."
+                yield Problem(Severity.NOTE, message, run.key.path)
+
+    def span_label(self, annotation: Annotation, span: Span) -> str:
+        if span.role == DATE:
+            return f"{annotation.get('constraint')} {annotation.get('date')}"
+        return annotation.label if span.role == FILLER else span.role
+
+    def explain(self, judgment: Judgment, run: ScoredRun) -> Sequence[Explanation]:
+        sides = {name: self._dates(own) for name, own in (("Key", judgment.key), ("Run", judgment.run)) if own}
+        columns = [_MEANINGS, *([str(calendar_date(each) or "open") for each in dates] for dates in sides.values())]
+        header, paragraphs, stressed = ["", *sides], [], frozenset[int]()
+        if judgment.counts.key and judgment.counts.run:
+            earned = shares(*sides.values())
+            columns.append([f"{share:.3f}" for share in earned])
+            header.append("Earns")
+            stressed = frozenset(index for index, share in enumerate(earned) if share < 0.25)
+            rule = "Each date earns 0.25 / (1 + the years between key and run)."
+            paragraphs.append((f"The tuple scores {judgment.counts.key_hits:.3f}. {rule}",))
+        table = Table(
+            tuple(header), tuple(tuple((cell,) for cell in row) for row in zip(*columns, strict=True)), stressed
+        )
+        query = self._queries.get(judgment.unit)
+        title = f"{query.name}, {judgment.label}, {query.filler}" if query else "Dates"
+        return [Explanation(title, tuple(paragraphs), table, (*judgment.key, *judgment.run))]
+
+    def claim(self, annotation: Annotation) -> Hashable:
+        row = self._annotator.row_of(annotation)
+        return None if row.constraint == NIL else (row.slot, row.filler, row.constraint, dates_of([row]))
+
+    def bars(self, judgment: Judgment) -> Sequence[Bar]:
+        bars = []
+        sides: dict[Literal["key", "run"], Sequence[Annotation]] = {"key": judgment.key, "run": judgment.run}
+        for side, annotations in sides.items():
+            days = [day and whole_day(day) for day in map(calendar_date, self._dates(annotations))]
+            for label, (first, last) in (("began, T1 to T2", days[:2]), ("ended, T3 to T4", days[2:])):
+                if first or last:
+                    bars.append(Bar(side, first.start if first else None, last.end if last else None, label))
+        return bars
+
+    def document_time(self, judgment: Judgment) -> Interval | None:
+        """Newswire ids hold the day, as in AFP_ENG_20090531.0001."""
+        stamp = parse_date(judgment.document.rpartition("_")[2].partition(".")[0], "T1")
+        day = calendar_date(stamp) if stamp else None
+        return whole_day(day) if day else None
+
+    def _dates(self, annotations: Iterable[Annotation]) -> Dates:
+        return dates_of(map(self._annotator.row_of, annotations))
+
+    def _judge(
+        self, nil_is_undated: bool, query: str, key: Sequence[Annotation], run: Sequence[Annotation]
+    ) -> list[Judgment]:
+        """In 2011 a run finds the fillers, so tuples pair up by slot and filler. In 2013 a query is one tuple."""
+        tuples: defaultdict[Hashable, tuple[list[Annotation], list[Annotation]]] = defaultdict(lambda: ([], []))
+        for side, annotations in enumerate((key, run)):
+            for each in annotations:
+                tuples[(each.label, each.get("filler")) if self._is_2011 else None][side].append(each)
+        return [self._pair(query, _stated(ours), _stated(theirs), nil_is_undated) for ours, theirs in tuples.values()]
+
+    def _pair(
+        self, query: str, key: tuple[Annotation, ...], run: tuple[Annotation, ...], nil_is_undated: bool
+    ) -> Judgment:
+        has_key, has_run = (bool(side) and side[0].get("constraint") != NIL for side in (key, run))
+        ours = self._dates(key)
+        if not self._is_2011 and not (has_key and is_consistent(ours)):
+            return Judgment(query, Outcome.IGNORED, key, run, NOTHING, reason=_BROKEN if has_key else _UNANSWERED)
+        if not has_key:
+            if has_run:
+                return Judgment(query, Outcome.FP, (), run, FALSE_ALARM, Cause.SPURIOUS, "spurious")
+            return Judgment(query, Outcome.TN, key, run, NOTHING, reason="NIL, and the key has no such filler")
+        if not (has_run or (run and nil_is_undated)):
+            return Judgment(query, Outcome.FN, key, run, MISS, Cause.MISSED, "missed")
+        theirs = self._dates(run)
+        score = tuple_score(ours, theirs)
+        counts = Counts(1, 1, score, score)
+        if differing := [name for name, one, other in zip(CONSTRAINTS, ours, theirs, strict=True) if one != other]:
+            reason = f"{listed(differing)} differ{'s' * (len(differing) == 1)}"
+            return Judgment(query, Outcome.NEAR_MISS, key, run, counts, "dates", reason)
+        return Judgment(query, Outcome.TP, key, run, counts)
+
+
+def _stated(annotations: Sequence[Annotation]) -> tuple[Annotation, ...]:
+    """With any NIL last, so that the first tells whether the side states anything."""
+    return tuple(sorted(annotations, key=lambda each: each.get("constraint") == NIL))

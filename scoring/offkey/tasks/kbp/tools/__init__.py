@@ -1,0 +1,1 @@
+"""Stand-ins for the campaign's Java programs and Perl scripts."""

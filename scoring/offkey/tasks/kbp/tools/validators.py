@@ -1,0 +1,28 @@
+"""What the stand-ins for the two Perl validators share. They take the same arguments, but use our own words."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from offkey.files.output import write_file
+from offkey.files.source import file_at
+from offkey.model import OffkeyError, Severity
+from offkey.model.wording import counted
+from offkey.tasks.kbp.queries import read_queries
+from offkey.tasks.kbp.rows import Kind
+from offkey.tasks.kbp.sheet import read_sheet
+from offkey.tasks.kbp.validation.submission import validate
+
+
+def run_validator(arguments: Sequence[str], kind: Kind) -> int:
+    if len(arguments) != 3:
+        raise OffkeyError("The validator takes the list of document ids, the queries and the run.")
+    doc_ids, queries_file, run = arguments
+    queries = read_queries(queries_file, None)
+    if any(bool(query.entity_type) != (kind is Kind.RESPONSES) for query in queries.values()):
+        raise OffkeyError("These queries are for the other task. Use its validator.", queries_file)
+    problems = validate(read_sheet(file_at(run)), kind, queries, doc_ids)
+    log = Path(f"{run}.errlog")
+    write_file(log, "".join(f"{problem.severity}: {problem}\n" for problem in problems))
+    errors = sum(problem.severity is Severity.ERROR for problem in problems)
+    print(f"{counted(errors, 'error')} and {counted(len(problems) - errors, 'warning')}, listed in {log}.")
+    return 1 if errors else 0
