@@ -78,7 +78,7 @@ def _passing(judgments: Sequence[Judgment], listing: Listing, chosen: Filter) ->
     if chosen.cause is not None:
         found = [judgment for judgment in found if judgment.cause == chosen.cause]
     for word in chosen.search.casefold().split():
-        found = [judgment for judgment in found if word in listing.search_text(judgment)]
+        found = listing.matching(found, word)
     for test in chosen.tests.values():
         found = list(filter(test, found))
     return found

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import count
 
 from offkey.analysis.roots import Dependencies
 from offkey.model import Annotation, Judgment, Outcome, Progress, ScoredRun, no_progress
@@ -22,16 +23,21 @@ class Listing:
         self.rank: dict[Judgment, int] = {}
         for done, unit in enumerate(run.units):
             progress(f"Judging {run.name}", done, len(run.units))
-            for judgment in run.judgments(unit):
-                self.rank[judgment] = len(self.judgments)
-                self.judgments.append(judgment)
-                self.outcomes[judgment.outcome] += 1
-                self.causes[judgment.cause] += 1
-                firsts = (*judgment.key[:1], *judgment.run[:1])
-                self.labels.update({annotation.label for annotation in firsts})
-                by_label[judgment.label].append(judgment)
-                for document in {annotation.document for annotation in (*judgment.key, *judgment.run)}:
-                    by_document[document].append(judgment)
+            judgments = run.judgments(unit)
+            self.rank.update(zip(judgments, count(len(self.judgments)), strict=False))
+            self.judgments += judgments
+            self.outcomes.update([judgment.outcome for judgment in judgments])
+            self.causes.update([judgment.cause for judgment in judgments])
+            for judgment in judgments:
+                first, *others = judgment.key + judgment.run
+                by_label[first.label].append(judgment)
+                by_document[first.document].append(judgment)
+                for other in others:
+                    if other.document != first.document and by_document[other.document][-1:] != [judgment]:
+                        by_document[other.document].append(judgment)
+                if judgment.run and judgment.run[0].label != first.label:
+                    self.labels[judgment.run[0].label] += 1
+        self.labels.update({label: len(judgments) for label, judgments in by_label.items()})
         by_document.pop("", None)
         self.by_document: Mapping[str, Sequence[Judgment]] = dict(by_document)
         shelves: dict[str, Mapping[str, Sequence[Judgment]]] = {
@@ -63,11 +69,25 @@ class Listing:
     def judgment_of(self, annotation: Annotation, unit: str) -> Judgment | None:
         return self.dependencies(unit).judgment_of(annotation)
 
-    def search_text(self, judgment: Judgment) -> str:
-        if judgment not in self._search_texts:
-            words = [judgment.unit, judgment.document, judgment.reason, judgment.code]
-            for annotation in (*judgment.key[:1], *judgment.run[:1]):
-                words += [annotation.label, selected_text(annotation, self.run.text(annotation.document)) or ""]
-                words += [value for _, value in annotation.fields if isinstance(value, str)]
-            self._search_texts[judgment] = "\n".join(words).casefold()
-        return self._search_texts[judgment]
+    def matching(self, judgments: Sequence[Judgment], word: str) -> list[Judgment]:
+        """Those with a case-folded word in their text, labels, values, cause or document."""
+        known, work_out = self._search_texts.get, self._search_text
+        return [judgment for judgment in judgments if word in (known(judgment) or work_out(judgment))]
+
+    def prepare_search(self, progress: Progress) -> None:
+        for done, unit in enumerate(self.run.units):
+            progress("", done, len(self.run.units))
+            self.matching(self.run.judgments(unit), "")
+
+    def _search_text(self, judgment: Judgment) -> str:
+        words = [judgment.unit, judgment.document, judgment.reason, judgment.code]
+        for annotation in (*judgment.key[:1], *judgment.run[:1]):
+            words += [annotation.label, selected_text(annotation, self.quick_text(annotation.document)) or ""]
+            words += [value for _, value in annotation.fields if isinstance(value, str)]
+        text = self._search_texts[judgment] = "\n".join(dict.fromkeys(words)).casefold()
+        return text
+
+    def quick_text(self, name: str) -> str | None:
+        """A document's text, unless it would be slow to fetch."""
+        document = self.run.documents.get(name)
+        return document.text if document and (document.is_loaded or not document.is_slow) else None

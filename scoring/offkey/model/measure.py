@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from offkey.model.annotation import Annotation
-from offkey.model.counts import Counts, f_measure, ratio
+from offkey.model.counts import Counts, f_measure, ratio, total
 from offkey.model.judgment import Judgment
 
 Scores: TypeAlias = Mapping[str, float]
@@ -34,6 +34,13 @@ class Measure(NamedTuple):
     """Whether it was checked against the official scorer's output. If not, it is called "our reading"."""
     lead: str = "f1"
     higher_is_better: bool = True
+    quick_counts: Callable[[Sequence[Annotation], Sequence[Annotation]], Counts] | None = None
+    """What the judgments would add up to, if that can be had faster than they can."""
+
+    def counts(self, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> Counts:
+        if self.quick_counts:
+            return self.quick_counts(key, run)
+        return total(judgment.counts for judgment in self.judge(unit, key, run))
 
     @property
     def standing(self) -> str:

@@ -25,8 +25,5 @@ def counts_if_changed(
     def changed(annotations: Sequence[Annotation]) -> list[Annotation]:
         return list(filter(None, rewrite(annotations, change).values()))
 
-    judge = (measure or run.measure).judge
-    again = {unit: judge(unit, *map(changed, run.annotations(unit))) for unit in units}
-    return total(
-        total(judgment.counts for judgment in again[unit]) if unit in again else run.counts(unit) for unit in run.units
-    )
+    again = {unit: (measure or run.measure).counts(unit, *map(changed, run.annotations(unit))) for unit in units}
+    return total(again[unit] if unit in again else run.counts(unit) for unit in run.units)

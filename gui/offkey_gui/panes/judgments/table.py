@@ -76,7 +76,7 @@ class JudgmentTable(ItemTable[Judgment]):
             return [column._replace(width=min(max(digits, len(column.title)), most))] if width else []
 
         unit = Column[Judgment](run.rules.unit_noun.capitalize(), attrgetter("unit"))
-        offsets = Column[Judgment]("Offsets", lambda each: each.first.offsets, sort_key=lambda each: each.position[1])
+        offsets = Column[Judgment]("Offsets", lambda each: each.first.offsets, sort_key=_start)
         outcome = Column[Judgment]("Outcome", _outcome_text, sort_key=attrgetter("outcome", "code"))
         cause = Column[Judgment]("Cause", attrgetter("reason"), 22)
         words = Column[Judgment](
@@ -123,13 +123,16 @@ class JudgmentTable(ItemTable[Judgment]):
 
     def _snippet(self, judgment: Judgment, context: int = 60) -> Snippet:
         """With no text to quote, the annotation's values say the most about it."""
-        run, first = self._state.run, judgment.first
-        document = run.documents.get(first.document) if run else None
-        text = document.text if document and (document.is_loaded or not document.is_slow) else None
-        found = snippet(first, text, context)
+        listing, first = self._state.listing, judgment.first
+        found = snippet(first, listing.quick_text(first.document) if listing else None, context)
         if not any(found):
             found = Snippet("", "", ", ".join(f"{n}: {v}" for n, v in first.fields if isinstance(v, str)))
         return found._replace(selected=found.selected[:_LONGEST_SELECTION]).on_one_line()
+
+
+def _start(judgment: Judgment) -> int:
+    spans = (judgment.key or judgment.run)[0].spans
+    return spans[0].start if spans else judgment.position[1]
 
 
 def _halves(judgment: Judgment) -> tuple[Outcome, ...]:
@@ -141,4 +144,5 @@ def _outcome_text(judgment: Judgment) -> str:
 
 
 def _label_text(judgment: Judgment) -> str:
-    return " → ".join(dict.fromkeys(side[0].label for side in (judgment.key, judgment.run) if side))
+    ours, theirs = (judgment.key or judgment.run)[0].label, (judgment.run or judgment.key)[0].label
+    return ours if ours == theirs else f"{ours} → {theirs}"

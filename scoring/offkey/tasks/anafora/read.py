@@ -16,6 +16,8 @@ _Properties: TypeAlias = list[tuple[str, str | None]]
 _Entry: TypeAlias = tuple[str, tuple[Span, ...], _Properties, int | None]
 """Type, spans as written, properties and line."""
 
+# Span's own constructor is written in Python, and costs as much as the rest of reading an offset.
+_new_tuple = tuple.__new__
 _PIECE = re.compile(r"\s*([+-]?\d{1,18})(?:\.0*)?\s*,\s*([+-]?\d{1,18})(?:\.0*)?\s*")
 
 
@@ -69,7 +71,7 @@ def _fault(kind: str, name: str | None, entries: dict[str, _Entry]) -> str:
 def _spans(offsets: str, file: str, line: int | None) -> tuple[Span, ...]:
     start, _, end = offsets.partition(",")
     if len(offsets) < 20 and start.isdecimal() and end.isdecimal():
-        return (Span(int(start), int(end)),)
+        return (_new_tuple(Span, (int(start), int(end), "")),)
     pieces = [_PIECE.fullmatch(piece) for piece in offsets.split(";")]
     if not all(pieces):
         raise OffkeyError(f"The span “{offsets[:60]}” is not start,end or start,end;start,end.", file, line)

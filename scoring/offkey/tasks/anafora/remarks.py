@@ -6,7 +6,7 @@ from functools import partial
 
 from offkey.model import Annotation, Field, Problem, ScoredRun, Severity
 from offkey.tasks.anafora.settings import ANY, RowName, Settings, names_property
-from offkey.tasks.anafora.table import judge_row
+from offkey.tasks.anafora.table import count_row
 from offkey.tasks.quirks import counts_if_changed, quirk_note
 
 
@@ -46,7 +46,7 @@ def _value_rows_note(run: ScoredRun, row: RowName | None, settings: Settings) ->
     if row is None or row[0] == ANY:
         return [Problem(Severity.NOTE, quirk, run.side.path)]
     plain = Settings(map(":".join, settings.include), kept, settings.overlap, settings.closure)
-    measure = run.measure._replace(judge=partial(judge_row, plain, row))
+    measure = run.measure._replace(quick_counts=partial(count_row, plain, row))
     return quirk_note(run, quirk, counts_if_changed(run, run.units, lambda annotation: annotation, measure))
 
 

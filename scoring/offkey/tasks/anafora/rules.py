@@ -21,7 +21,7 @@ from offkey.tasks.anafora.closure import time_links
 from offkey.tasks.anafora.keys import Locations, RowKeys
 from offkey.tasks.anafora.remarks import quirk_notes
 from offkey.tasks.anafora.settings import ANY, SPAN, RowName, Settings, parse_row
-from offkey.tasks.anafora.table import judge_row, tally_rows
+from offkey.tasks.anafora.table import count_row, judge_row, tally_rows
 from offkey.tasks.time_order import TimeLink
 from offkey.tasks.time_reasons import contradiction_problems, explain_link
 
@@ -39,6 +39,7 @@ class AnaforaRules(Rules):
         self._domains = domains
         # Types may hold colons, so a row's parts cannot always be had back from its name.
         self._rows: dict[str, RowName] = {}
+        self._names: dict[RowName, str] = {}
         named = [row for row in settings.include if ANY not in row or row == (ANY, SPAN)]
         rows = dict.fromkeys(row for row in [(ANY,), *named, (ANY, SPAN)] if settings.selects(*row))
         measures = [self._row_measure(":".join(row)) for row in rows]
@@ -59,9 +60,9 @@ class AnaforaRules(Rules):
 
     def tally(self, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> Mapping[str, Counts]:
         rows = tally_rows(self.settings, key, run)
-        named = dict(zip(map(":".join, rows), rows, strict=True))
-        self._rows.update(named)
-        tallied = {name: rows[row] for name, row in named.items()}
+        for row in rows.keys() - self._names.keys():
+            self._rows[self._names.setdefault(row, ":".join(row))] = row
+        tallied = {self._names[row]: counts for row, counts in rows.items()}
         if self._needs_total:
             tallied[INCLUDED] = total(rows[row] for row in self._outermost(rows))
         return tallied
@@ -93,8 +94,9 @@ class AnaforaRules(Rules):
         return self._rows.get(name) or parse_row(name)
 
     def _row_measure(self, name: str) -> Measure:
-        judge = partial(judge_row, self.settings, self._parts(name))
-        return Measure(name, _TITLES.get(name, name), judge, score, official=True)
+        row = self._parts(name)
+        judge, count = partial(judge_row, self.settings, row), partial(count_row, self.settings, row)
+        return Measure(name, _TITLES.get(name, name), judge, score, official=True, quick_counts=count)
 
     def _judge_included(self, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> list[Judgment]:
         rows = self._outermost(self.settings.rows(key, run))

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from offkey.model import Annotation, Counts, Judgment
+from offkey.model import NOTHING, Annotation, Counts, Judgment
 from offkey.tasks.anafora import closure, exact, overlap
 from offkey.tasks.anafora.keys import Locations, RowKeys
 from offkey.tasks.anafora.settings import ANY, RowName, Settings
@@ -31,11 +31,19 @@ def tally_rows(settings: Settings, key: Sequence[Annotation], run: Sequence[Anno
     }
 
 
+def count_row(settings: Settings, row: RowName, key: Sequence[Annotation], run: Sequence[Annotation]) -> Counts:
+    return _matching(settings).tally(RowKeys(row, settings), key, run) if _has_row(settings, row, key, run) else NOTHING
+
+
+def _has_row(settings: Settings, row: RowName, key: Sequence[Annotation], run: Sequence[Annotation]) -> bool:
+    """A document in which no annotation has the property adds nothing to the property's row."""
+    return row[0] == ANY or row in settings.rows(*(_by_label(side)[row[0]] for side in (key, run)))
+
+
 def judge_row(
     settings: Settings, row: RowName, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]
 ) -> list[Judgment]:
-    # A document in which no annotation has the property adds nothing to the property's row.
-    if row[0] != ANY and row not in settings.rows(key, run):
+    if not _has_row(settings, row, key, run):
         return []
     return _matching(settings).judge(unit, RowKeys(row, settings), key, run)
 

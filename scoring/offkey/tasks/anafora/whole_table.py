@@ -4,8 +4,9 @@ This is the common case, and several times as fast as keying the annotations row
 The tests hold the two ways to the same counts.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Sequence, Set
+from functools import lru_cache
 from operator import itemgetter
 from typing import Any, TypeAlias
 
@@ -33,20 +34,36 @@ def tally_whole_table(key: Sequence[Annotation], run: Sequence[Annotation]) -> d
         for name in set[str]().union(*map(itemgetter(2), sides[0]), *map(itemgetter(2), sides[1])):
             left, right = (numbering.property_keys(side, label, name) for side in sides)
             both = left & right
-            rows[label, name] = Counts(len(left), len(right), len(both), len(both))
-            in_key, in_run, in_both = (Counter(map(itemgetter(1), keys)) for keys in (left, right, both))
+            rows[label, name] = _counts(len(left), len(right), len(both))
+            in_key, in_run, in_both = _values(left), _values(right), _values(both)
             for value in in_key.keys() | in_run.keys():
                 if value == ANY:
                     rows[label, name, ANY] = rows[label, name]
-                elif isinstance(value, str):
-                    rows[label, name, value] = Counts(in_key[value], in_run[value], in_both[value], in_both[value])
+                else:
+                    rows[label, name, value] = _counts(
+                        in_key.get(value, 0), in_run.get(value, 0), in_both.get(value, 0)
+                    )
     rows[(ANY,)], rows[ANY, SPAN] = _summed(wholes), _summed(spans)
     return rows
 
 
 def _compared(key: Set[int], run: Set[int]) -> Counts:
-    hits = len(key & run)
-    return Counts(len(key), len(run), hits, hits)
+    return _counts(len(key), len(run), len(key & run))
+
+
+@lru_cache(maxsize=50_000)
+def _counts(key: int, run: int, hits: int) -> Counts:
+    """Shared, since a corpus has millions of rows but few different counts."""
+    return Counts(key, run, hits, hits)
+
+
+def _values(keys: Set[tuple[int, Hashable]]) -> dict[str, int]:
+    """How many of the keys have each string value."""
+    found: dict[str, int] = {}
+    for _, value in keys:
+        if type(value) is str:
+            found[value] = found.get(value, 0) + 1
+    return found
 
 
 def _summed(rows: list[Counts]) -> Counts:

@@ -1,0 +1,97 @@
+"""A million annotations over 10,000 documents, against a tenth of that."""
+
+import gc
+import json
+import random
+import resource
+import subprocess
+import sys
+import time
+from itertools import pairwise
+
+from tests.benchmarks.timing import OFFKEY, Figure, process_cost
+from tests.benchmarks.window import driver, on_screen
+from tests.support.anafora import entity, write_pair
+
+TEXT = "The meeting moved to the third of May, before the long summer break.\n" * 50
+
+
+def corpus(folder, documents):
+    """Fifty annotations a side in each document, a third of them linked, and one in seven wrong."""
+    rng = random.Random(0)
+
+    def side(wrong):
+        return [
+            entity(
+                f"{n}@e",
+                f"{69 * n + 34},{69 * n + 37 + (rng.random() < wrong)}",
+                f"Type-{n % 12}",
+                Value=str(n % 5 + (rng.random() < wrong)),
+                Modifier="",
+                Link=f"{n + 1}@e" * (n % 3 == 0),
+            )
+            for n in range(50)
+        ]
+
+    for index in range(documents):
+        pair = write_pair(folder, side(0), side(0.07), TEXT, f"doc{index:05}")
+    return pair
+
+
+def growth(name, small, large, unit, most=12, cap=None):
+    measured = f"{large / small:.1f}× ({large:,.1f} {unit}; a tenth of the size {small:,.1f} {unit})"
+    target = f"≤ {most}×" + (f", under {cap:,} {unit}" if cap else "")
+    return Figure(name, measured, target, large <= most * small and (cap is None or large < cap))
+
+
+def measure(folder):
+    small, large = corpus(folder / "small", 1_000), corpus(folder / "large", 10_000)
+    costs = [process_cost([*OFFKEY, "score", *pair], repeats) for pair, repeats in ((small, 3), (large, 1))]
+    yield growth("A million annotations: `score`, time", *(cost.seconds for cost in costs), "s")
+    yield growth("A million annotations: `score`, memory", *(cost.megabytes for cost in costs), "MB", cap=1500)
+    small, large = (
+        json.loads(subprocess.run([sys.executable, "-m", __name__, *pair], check=True, capture_output=True).stdout)
+        for pair in (small, large)
+    )
+    yield growth("A million annotations: window, time to open", small["open"], large["open"], "s")
+    yield growth("A million annotations: window, memory", small["memory"], large["memory"], "MB", cap=1500)
+    stall = large["stall"] * 1000
+    yield Figure("A million annotations: window, longest stall", f"{stall:.0f} ms", "≤ 100 ms", stall <= 100)
+    for name, seconds in large["actions"].items():
+        yield Figure(f"A million annotations: {name}", f"{seconds:.2f} s", "< 1 s", seconds < 1)
+
+
+def use_window(key, run):
+    from PySide6.QtCore import Qt, QTimer
+
+    from offkey.model import Inputs
+    from offkey_gui.state.filtering import EVERYTHING
+
+    gc.disable()
+    ui, beats = driver(), []
+    heart = QTimer(interval=5)
+    heart.timeout.connect(lambda: beats.append(time.perf_counter()))
+    heart.start()
+    state, opened = ui.state, on_screen(ui, lambda: ui.window.open(Inputs(key, (run,))))
+    ui.settle()
+    header = ui.find("Judgments").horizontalHeader()
+
+    def sort_by(title):
+        titles = [column.title for column in ui.find("Judgments").item_model.columns]
+        header.setSortIndicator(titles.index(title), Qt.SortOrder.AscendingOrder)
+
+    actions = {
+        "list all judgments": lambda: state.set_filter(whole_corpus=True, outcomes=EVERYTHING),
+        "sort them by label": lambda: sort_by("Label"),
+        "sort them by offsets": lambda: sort_by("Offsets"),
+        "filter them by label": lambda: state.set_filter(label="Type-3", sort_key=None),
+        "search them": lambda: state.set_filter(label=None, search="may,"),
+    }
+    times = {name: on_screen(ui, action) for name, action in actions.items()}
+    stall = max(later - earlier for earlier, later in pairwise(beats))
+    memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    print(json.dumps({"open": opened, "stall": stall, "memory": memory, "actions": times}))
+
+
+if __name__ == "__main__":
+    use_window(*sys.argv[1:])
