@@ -1,0 +1,112 @@
+"""A review's decisions applied to an evaluation: how each judgment stands, the key as amended, and its scores."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from offkey.model import Annotation, Edits, Judgment, Progress, Row, ScoredRun, no_progress, total
+from offkey.review.claims import UnitIndex
+from offkey.review.decision import UNDECIDED, Decision
+from offkey.review.review import Decisions
+from offkey.review.unit_review import OPEN, Standing, UnitReview
+from offkey.tasks.amending import amending_of
+
+
+class Adjudication:
+    """It never changes, so it can be handed to another thread; `with_decisions` gives the next one cheaply.
+
+    There is one amended key for all runs. `runs` are those whose annotations verdicts may bring into it, and the
+    methods take any run that was scored against the same key, under any measure.
+    """
+
+    def __init__(self, runs: Sequence[ScoredRun], decisions: Decisions) -> None:
+        self.runs = runs
+        self.decisions = decisions
+        self.amending = amending_of(runs[0].rules)
+        self._indexes: dict[str, UnitIndex] = {}
+        self._units: dict[str, UnitReview] = {}
+
+    def with_decisions(self, decisions: Decisions) -> Adjudication:
+        other = Adjudication(self.runs, decisions)
+        other._indexes = self._indexes
+        kept = self._units.copy().items()
+        other._units = {name: unit for name, unit in kept if unit.decisions is decisions.get(name)}
+        return other
+
+    def index(self, unit: str) -> UnitIndex:
+        if unit not in self._indexes:
+            self._indexes.setdefault(unit, UnitIndex(unit, self.runs))
+        return self._indexes[unit]
+
+    def unit(self, name: str) -> UnitReview:
+        if name not in self._units:
+            self._units.setdefault(name, UnitReview(self.index(name), self.amending, self.decisions.get(name, {})))
+        return self._units[name]
+
+    def units(self, run: ScoredRun | None = None, progress: Progress = no_progress) -> Iterator[UnitReview]:
+        """Those with decisions, among the units that one run, or any, is scored on."""
+        names = [name for name in (run.units if run else self._scored) if self.decisions.get(name)]
+        for done, name in enumerate(names):
+            progress("Applying the verdicts", done, len(names))
+            yield self.unit(name)
+
+    def standing(self, run: ScoredRun, judgment: Judgment) -> Standing:
+        if not self.decisions.get(judgment.unit):
+            return OPEN
+        return self.unit(judgment.unit).standings(run).get(judgment, OPEN)
+
+    def standings(self, run: ScoredRun) -> dict[Judgment, Standing]:
+        """Of every judgment of the run that has a verdict or is in conflict, in reading order."""
+        return {judgment: standing for unit in self.units(run) for judgment, standing in unit.standings(run).items()}
+
+    def tally(self, run: ScoredRun, differences: int | None = None, progress: Progress = no_progress) -> Counter[str]:
+        """How many of the run's differences have each status. Give their number, if it is known."""
+        if differences is None:
+            differences = sum(judgment.differs for judgment in run.judgments())
+        tally: Counter[str] = Counter()
+        for unit in self.units(run, progress):
+            tally.update(unit.tally(run))
+        tally[UNDECIDED] += differences - tally.total()
+        return tally
+
+    def what_if(self, run: ScoredRun, progress: Progress = no_progress) -> Row:
+        """The run's headline against the key as amended. Only the units that changed are judged again."""
+        amended = {unit.index.unit: unit.counts(run) for unit in self.units(run, progress)}
+        return run.measure.row(total(amended[unit] if unit in amended else run.counts(unit) for unit in run.units))
+
+    def rescored(self, run: ScoredRun) -> ScoredRun:
+        """The run against the key as amended, for the whole score table or for its judgments."""
+        amended = {unit.index.unit: unit.amendment.annotations for unit in self.units() if not unit.amendment.is_empty}
+        return run.but(key=replace(run.key, units={**run.key.units, **amended}))
+
+    def edits(self, progress: Progress = no_progress) -> Edits:
+        replaced: dict[Annotation, Annotation | None] = {}
+        added: list[tuple[str, Annotation]] = []
+        for unit in self.units(progress=progress):
+            replaced.update(unit.amendment.edits.replaced)
+            added += unit.amendment.edits.added
+        return Edits(replaced, added)
+
+    def lapsed(self) -> list[Decision]:
+        """The decisions that no longer apply, since what they were about has changed or gone."""
+        return [
+            decision
+            for name, decisions in self.decisions.items()
+            for decision in (self.unit(name).lapsed if decisions and name in self._scored else decisions.values())
+        ]
+
+    def additions(self) -> list[Decision]:
+        """Of what both sides missed, whether agreed on or in conflict."""
+        return [
+            decision
+            for unit in self.units()
+            for subject, decision in unit.decisions.items()
+            if subject.missed and (subject in unit.rulings or decision.rivals)
+        ]
+
+    @cached_property
+    def _scored(self) -> Mapping[str, None]:
+        return dict.fromkeys(unit for run in self.runs for unit in run.units)

@@ -1,0 +1,133 @@
+"""What the rulings on one unit do to its key, with links kept whole."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from offkey.analysis.roots import Dependencies
+from offkey.model import Annotation, Edits, Judgment, rewrite
+from offkey.review.claims import UnitIndex
+from offkey.tasks.amending import Amending, Ruling, Verdict
+
+
+class Amendment:
+    """A *place* in the amended key is one of the key's own annotations, whatever replaces it, or an added one."""
+
+    def __init__(
+        self,
+        index: UnitIndex,
+        amending: Amending,
+        rulings: Iterable[Ruling],
+        verdict_on: Callable[[Judgment, Dependencies], Verdict | None],
+        repeats: Collection[Annotation] = (),
+    ) -> None:
+        """`repeats` are annotations of a run that count although they say again what another says."""
+        self._index = index
+        self._amending = amending
+        self._verdict_on = verdict_on
+        self._repeats = repeats
+        self._places: dict[Annotation, Annotation | None] = {}
+        """What is new in each place that changes; None where the key's annotation is removed."""
+        self._new: dict[str, Annotation] = {}
+        self._stand_ins: dict[str, Annotation] = {}
+        self._moved: dict[Annotation, Annotation] = {}
+        self._targets: dict[Annotation, Annotation | None] = {}
+        self._unlinked: list[tuple[Annotation, Ruling]] = []
+        self.brought: dict[Annotation, Ruling] = {}
+        """The run's annotations that come in through links, each with the ruling that wanted it."""
+        self.refused: dict[Annotation, Ruling] = {}
+        """Those that a ruling's links want but another verdict keeps out."""
+
+        planned = [(ruling, amending.amend(ruling, index.key)) for ruling in rulings]
+        self._last_word = {old: ruling for ruling, edits in planned for old in edits.replaced}
+        for ruling, edits in planned:
+            self._apply(ruling, edits, ruling)
+        while self._unlinked:
+            annotation, cause = self._unlinked.pop()
+            for _, target in annotation.links:
+                if target not in self._targets:
+                    self._targets[target] = self._place_for(target, cause)
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._places
+
+    @cached_property
+    def edits(self) -> Edits:
+        """Every annotation that ends up different is here, so no link is left for a writer to follow."""
+        results, in_key = self._results, self._index.in_key
+        replaced = {old: new for old, new in results.items() if old in in_key and new is not old}
+        return Edits(replaced, [(self._index.unit, new) for old, new in results.items() if new and old not in in_key])
+
+    @cached_property
+    def annotations(self) -> Sequence[Annotation]:
+        """The unit's key, as amended."""
+        return [each for each in self._results.values() if each] if self._places else self._index.key
+
+    @cached_property
+    def _results(self) -> dict[Annotation, Annotation | None]:
+        return rewrite(dict.fromkeys([*self._index.key, *self._places]), self._content) if self._places else {}
+
+    def _apply(self, ruling: Ruling, edits: Edits, cause: Ruling) -> None:
+        replaced = {
+            old: new for old, new in edits.replaced.items() if self._last_word.setdefault(old, ruling) is ruling
+        }
+        filled = [(old, new) for old, new in replaced.items() if new] + [(new, new) for _, new in edits.added]
+        places = [self._fill(place, new, cause) for place, new in filled]
+        for old in replaced.keys() - {place for place, _ in filled}:
+            self._places[old] = None
+            if places and old in ruling.key:
+                self._moved[old] = places[0]
+        if places and ruling.verdict is not Verdict.KEY_RIGHT:
+            self._stand_ins.update((annotation.fingerprint, places[0]) for annotation in ruling.run)
+
+    def _fill(self, place: Annotation, new: Annotation, cause: Ruling) -> Annotation:
+        """Gives the place that now says this, which is another if the key says it already."""
+        twins = self._index.key_claims.twins.get(new.fingerprint, ())
+        kept = (twin for twin in twins if twin in self._index.in_key and twin not in self._last_word)
+        existing = None if new in self._repeats else self._new.get(new.fingerprint) or next(kept, None)
+        if existing and (place is new or new in self._index.in_runs):
+            if place is not new:
+                self._places[place], self._moved[place] = None, existing
+            self._targets[new] = existing
+            return existing
+        self._places[place] = new
+        self._new[new.fingerprint] = self._targets[new] = place
+        self._unlinked.append((new, cause))
+        return place
+
+    def _place_for(self, target: Annotation, cause: Ruling) -> Annotation | None:
+        """Where a link from a new annotation is to lead."""
+        index, fingerprint = self._index, target.fingerprint
+        if target in index.in_key:
+            return target
+        if known := self._stand_ins.get(fingerprint) or next(iter(index.key_claims.twins.get(fingerprint, ())), None):
+            return known
+        judgment, dependencies = index.judgment_of(target) or (None, None)
+        partners = judgment.key if judgment else ()
+        if not (judgment and dependencies and judgment.differs):
+            if partner := next(iter(partners), None) or self._amending.counterpart(target, index.key):
+                return partner
+        else:
+            verdict = self._verdict_on(judgment, dependencies)
+            if verdict in (Verdict.KEY_RIGHT, Verdict.NEITHER) or (verdict is Verdict.BOTH and partners):
+                self.refused[target] = cause
+                return next(iter(partners), None)
+        twins = [each for each in judgment.run if each is not target] if judgment and judgment.differs else []
+        ruling = Ruling(index.unit, Verdict.RUN_RIGHT, partners, (target, *twins))
+        self._apply(ruling, self._amending.amend(ruling, index.key), cause)
+        self.brought[target] = cause
+        return self._stand_ins.get(fingerprint)
+
+    def _content(self, place: Annotation) -> Annotation | None:
+        content = self._places.get(place, place)
+        if content is None or not (place in self._places or self._moved):
+            return content
+        fields = tuple((name, self._led(to) if isinstance(to, Annotation) else to) for name, to in content.fields)
+        if content in self._index.in_runs:
+            return replace(content, fields=fields, written=None, confidence=None)
+        return content if fields == content.fields else replace(content, fields=fields)
+
+    def _led(self, target: Annotation) -> Annotation | None:
+        place = self._targets.get(target, target)
+        return place and self._moved.get(place, place)

@@ -1,0 +1,118 @@
+"""What a review holds: decisions on subjects, made in steps. None of it is source text."""
+
+from __future__ import annotations
+
+import getpass
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from types import MappingProxyType
+from typing import Literal, NamedTuple, TypeAlias
+
+from offkey.model import OffkeyError, Span
+from offkey.model.annotation import digest
+from offkey.tasks.amending import Verdict
+
+UNDECIDED, CONFLICT = "undecided", "conflict"
+
+BY_NUMBER = {"1": Verdict.KEY_RIGHT, "2": Verdict.RUN_RIGHT, "3": Verdict.BOTH, "4": Verdict.NEITHER}
+
+
+class Subject(NamedTuple):
+    """What a verdict is about: the claims of each side, by fingerprint, in sorted order."""
+
+    unit: str
+    key: tuple[str, ...] = ()
+    run: tuple[str, ...] = ()
+    missed: str = ""
+    """The fingerprint of what both sides missed, which has no claims to go by."""
+
+    @property
+    def id(self) -> str:
+        """But for repeats, the same as the id of a judgment that holds these claims."""
+        return digest([self.unit, [self.key, self.run, *filter(None, [self.missed])]])
+
+
+class Quote(NamedTuple):
+    """Stands for words of the source, which a review may not hold."""
+
+    start: int
+    end: int
+    digest: str
+
+
+@dataclass(frozen=True)
+class AsInRun:
+    """Stands for what the run gives for a field, which may be a link or may quote the source."""
+
+
+Stored: TypeAlias = str | Quote | AsInRun | None
+
+
+class Correction(NamedTuple):
+    """Changes to the key's annotation or, if there is none, to the run's. None leaves a part as it is."""
+
+    label: str | None = None
+    spans: tuple[Span, ...] | None = None
+    fields: Mapping[str, Stored] = MappingProxyType({})
+
+
+class Decision(NamedTuple):
+    subject: Subject
+    verdict: Verdict | None
+    """None if it was withdrawn, or if reviewers disagree."""
+    who: str
+    time: datetime
+    document: str = ""
+    label: str = ""
+    offsets: str = ""
+    """With document and label, this says what it was about once the annotations are gone."""
+    note: str = ""
+    correction: Correction | None = None
+    answers: Mapping[str, Stored] = MappingProxyType({})
+    rivals: tuple[Decision, ...] = ()
+    """The decisions that a merge found to be in conflict."""
+
+    @property
+    def status(self) -> str:
+        return self.verdict or (CONFLICT if self.rivals else UNDECIDED)
+
+    @property
+    def substance(self) -> tuple[object, ...]:
+        """What two reviewers must share in order to agree."""
+        return self.verdict, self.correction, self.answers
+
+
+StepKind: TypeAlias = Literal["decide", "import", "merge", "undo", "redo"]
+
+
+class Step(NamedTuple):
+    """What is saved, and undone, as one."""
+
+    kind: StepKind
+    who: str
+    time: datetime
+    decisions: tuple[Decision, ...]
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+def login_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        return "unknown"
+
+
+def parse_verdict(typed: str) -> Verdict | None:
+    """A verdict by name or by its key in the window, however it is spaced or capitalised. None for `undecided`."""
+    name = "-".join(re.findall(r"[^\W_]+", typed.casefold()))
+    if name == UNDECIDED:
+        return None
+    try:
+        return BY_NUMBER.get(name) or Verdict("unsure" if name == "u" else name)
+    except ValueError:
+        raise OffkeyError(f"“{typed}” is not a verdict. Choose one of {', '.join(Verdict)} or {UNDECIDED}.") from None

@@ -1,0 +1,98 @@
+"""From a review file to an evaluation, and from an evaluation to its verdicts."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from offkey.model import Evaluation, OffkeyError, Problem, Progress, ScoredRun, Severity, no_progress
+from offkey.model.wording import counted
+from offkey.review.adjudication import Adjudication
+from offkey.review.review import Review
+from offkey.review.sources import KEY, RUN, Input, Sources
+from offkey.tasks.loading import load
+
+
+class MissingInputs(OffkeyError):
+    def __init__(self, review: Review, missing: Sequence[Input]) -> None:
+        self.missing = missing
+        self.summary = " ".join(f"Its {each.title} is no longer at {each.path}." for each in missing)
+        super().__init__(f"{self.summary} Say where with `offkey review locate`.", str(review.path))
+
+
+class Opened(NamedTuple):
+    evaluation: Evaluation
+    adjudication: Adjudication
+    sources: Sources
+    """As they are now."""
+    problems: Sequence[Problem]
+    """About the review, not about the inputs."""
+
+
+class Reviewed(NamedTuple):
+    adjudication: Adjudication
+    problems: Sequence[Problem]
+
+
+def located(review: Review) -> Sources:
+    """The inputs where they are now. One that has moved is found if it lies near the review, unchanged."""
+    folder = review.path.resolve().parent
+    sources = review.sources.found_near([folder, folder.parent, Path.cwd()])
+    if missing := sources.missing():
+        raise MissingInputs(review, missing)
+    return sources
+
+
+def open_inputs(review: Review, progress: Progress = no_progress) -> Opened:
+    sources = located(review).hashed()
+    evaluation = load(sources.to_load(), progress)
+    adjudication = Adjudication(evaluation.runs, review.decisions)
+    problems = [*changes(review, sources), *lapses(review, adjudication)]
+    return Opened(evaluation, adjudication, sources, problems)
+
+
+def apply_review(path: str | Path, evaluation: Evaluation, progress: Progress = no_progress) -> Reviewed:
+    """A review's verdicts on any runs, such as for `adjudication.standings(run)` and `adjudication.what_if(run)`.
+
+    The review's own runs are read as well if they are not among these, since the key as amended holds what was
+    accepted from them.
+    """
+    with Review(path) as review:
+        if review.sources.task != evaluation.task:
+            raise OffkeyError(f"This is a review of {review.sources.task}, not of {evaluation.task}.", str(path))
+        adjudication = Adjudication(evaluation.runs, review.decisions)
+        if adjudication.lapsed() and (others := _own_runs(review, evaluation, progress)):
+            adjudication = Adjudication([*others, *evaluation.runs], review.decisions)
+        return Reviewed(adjudication, lapses(review, adjudication))
+
+
+def changes(review: Review, sources: Sources) -> list[Problem]:
+    return [
+        Problem(Severity.NOTE, f"Its {each.title} has changed since the last verdict: {each.path}.", str(review.path))
+        for each in sources.changed_from(review.sources)
+    ]
+
+
+def lapses(review: Review, adjudication: Adjudication) -> list[Problem]:
+    number = len(adjudication.lapsed())
+    message = (
+        f"{counted(number, 'verdict')} no longer {'applies' if number == 1 else 'apply'} to these files. "
+        "Such verdicts are kept, and `offkey review show` lists them."
+    )
+    return [Problem(Severity.WARNING, message, str(review.path))] if number else []
+
+
+def _own_runs(review: Review, evaluation: Evaluation, progress: Progress) -> list[ScoredRun]:
+    given = {Path(path).resolve() for path in evaluation.inputs.paths}
+    sources = review.sources.found_near([review.path.resolve().parent])
+    missing = sources.missing()
+    runs = [each for each in sources.inputs if each.role == RUN and each.path not in given and each not in missing]
+    if not runs:
+        return []
+    rest = [each for each in sources.inputs if each.role not in (KEY, RUN) and each not in missing]
+    # They are read in the review's own way, as they may count offsets in another than the runs at hand.
+    inputs = sources._replace(inputs=(*runs, *rest)).to_load()._replace(key=evaluation.inputs.key)
+    try:
+        loaded = load(inputs, progress).runs
+    except OffkeyError:
+        return []
+    return [run.but(key=evaluation.key) for run in loaded]

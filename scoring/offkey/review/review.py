@@ -1,0 +1,141 @@
+"""An open review: its decisions as they now stand, their history, and undo and redo."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
+
+from offkey.files.output import refuse_overwriting
+from offkey.review.decision import UNDECIDED, Decision, Step, StepKind, Subject, now
+from offkey.review.sources import Sources
+from offkey.review.store import Contents, Store
+
+Decisions: TypeAlias = Mapping[str, Mapping[Subject, Decision]]
+"""By unit, oldest first. A unit's mapping is replaced rather than changed, so it can be shared with other threads."""
+
+
+class _Change(NamedTuple):
+    before: tuple[Decision, ...]
+    after: tuple[Decision, ...]
+
+
+class Review:
+    """Opening one changes nothing on disk. Every method that saves either does so wholly or raises OffkeyError."""
+
+    def __init__(self, path: str | Path) -> None:
+        self.path = Path(path)
+        self.sources: Sources
+        self.place: Mapping[str, Any]
+        self.decisions: Decisions
+        self._store = Store(self.path)
+        try:
+            self._load()
+        except BaseException:
+            self.close()
+            raise
+
+    @classmethod
+    def create(
+        cls, path: Path, sources: Sources, steps: Sequence[Step] = (), place: Mapping[str, Any] | None = None
+    ) -> Review:
+        refuse_overwriting(path, sources.paths())
+        Store.create(path, Contents(sources, place or {}, steps))
+        return cls(path)
+
+    def __enter__(self) -> Review:
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._store.close()
+
+    def copy_to(self, path: Path) -> Review:
+        """From memory, so that it works even when the file has become unreachable."""
+        return Review.create(path, self.sources, self.steps, self.place)
+
+    def claim(self, wait_ms: int = 0) -> None:
+        """Become the only one who may write, until closed, and catch up with whoever wrote before."""
+        if self._store.claim(wait_ms):
+            self._load()
+
+    def current(self) -> list[Decision]:
+        return [decision for decisions in self.decisions.values() for decision in decisions.values()]
+
+    def history(self, subject: Subject) -> Sequence[Decision]:
+        """Oldest first. Undoing a step repeats what was there before it."""
+        return self._history.get(subject, ())
+
+    def record(self, decisions: Iterable[Decision], who: str, kind: StepKind = "decide") -> None:
+        self.claim()
+        if made := tuple(decisions):
+            self._append(Step(kind, who, now(), made))
+
+    def can_retrace(self, backwards: bool) -> bool:
+        return bool(self._done if backwards else self._undone)
+
+    def retrace(self, backwards: bool, who: str) -> Sequence[Decision]:
+        """Undo or redo one step, and give the decisions that this restores."""
+        self.claim()
+        if not self.can_retrace(backwards):
+            return ()
+        restored = self._done[-1].before if backwards else self._undone[-1].after
+        self._append(Step("undo" if backwards else "redo", who, now(), restored))
+        return restored
+
+    def save_sources(self, sources: Sources) -> None:
+        self.claim()
+        self._store.save(sources=sources)
+        self.sources = sources
+
+    def save_place(self, place: Mapping[str, Any]) -> None:
+        self.claim()
+        if place != self.place:
+            self._store.save(place=place)
+            self.place = place
+
+    def _append(self, step: Step) -> None:
+        self._store.save([step])
+        touched = {decision.subject.unit for decision in step.decisions}
+        decisions = {unit: dict(self.decisions.get(unit, {})) for unit in touched}
+        self._replay(step, decisions)
+        self.decisions = {**self.decisions, **decisions}
+
+    def _load(self) -> None:
+        self.sources, self.place, steps = self._store.read()
+        self.steps: list[Step] = []
+        self._history: dict[Subject, list[Decision]] = {}
+        self._done: list[_Change] = []
+        self._undone: list[_Change] = []
+        decisions: dict[str, dict[Subject, Decision]] = {}
+        for step in steps:
+            self._replay(step, decisions)
+        self.decisions = decisions
+
+    def _replay(self, step: Step, decisions: dict[str, dict[Subject, Decision]]) -> None:
+        before: dict[Subject, Decision] = {}
+        after: dict[Subject, Decision] = {}
+        for decision in step.decisions:
+            subject = decision.subject
+            standing = decisions.setdefault(subject.unit, {})
+            previous = standing.pop(subject, None)
+            if subject not in before:
+                before[subject] = previous or withdrawn(decision, step.who)
+            after[subject] = decision
+            if decision.status != UNDECIDED:
+                standing[subject] = decision
+            self._history.setdefault(subject, []).append(decision)
+        self.steps.append(step)
+        if step.kind in ("undo", "redo"):
+            source, target = (self._done, self._undone) if step.kind == "undo" else (self._undone, self._done)
+            target += source[-1:]
+            del source[-1:]
+        else:
+            self._done.append(_Change(tuple(before.values()), tuple(after.values())))
+            self._undone = []
+
+
+def withdrawn(decision: Decision, who: str) -> Decision:
+    return Decision(decision.subject, None, who, now(), decision.document, decision.label, decision.offsets)

@@ -1,0 +1,130 @@
+"""The review file's format, which docs/review-format.md describes. Every released format must open for ever."""
+
+import json
+import sqlite3
+from collections.abc import Callable, Mapping, Sequence
+from datetime import datetime
+from typing import Any, TypeVar
+
+from offkey.model import Span
+from offkey.review.decision import AsInRun, Correction, Decision, Quote, Stored, Subject
+from offkey.tasks.amending import Verdict
+
+APPLICATION_ID = int.from_bytes(b"OFKY")
+
+MIGRATIONS: Sequence[Callable[[sqlite3.Connection], None]] = ()
+"""The first takes format 1 to format 2, and so on. Name each for what it does, and store a fixture of each format."""
+
+TABLES = {
+    "settings": "name TEXT PRIMARY KEY, value TEXT NOT NULL",
+    "inputs": "number INTEGER PRIMARY KEY, role TEXT NOT NULL, path TEXT NOT NULL, sha256 TEXT",
+    "steps": "number INTEGER PRIMARY KEY, kind TEXT NOT NULL, who TEXT NOT NULL, time TEXT NOT NULL",
+    "verdicts": """
+        number INTEGER PRIMARY KEY, step INTEGER NOT NULL REFERENCES steps,
+        unit TEXT NOT NULL, key TEXT NOT NULL, run TEXT NOT NULL, missed TEXT NOT NULL,
+        verdict TEXT, who TEXT NOT NULL, time TEXT NOT NULL,
+        document TEXT NOT NULL, label TEXT NOT NULL, offsets TEXT NOT NULL, note TEXT NOT NULL, details TEXT
+    """,
+}
+VERDICT_COLUMNS = "unit, key, run, missed, verdict, who, time, document, label, offsets, note, details"
+
+Kind = TypeVar("Kind")
+
+
+def current_format() -> int:
+    return 1 + len(MIGRATIONS)
+
+
+def create_tables(connection: sqlite3.Connection) -> None:
+    connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    connection.execute(f"PRAGMA user_version = {current_format()}")
+    for name, columns in TABLES.items():
+        connection.execute(f"CREATE TABLE {name} ({' '.join(columns.split())})")
+
+
+def format_of(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
+def migrate(connection: sqlite3.Connection) -> None:
+    for step in MIGRATIONS[format_of(connection) - 1 :]:
+        step(connection)
+        connection.execute(f"PRAGMA user_version = {format_of(connection) + 1}")
+
+
+def decision_row(decision: Decision) -> list[str | None]:
+    details: dict[str, Any] = {}
+    if correction := decision.correction:
+        details["correction"] = {"label": correction.label, "spans": correction.spans}
+        details["correction"]["fields"] = _values_record(correction.fields)
+    if decision.answers:
+        details["answers"] = _values_record(decision.answers)
+    if decision.rivals:
+        details["rivals"] = list(map(decision_row, decision.rivals))
+    unit, key, run, missed = decision.subject
+    return [
+        *(unit, " ".join(key), " ".join(run), missed),
+        *(decision.verdict and decision.verdict.value, decision.who, decision.time.isoformat()),
+        *(decision.document, decision.label, decision.offsets, decision.note),
+        json.dumps(details) if details else None,
+    ]
+
+
+def decision_from(row: Sequence[Any]) -> Decision:
+    """Raises one of DAMAGE if the row is not as `decision_row` makes them."""
+    unit, key, run, missed, who, time, document, label, offsets, note = (
+        checked(cell, str) for cell in (*row[:4], *row[5:11])
+    )
+    details = checked(json.loads(row[11] or "{}"), dict)
+    return Decision(
+        Subject(unit, tuple(key.split()), tuple(run.split()), missed),
+        None if row[4] is None else Verdict(row[4]),
+        *(who, time_from(time), document, label, offsets, note),
+        _correction_from(details["correction"]) if "correction" in details else None,
+        _values_from(details.get("answers", {})),
+        tuple(map(decision_from, details.get("rivals", ()))),
+    )
+
+
+DAMAGE = (ValueError, TypeError, LookupError, RecursionError)
+
+
+def checked(value: object, kind: type[Kind]) -> Kind:
+    if not isinstance(value, kind):
+        raise TypeError(f"{kind.__name__} expected")
+    return value
+
+
+def time_from(written: str) -> datetime:
+    time = datetime.fromisoformat(written)
+    if time.tzinfo is None:
+        raise ValueError("a time has no zone")
+    return time
+
+
+def _correction_from(record: Any) -> Correction:
+    label, spans = record["label"], record["spans"]
+    if spans is not None:
+        spans = tuple(Span(checked(start, int), checked(end, int), checked(role, str)) for start, end, role in spans)
+    return Correction(None if label is None else checked(label, str), spans, _values_from(record["fields"]))
+
+
+def _values_record(values: Mapping[str, Stored]) -> dict[str, Any]:
+    def record(value: Stored) -> Any:
+        if isinstance(value, Quote):
+            return {"quote": [value.start, value.end], "digest": value.digest}
+        return {"as_in": "run"} if isinstance(value, AsInRun) else value
+
+    return {name: record(value) for name, value in values.items()}
+
+
+def _values_from(records: Any) -> dict[str, Stored]:
+    def value(record: Any) -> Stored:
+        if record is None or isinstance(record, str):
+            return record
+        if record == {"as_in": "run"}:
+            return AsInRun()
+        start, end = record["quote"]
+        return Quote(checked(start, int), checked(end, int), checked(record["digest"], str))
+
+    return {name: value(record) for name, record in checked(records, dict).items()}

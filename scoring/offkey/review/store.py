@@ -1,0 +1,218 @@
+"""The review file. Steps are only ever appended, each in a transaction that is on disk when it returns."""
+
+import json
+import os
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any, NamedTuple, cast, get_args
+
+from offkey.files.output import staged
+from offkey.model import OffkeyError
+from offkey.review import schema
+from offkey.review.decision import Step, StepKind
+from offkey.review.schema import checked
+from offkey.review.sources import KEY, Input, Sources, relative_path
+
+_PATIENCE_MS = 5000
+
+_NOT_A_REVIEW = "This is not a review, or its beginning is damaged. It has been left as it is."
+_DAMAGED = "The review is damaged and cannot be read. It has been left as it is; go back to a copy, if you have one."
+_MESSAGES = {
+    "SQLITE_BUSY": "The review is open in another window or command. Close that one to make changes here.",
+    "SQLITE_FULL": "The disk is full, so this was not saved. Earlier verdicts are safe. Make room and try again.",
+    "SQLITE_READONLY_DBMOVED": "The review has been moved or deleted while open, so this was not saved.",
+    "SQLITE_READONLY": "The review or its folder is read-only, so this was not saved. Work on a copy elsewhere.",
+    "SQLITE_CANTOPEN": "The review cannot be opened or saved here. Check that it and its folder are not read-only.",
+    "SQLITE_IOERR": "The disk is full or failing, so this was not saved. Earlier verdicts are safe.",
+    "SQLITE_NOTADB": _NOT_A_REVIEW,
+}
+
+
+class Contents(NamedTuple):
+    sources: Sources
+    place: Mapping[str, Any]
+    steps: Sequence[Step]
+
+
+class Store:
+    """Whoever writes keeps a transaction open between steps. That turns other writers away, lets readers in, and
+    leaves no lock behind if the process is killed."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._folder = path.resolve().parent
+        self._version_read: int | None = None
+        if not path.is_file():
+            raise OffkeyError(
+                "This is a folder, not a review." if path.is_dir() else "There is no such file.", str(path)
+            )
+        with _explained(path):
+            self._connection = _connect(path, "rw")
+
+    @staticmethod
+    def create(path: Path, contents: Contents) -> None:
+        if os.path.lexists(path):
+            raise OffkeyError(
+                "There is already a file of this name, and it is left as it is. Choose another.", str(path)
+            )
+        with staged(path) as draft, _explained(path), closing(_connect(draft, "rwc")) as connection:
+            connection.execute("BEGIN")
+            schema.create_tables(connection)
+            _write(connection, path.resolve().parent, contents.steps, contents.sources, contents.place)
+            connection.execute("COMMIT")
+
+    def read(self) -> Contents:
+        with _explained(self.path):
+            self._connection.execute("SAVEPOINT reading")
+            try:
+                self._check()
+                self._version_read = self._version()
+                if schema.format_of(self._connection) == schema.current_format():
+                    return _read(self._connection, self._folder)
+                # An old file is upgraded on disk only when something is saved to it.
+                with closing(sqlite3.connect(":memory:")) as copy:
+                    copy.deserialize(self._connection.serialize())
+                    schema.migrate(copy)
+                    return _read(copy, self._folder)
+            except schema.DAMAGE:
+                raise OffkeyError(_DAMAGED, str(self.path)) from None
+            finally:
+                if self._connection.in_transaction:
+                    self._connection.execute("RELEASE reading")
+
+    def claim(self, wait_ms: int = 0) -> bool:
+        """Become the one writer. Says whether another has written since the last `read`."""
+        with _explained(self.path):
+            if not self._connection.in_transaction:
+                self._connection.execute(f"PRAGMA busy_timeout = {wait_ms}")
+                try:
+                    self._connection.execute("BEGIN IMMEDIATE")
+                finally:
+                    self._connection.execute(f"PRAGMA busy_timeout = {_PATIENCE_MS}")
+            return self._version() != self._version_read
+
+    def save(
+        self, steps: Sequence[Step] = (), sources: Sources | None = None, place: Mapping[str, Any] | None = None
+    ) -> None:
+        """All of it or, with an OffkeyError, none. Call `claim` first."""
+        try:
+            with _explained(self.path):
+                schema.migrate(self._connection)
+                _write(self._connection, self._folder, steps, sources, place)
+                self._connection.execute("COMMIT")
+        finally:
+            with suppress(sqlite3.Error, OffkeyError):
+                self._connection.rollback()
+                self.claim()
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def _version(self) -> int:
+        return int(self._connection.execute("PRAGMA data_version").fetchone()[0])
+
+    def _check(self) -> None:
+        execute, found = self._connection.execute, schema.format_of(self._connection)
+        if execute("PRAGMA application_id").fetchone()[0] != schema.APPLICATION_ID:
+            raise OffkeyError(_NOT_A_REVIEW, str(self.path))
+        if found > schema.current_format():
+            raise OffkeyError(
+                f"This review was saved by a newer version of offkey, in format {found}; this version reads up to "
+                f"format {schema.current_format()}. Upgrade offkey to open it. It has been left as it is.",
+                str(self.path),
+            )
+        # A view or a trigger could run without end.
+        has_code = execute("SELECT 1 FROM sqlite_master WHERE type IN ('view', 'trigger')").fetchone()
+        if found < 1 or has_code or execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+            raise OffkeyError(_DAMAGED, str(self.path))
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.Error, UnicodeDecodeError) as error:
+        name = getattr(error, "sqlite_errorname", "")
+        message = next((message for kind, message in _MESSAGES.items() if name.startswith(kind)), _DAMAGED)
+        raise OffkeyError(message, str(path)) from None
+
+
+def _connect(path: Path, mode: str) -> sqlite3.Connection:
+    uri = f"{path.resolve().as_uri()}?mode={mode}"
+    connection = sqlite3.connect(uri, _PATIENCE_MS / 1000, isolation_level=None, check_same_thread=False, uri=True)
+    try:
+        # SQLite's default journal leaves everything in the one file, which can then be copied or sent at any time.
+        for setting in ("synchronous = EXTRA", "fullfsync = ON", "trusted_schema = OFF"):
+            connection.execute(f"PRAGMA {setting}")
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+def _rows(connection: sqlite3.Connection, query: str) -> Iterator[list[Any]]:
+    for row in connection.execute(query):
+        yield [cell.decode(errors="surrogatepass") if isinstance(cell, bytes) else cell for cell in row]
+
+
+def _insert(connection: sqlite3.Connection, table: str, columns: str, rows: Iterable[Sequence[object]]) -> None:
+    statement = f"INSERT OR REPLACE INTO {table} ({columns}) VALUES (?{', ?' * columns.count(',')})"
+    connection.executemany(statement, (list(map(_storable, row)) for row in rows))
+
+
+def _storable(cell: object) -> object:
+    """The name of a file or document need not be valid Unicode, which SQLite's text must be."""
+    if isinstance(cell, str) and not cell.isascii():
+        try:
+            cell.encode()
+        except UnicodeEncodeError:
+            return cell.encode(errors="surrogatepass")
+    return cell
+
+
+def _read(connection: sqlite3.Connection, folder: Path) -> Contents:
+    settings = {name: json.loads(value) for name, value in _rows(connection, "SELECT name, value FROM settings")}
+    inputs = tuple(
+        Input(checked(role, str), Path(os.path.normpath(folder / path)), sha256)
+        for role, path, sha256 in _rows(connection, "SELECT role, path, sha256 FROM inputs ORDER BY number")
+    )
+    if [each.role for each in inputs].count(KEY) != 1:
+        raise ValueError("a review has one key")
+    measure, encoding = (settings[name] and checked(settings[name], str) for name in ("measure", "encoding"))
+    documents = tuple(checked(name, str) for name in settings["documents"])
+    task, options = checked(settings["task"], str), checked(settings["options"], dict)
+    decisions = defaultdict(list)
+    for step, *row in _rows(connection, f"SELECT step, {schema.VERDICT_COLUMNS} FROM verdicts ORDER BY number"):
+        decisions[step].append(schema.decision_from(row))
+    steps = [
+        Step(cast(StepKind, kind), checked(who, str), schema.time_from(time), tuple(decisions.pop(number, ())))
+        for number, kind, who, time in _rows(connection, "SELECT number, kind, who, time FROM steps ORDER BY number")
+    ]
+    if decisions or any(step.kind not in get_args(StepKind) for step in steps):
+        raise ValueError("verdicts and steps do not match")
+    sources = Sources(inputs, task, measure, documents, encoding, options)
+    return Contents(sources, checked(settings.get("place", {}), dict), steps)
+
+
+def _write(
+    connection: sqlite3.Connection,
+    folder: Path,
+    steps: Sequence[Step],
+    sources: Sources | None,
+    place: Mapping[str, Any] | None,
+) -> None:
+    settings: dict[str, Any] = {} if place is None else {"place": dict(place)}
+    if sources:
+        settings |= {name: getattr(sources, name) for name in ("task", "measure", "documents", "encoding", "options")}
+        connection.execute("DELETE FROM inputs")
+        rows = ((role, relative_path(path, folder), sha256) for role, path, sha256 in sources.inputs)
+        _insert(connection, "inputs", "role, path, sha256", rows)
+    _insert(connection, "settings", "name, value", ((name, json.dumps(value)) for name, value in settings.items()))
+    for step in steps:
+        _insert(connection, "steps", "kind, who, time", [(step.kind, step.who, step.time.isoformat())])
+        number = connection.execute("SELECT last_insert_rowid()").fetchone()[0]
+        verdicts = ([number, *schema.decision_row(decision)] for decision in step.decisions)
+        _insert(connection, "verdicts", f"step, {schema.VERDICT_COLUMNS}", verdicts)

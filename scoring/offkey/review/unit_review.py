@@ -1,0 +1,209 @@
+"""The decisions on one unit, applied to the annotations that are there now."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import NamedTuple
+
+from offkey.analysis.roots import Dependencies
+from offkey.model import Annotation, Cause, Counts, Judgment, ScoredRun, total
+from offkey.review.amendment import Amendment
+from offkey.review.claims import UnitIndex, fingerprint_of
+from offkey.review.corrections import Lost, corrected, restored_answers, sources_of
+from offkey.review.decision import CONFLICT, UNDECIDED, Decision, Subject
+from offkey.tasks.amending import Amending, Ruling, Verdict
+
+AGAINST_KEY = (Verdict.RUN_RIGHT, Verdict.NEITHER)
+
+_INHERITED = (Verdict.KEY_RIGHT, Verdict.RUN_RIGHT, Verdict.BOTH)
+_COMBINED: dict[tuple[Verdict | None, ...], Verdict] = {
+    (Verdict.KEY_RIGHT, Verdict.RUN_RIGHT): Verdict.BOTH,
+    (Verdict.RUN_RIGHT, Verdict.KEY_RIGHT): Verdict.NEITHER,
+    (Verdict.NEITHER, Verdict.KEY_RIGHT): Verdict.NEITHER,
+    (Verdict.RUN_RIGHT, Verdict.NEITHER): Verdict.NEITHER,
+    (Verdict.NEITHER, Verdict.RUN_RIGHT): Verdict.RUN_RIGHT,
+    (Verdict.KEY_RIGHT, Verdict.NEITHER): Verdict.KEY_RIGHT,
+}
+"""The verdict on a near miss whose halves, the key's and the run's, were decided apart."""
+
+
+class Standing(NamedTuple):
+    """How a judgment stands in a review."""
+
+    verdict: Verdict | None = None
+    decisions: tuple[Decision, ...] = ()
+    """Those on its own annotations: usually one, or two if its halves were decided apart."""
+    through: Annotation | None = None
+    """If it has no verdict of its own: the annotation whose verdict settled it, through links."""
+
+    @property
+    def status(self) -> str:
+        """The verdict, `conflict` or `undecided`."""
+        return self.verdict or (CONFLICT if any(each.rivals for each in self.decisions) else UNDECIDED)
+
+    @property
+    def note(self) -> str:
+        return " ".join(dict.fromkeys(each.note for each in self.decisions if each.note))
+
+
+OPEN = Standing()
+
+
+class UnitReview:
+    """It never changes, and works things out when first asked."""
+
+    def __init__(self, index: UnitIndex, amending: Amending, decisions: Mapping[Subject, Decision]) -> None:
+        self.index = index
+        self.decisions = decisions
+        self._amending = amending
+        self._standings: dict[ScoredRun, dict[Judgment, Standing]] = {}
+        self._counts: dict[ScoredRun, Counts] = {}
+        self._tallies: dict[ScoredRun, Counter[str]] = {}
+
+    @cached_property
+    def rulings(self) -> dict[Subject, Ruling]:
+        """The verdicts whose annotations are still there, oldest first."""
+        rulings = {}
+        for subject, decision in self.decisions.items():
+            with suppress(Lost):
+                if decision.verdict and (ruling := self._ruling(decision, decision.verdict)):
+                    rulings[subject] = ruling
+        return rulings
+
+    @cached_property
+    def amendment(self) -> Amendment:
+        return self.amended_by(list(self.rulings))
+
+    def amended_by(self, subjects: Sequence[Subject]) -> Amendment:
+        rulings = {each: self.rulings[each] for each in subjects if self.rulings[each].verdict is not Verdict.UNSURE}
+        repeats = {first for each, ruling in rulings.items() if "-" in "".join(each.run) for first in ruling.run}
+        return Amendment(self.index, self._amending, rulings.values(), self._verdict_on, repeats)
+
+    def counts(self, run: ScoredRun) -> Counts:
+        """The run's, against the key as amended."""
+        if run not in self._counts:
+            self._counts[run] = counts_against(run, self.index.unit, self.amendment)
+        return self._counts[run]
+
+    def tally(self, run: ScoredRun) -> Counter[str]:
+        """How many of the run's differences have each status, but for those that are simply open."""
+        if run not in self._tallies:
+            standings = self.standings(run).items()
+            self._tallies[run] = Counter(standing.status for judgment, standing in standings if judgment.differs)
+        return self._tallies[run]
+
+    def standings(self, run: ScoredRun) -> Mapping[Judgment, Standing]:
+        """Of those of the run's judgments that are not simply open."""
+        if run not in self._standings:
+            dependencies = self.index.dependencies(run)
+            brought = {annotation.fingerprint: ruling for annotation, ruling in self.amendment.brought.items()}
+            own = {judgment: self._own(judgment) for judgment in run.judgments(self.index.unit)}
+            for judgment, standing in own.items() if brought else ():
+                cause = next((brought[each.fingerprint] for each in judgment.run if each.fingerprint in brought), None)
+                if cause and standing is OPEN and judgment.differs:
+                    own[judgment] = Standing(Verdict.RUN_RIGHT, through=(cause.run or cause.key or judgment.run)[0])
+            found = {
+                judgment: _inherited(judgment, dependencies, own) if standing is OPEN else standing
+                for judgment, standing in own.items()
+            }
+            self._standings[run] = {judgment: standing for judgment, standing in found.items() if standing is not OPEN}
+        return self._standings[run]
+
+    @cached_property
+    def lapsed(self) -> list[Decision]:
+        """The decisions that no longer apply."""
+        standings = (standing for run in self.index.runs for standing in self.standings(run).values())
+        used = {decision.subject for standing in standings for decision in standing.decisions}
+        return [
+            decision
+            for subject, decision in self.decisions.items()
+            if not (subject in used or subject in self.rulings or (decision.rivals and subject.missed))
+        ]
+
+    @cached_property
+    def _latest(self) -> tuple[dict[str, Decision], dict[str, Decision]]:
+        """The last decision on each claim of the key, and of the runs."""
+        decisions = self.decisions.values()
+        return (
+            {claim: each for each in decisions for claim in each.subject.key},
+            {claim: each for each in decisions for claim in each.subject.run},
+        )
+
+    def _ruling(self, decision: Decision, verdict: Verdict) -> Ruling | None:
+        index, subject = self.index, decision.subject
+        found = index.find(subject)
+        if found is None:
+            return None
+        key, run = found
+        first, right, answers = next(iter(key + run), None), None, {}
+        if decision.correction or decision.answers:
+            text = index.text(decision.document)
+            sources = sources_of(text, key + run)
+            answers = restored_answers(decision.answers, sources)
+            if decision.correction:
+                base = first or Annotation(decision.document, decision.label)
+                right = corrected(decision.correction, base, next(iter(run), None), text, sources)
+        if subject.missed:
+            is_there = right is None or right.fingerprint in index.key_claims.twins
+            return None if is_there else Ruling(subject.unit, verdict, (), (), right, answers)
+        if subject not in index.judged:
+            if self._is_moot(subject, verdict):
+                return None
+            # The halves are no longer paired, and either may have been decided anew since.
+            key = key if all(self._latest[0][claim] is decision for claim in subject.key) else ()
+            run = run if all(self._latest[1][claim] is decision for claim in subject.run) else ()
+            right = right if first in key + run else None
+        return Ruling(subject.unit, verdict, key, run, right, answers) if key or run else None
+
+    def _is_moot(self, subject: Subject, verdict: Verdict) -> bool:
+        """Whether key and run have come to agree, in a way that the verdict has nothing against."""
+        index = self.index
+        if subject.run and subject.run != subject.key and all(claim in index.key_claims.twins for claim in subject.run):
+            return True
+        is_found = all(claim in claims.twins for claims in index.run_claims for claim in subject.key)
+        return bool(subject.key) and is_found and verdict not in AGAINST_KEY
+
+    def _own(self, judgment: Judgment) -> Standing:
+        subject = self.index.subject_of(judgment)
+        if exact := self.decisions.get(subject):
+            return Standing(exact.verdict, (exact,)) if exact.rivals or subject in self.rulings else OPEN
+        halves = []
+        for claims, latest in zip((subject.key, subject.run), self._latest, strict=True):
+            found = [latest.get(claim) or latest.get(fingerprint_of(claim)) for claim in claims]
+            # A verdict against the key carries over only together with what it puts in the key's place.
+            usable = [
+                each for each in found if each and (each.subject in self.rulings or each.verdict not in AGAINST_KEY)
+            ]
+            halves.append(usable[0] if usable and len(usable) == len(found) else None)
+        if not judgment.differs:
+            is_wrong = halves[0] and halves[0].verdict in AGAINST_KEY and halves[0].subject.key == subject.key
+            is_own = (
+                halves[0] and is_wrong and (not halves[0].subject.run or halves[0].subject not in self.index.judged)
+            )
+            return Standing(Verdict.NEITHER, (halves[0],)) if halves[0] and is_own else OPEN
+        decisions = [each for each in halves if each]
+        if len(decisions) < bool(subject.key) + bool(subject.run):
+            return OPEN
+        verdicts = tuple(each.verdict for each in decisions)
+        verdict = verdicts[0] if len(set(verdicts)) == 1 else _COMBINED.get(verdicts)
+        return Standing(verdict, tuple({each.subject: each for each in decisions}.values()))
+
+    def _verdict_on(self, judgment: Judgment, dependencies: Dependencies) -> Verdict | None:
+        own = {each: self._own(each) for each in (judgment, *dependencies.roots(judgment))}
+        return own[judgment].verdict or _inherited(judgment, dependencies, own).verdict
+
+
+def counts_against(run: ScoredRun, unit: str, amendment: Amendment) -> Counts:
+    if amendment.is_empty:
+        return run.counts(unit)
+    return total(each.counts for each in run.measure.judge(unit, amendment.annotations, run.annotations(unit)[1]))
+
+
+def _inherited(judgment: Judgment, dependencies: Dependencies, own: Mapping[Judgment, Standing]) -> Standing:
+    """A difference that lies only in its links is settled once its roots all have the same verdict."""
+    roots = dependencies.roots(judgment) if judgment.cause == Cause.LINK else []
+    verdicts = {own[root].verdict for root in roots}
+    if len(verdicts) == 1 and (verdict := verdicts.pop()) in _INHERITED:
+        return Standing(verdict, through=roots[0].first)
+    return OPEN
