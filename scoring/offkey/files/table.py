@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from offkey.files.source import SourceFile
 from offkey.files.text import split_lines
+from offkey.model import OffkeyError
 
 _SAMPLED_LINES = 60
 _MOST_LINES_IN_A_ROW = 200
@@ -54,16 +55,30 @@ def read_table(file: SourceFile, *, quoting: bool = True, suits: Callable[[Table
     add them. With `quoting` off they are always kept there.
     """
     if is_workbook(file):
-        from offkey.files.workbook import read_sheets
-
-        sheets = [
-            Table(file, [TableRow(line, cells, cells) for line, cells in rows], sheet=name)
-            for name, rows in read_sheets(file)
-            if rows
-        ] or [Table(file, [])]
+        sheets = _sheets(file) or [Table(file, [])]
         chosen = next(filter(suits, sheets), sheets[0])
         return chosen._replace(other_sheets=tuple(each.sheet for each in sheets if each is not chosen))
     return parse_table(file, file.text(), quoting=quoting)
+
+
+def sample_tables(file: SourceFile) -> list[Table]:
+    """The first rows of a file, or of each of its sheets, good only for recognising its format. Never raises."""
+    if not is_workbook(file):
+        return [parse_table(file, "\n".join(split_lines(file.sample)[:_SAMPLED_LINES]))]
+    try:
+        return _sheets(file, _SAMPLED_LINES)
+    except OffkeyError:
+        return []
+
+
+def _sheets(file: SourceFile, last_row: int | None = None) -> list[Table]:
+    from offkey.files.workbook import read_sheets
+
+    return [
+        Table(file, [TableRow(line, cells, cells) for line, cells in rows], sheet=name)
+        for name, rows in read_sheets(file, last_row)
+        if rows
+    ]
 
 
 def parse_table(file: SourceFile, text: str, *, quoting: bool = True) -> Table:

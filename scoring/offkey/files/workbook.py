@@ -41,14 +41,14 @@ def opened(file: SourceFile, *, to_change: bool = False) -> Iterator[Workbook]:
         raise OffkeyError(f"It cannot be read as an .xlsx workbook: {cause}.", file.label) from None
 
 
-def read_sheets(file: SourceFile) -> list[tuple[str, list[tuple[int, list[str]]]]]:
+def read_sheets(file: SourceFile, last_row: int | None = None) -> list[tuple[str, list[tuple[int, list[str]]]]]:
     """Each sheet's name, with the number and cells of each row that is not blank."""
     sheets = []
     with opened(file) as workbook:
         for sheet in workbook.worksheets:
             # Some programs record the wrong extent, which would hide rows.
             sheet.reset_dimensions()
-            numbered = zip(range(1, _LAST_ROW + 1), sheet.iter_rows(values_only=True), strict=False)
+            numbered = zip(range(1, (last_row or _LAST_ROW) + 1), sheet.iter_rows(values_only=True), strict=False)
             rows = [(number, list(map(cell_text, values))) for number, values in numbered if values]
             sheets.append((sheet.title, [row for row in rows if any(map(str.strip, row[1]))]))
     return sheets

@@ -1,0 +1,53 @@
+"""Changing some lines of a text file, and no other byte."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+
+from offkey.files.source import SourceFile
+from offkey.model import OffkeyError
+
+_CODECS = ("utf-8", "utf-16-le", "utf-16-be", "cp1252")
+
+
+class LineEditor:
+    """Lines are numbered from 1, as they were read, whatever has been changed since."""
+
+    def __init__(self, file: SourceFile) -> None:
+        self._file = file
+        self._text = file.text()
+        pieces = re.split(r"(\r\n|\r|\n)", self._text)
+        self._newline = pieces[1] if pieces[1:] else "\n"
+        self._is_open_ended = bool(pieces[-1])
+        self.lines = pieces[0::2] if self._is_open_ended else pieces[0:-1:2]
+        self._ends = [*pieces[1::2], self._newline]
+        self._replaced: dict[int, str | None] = {}
+        self._inserted: defaultdict[int, list[str]] = defaultdict(list)
+
+    def replace(self, number: int, line: str | None) -> None:
+        """None removes it."""
+        self._replaced[number] = line
+
+    def insert(self, after: int, lines: Iterable[str]) -> None:
+        self._inserted[after].extend(lines)
+
+    def content(self) -> bytes:
+        pieces = [piece for line in self._inserted.get(0, ()) for piece in (line, self._newline)]
+        for number, (line, end) in enumerate(zip(self.lines, self._ends, strict=False), 1):
+            if (kept := self._replaced.get(number, line)) is not None:
+                pieces += [kept, end]
+            pieces += [piece for added in self._inserted.get(number, ()) for piece in (added, self._newline)]
+        return self._encoded("".join(pieces[:-1] if self._is_open_ended else pieces))
+
+    def _encoded(self, text: str) -> bytes:
+        """In the encoding that gives the original's bytes back, with its byte-order mark."""
+        original = self._file.read()
+        codecs = [*filter(None, [self._file.encoding]), *_CODECS]
+        ways = ((mark, codec) for codec in codecs for mark in ("", "\ufeff"))
+        same = (way for way in ways if (way[0] + self._text).encode(way[1], "replace") == original)
+        mark, codec = next(same, ("", codecs[0]))
+        try:
+            return (mark + text).encode(codec)
+        except UnicodeEncodeError as error:
+            message = f"Its encoding, {codec}, cannot hold “{error.object[error.start]}”. Save it as UTF-8 first."
+            raise OffkeyError(message, self._file.label) from None

@@ -1,0 +1,92 @@
+"""Concept ids and the relations between them, scored as sets for each document, as BioCreative V CDR does."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeAlias
+
+from offkey.model import (
+    FALSE_ALARM,
+    HIT,
+    MISS,
+    Annotation,
+    Cause,
+    Explanation,
+    Judgment,
+    Mention,
+    Outcome,
+    Part,
+    ScoredRun,
+)
+from offkey.offsets.snippets import quoted
+from offkey.tasks.spans.content import ARGUMENTS, CONCEPT
+
+USUAL_PREFIX = "MESH:"
+"""An id with no prefix is taken to have this one."""
+NO_CONCEPT = ("", "-1", "-")
+
+Claim: TypeAlias = tuple[str, ...]
+"""A label, then one concept or two."""
+
+
+def concepts_of(annotation: Annotation, field: str = CONCEPT) -> list[str]:
+    ids = (each.strip().removeprefix(USUAL_PREFIX) for each in str(annotation.get(field) or "").split("|"))
+    return [each for each in dict.fromkeys(ids) if each not in NO_CONCEPT]
+
+
+def judge_concepts(unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> list[Judgment]:
+    return _judge_sets(unit, key, run, [CONCEPT], lambda one: [(one.label, each) for each in concepts_of(one)])
+
+
+def judge_relations(unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> list[Judgment]:
+    def claims(one: Annotation) -> list[Claim]:
+        ends = (str(one.get(name)).removeprefix(USUAL_PREFIX) for name in ARGUMENTS)
+        return [] if one.spans else [(one.label, *ends)]
+
+    return _judge_sets(unit, key, run, ARGUMENTS, claims)
+
+
+def _judge_sets(
+    unit: str,
+    key: Sequence[Annotation],
+    run: Sequence[Annotation],
+    names: Sequence[str],
+    claims: Callable[[Annotation], Iterable[Claim]],
+) -> list[Judgment]:
+    made: defaultdict[Claim, tuple[list[Annotation], list[Annotation]]] = defaultdict(lambda: ([], []))
+    for side, annotations in enumerate((key, run)):
+        for annotation in sorted(annotations, key=lambda each: each.spans):
+            for claim in claims(annotation):
+                made[claim][side].append(annotation)
+    judgments = []
+    for (_, *ids), (ours, theirs) in sorted(made.items()):
+        agrees = bool(ours and theirs)
+        parts = tuple(
+            Part(name, (each,) * bool(ours), (each,) * bool(theirs), agrees)
+            for name, each in zip(names, ids, strict=True)
+        )
+        if agrees:
+            outcome, counts, cause = Outcome.TP, HIT, ""
+        else:
+            outcome, counts, cause = (
+                (Outcome.FN, MISS, Cause.MISSED) if ours else (Outcome.FP, FALSE_ALARM, Cause.SPURIOUS)
+            )
+        reason = f"{' → '.join(ids)} {cause or 'found'}"
+        judgments.append(Judgment(unit, outcome, tuple(ours), tuple(theirs), counts, cause, reason, parts=parts))
+    return judgments
+
+
+def explain_concepts(judgment: Judgment, run: ScoredRun) -> list[Explanation]:
+    """Ids mean nothing to a reader, so each is shown by its mentions."""
+    text = run.text(judgment.document)
+    paragraphs, related = [], []
+    for part in judgment.parts:
+        concept = str((part.key or part.run)[0])
+        for side, annotations in zip(("key", "run"), run.annotations(judgment.unit), strict=True):
+            mentions = [each for each in annotations if concept in concepts_of(each)]
+            related += mentions
+            distinct = {quoted(each, text): each for each in reversed(mentions)}
+            links = [piece for words, each in list(distinct.items())[:5] for piece in (", ", Mention(words, each))]
+            opening = f"In the {side}, {concept} is "
+            paragraphs.append((opening, *links[1:], ".") if links else (opening + "never mentioned.",))
+    title = "Concepts count once in a document" if judgment.first.spans else "The concepts that it joins"
+    return [Explanation(title, tuple(paragraphs), related=tuple(related))] if paragraphs else []

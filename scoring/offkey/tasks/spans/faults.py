@@ -1,0 +1,65 @@
+"""What is doubtful about a side as a whole, each with the first line that shows it."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+from offkey.model import Annotation, Document, Problem, ScoredRun, Severity
+from offkey.model.wording import counted, listed
+from offkey.offsets.alignment import text_difference
+from offkey.tasks.spans.content import Content
+
+
+def report_documents(content: Content, key: Content | None, documents: Mapping[str, Document]) -> None:
+    """Documents that the key lacks, and those with no text where others have one."""
+    has_texts = any(documents[name].has_text for name in content.units if name in documents)
+    for name, annotations in content.units.items():
+        if not annotations:
+            continue
+        first = annotations[0]
+        if key and name not in key.units:
+            message = f"The key has no document “{name}”. The run has {counted(len(annotations), 'span')} in it."
+            content.warn(message, first.file, first.line, name)
+        elif not key and has_texts and name in documents and not documents[name].has_text:
+            content.warn(f"There is no text for the document “{name}”.", first.file, first.line, name)
+
+
+def report_repeats(content: Content) -> None:
+    repeats: list[Annotation] = []
+    for annotations in content.units.values():
+        if len({each.spans for each in annotations}) < len(annotations):
+            firsts = {(each.label, each.spans, each.fields): each for each in reversed(annotations)}
+            repeats += [each for each in annotations if firsts[each.label, each.spans, each.fields] is not each]
+    if repeats:
+        first = repeats[0]
+        message = f"What is said twice counts once: {counted(len(repeats), 'repeat')}, first here."
+        content.note(message, first.file, first.line)
+
+
+def report_texts(run: Content, key: Content) -> None:
+    """Where both sides carry a document's text, offsets can be compared only if it is the same."""
+    for name in filter(key.texts.__contains__, run.texts):
+        ours, theirs = ((side.texts[name].text or "").rstrip() for side in (key, run))
+        file, line = run.texts[name].file, run.places[name][1]
+        consequence = "Its offsets are taken to be in the key's text."
+        for problem in text_difference(ours, theirs, file, name, consequence, severity=Severity.WARNING):
+            run.problems.append(problem._replace(line=line) if file == run.places[name][0] else problem)
+
+
+def foreign_labels(run: ScoredRun, labels: set[str]) -> Iterator[Problem]:
+    """A label that the key never uses is likely another name for the one that the key has in the same places."""
+    partners: dict[str, Counter[str]] = {}
+    for unit in run.units:
+        ours, theirs = run.annotations(unit)
+        at = {each.spans: each.label for each in ours}
+        for each in theirs:
+            if each.label in labels and each.spans in at:
+                partners.setdefault(each.label, Counter())[at[each.spans]] += 1
+    used = {each.label for each in run.side.annotations()}
+    guesses = {label: max(sorted(found), key=found.__getitem__) for label, found in sorted(partners.items())}
+    if pairs := {label: partner for label, partner in guesses.items() if partner not in used}:
+        mapping = ",".join(f"{label}={partner}" for label, partner in pairs.items())
+        message = (
+            f"The run has {listed(list(pairs))} where the key has {listed(list(dict.fromkeys(pairs.values())))}. "
+            f"If they mean the same, score with --label-map {mapping}"
+        )
+        yield Problem(Severity.WARNING, message, run.side.path)

@@ -1,0 +1,43 @@
+"""The records of a JSON array or of JSON Lines, each with its line."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from offkey.files.source import SourceFile
+from offkey.model import OffkeyError
+from offkey.tasks.spans.content import Content
+
+_ARRAY_OF_RECORDS = re.compile(r"\s*\[(?=\s*[\[{\]])")
+_NEXT_VALUE = re.compile(r"[^\s,]")
+_NEXT_RECORD = re.compile(r"^[\[{]|\Z", re.MULTILINE)
+
+
+def json_values(content: Content, file: SourceFile) -> Iterator[tuple[int, Any]]:
+    """A broken line of JSON Lines is reported, and stands as None so that the rest keep their places."""
+    text = file.text()
+    decoder = json.JSONDecoder(strict=False)
+    array = _ARRAY_OF_RECORDS.match(text)
+    at, counted_to, line = array.end() if array else 0, 0, 1
+    while found := _NEXT_VALUE.search(text, at):
+        line, counted_to = line + text.count("\n", counted_to, found.start()), found.start()
+        if array and found[0] == "]":
+            if text[found.end() :].strip():
+                content.skip("Something follows the end of the list.", file.label, line)
+            return
+        try:
+            value, at = decoder.raw_decode(text, found.start())
+        except (ValueError, RecursionError) as error:
+            cause = f"The JSON is malformed: {getattr(error, 'msg', 'it is nested too deeply or holds a huge number')}."
+            if array:
+                raise OffkeyError(cause, file.label, getattr(error, "lineno", line)) from None
+            content.skip(cause, file.label, line)
+            following = _NEXT_RECORD.search(text, found.end())
+            value, at = None, following.start() if following else len(text)
+        else:
+            if value is None:
+                content.skip("The record is null.", file.label, line)
+        yield line, value
+    if array:
+        raise OffkeyError("The JSON is cut short: its list is never closed.", file.label, line)

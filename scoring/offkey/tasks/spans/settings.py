@@ -1,0 +1,41 @@
+"""The options that say what is scored, and how."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from offkey.model import Annotation, OffkeyError, Options
+
+
+class Settings(NamedTuple):
+    headline: str
+    labels: frozenset[str]
+    label_map: Mapping[str, str]
+    profile: str | None
+
+    @classmethod
+    def from_options(cls, options: Options) -> "Settings":
+        label_map = _label_map(options["label_map"])
+        labels = frozenset(label_map.get(label, label) for label in options["label"])
+        return cls(options["match"] + "-unlabelled" * options["unlabelled"], labels, label_map, options["profile"])
+
+    def selected(self, annotations: Sequence[Annotation]) -> Sequence[Annotation]:
+        return [each for each in annotations if each.label in self.labels] if self.labels else annotations
+
+
+def _label_map(items: Sequence[str]) -> dict[str, str]:
+    """Each label's final name, so that A=B,B=C makes all three one."""
+    direct: dict[str, str] = {}
+    for item in items:
+        old, _, new = map(str.strip, item.partition("="))
+        if not (old and new):
+            raise OffkeyError(f"--label-map takes pairs such as PER=PERSON, not “{item}”.")
+        if direct.setdefault(old, new) != new:
+            raise OffkeyError(f"--label-map makes {old} both {direct[old]} and {new}. Choose one.")
+    final = {}
+    for old in direct:
+        chain = [old]
+        while direct.get(chain[-1], chain[-1]) not in chain:
+            chain.append(direct[chain[-1]])
+        loop = chain[chain.index(direct.get(chain[-1], chain[-1])) :]
+        final[old] = min(loop)
+    return {old: new for old, new in final.items() if old != new}

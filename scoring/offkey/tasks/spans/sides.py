@@ -1,0 +1,85 @@
+"""Reading one key or run, whatever its format."""
+
+from collections import defaultdict
+
+from offkey.files.source import Source, SourceFile
+from offkey.model import OffkeyError
+from offkey.model.wording import counted, listed
+from offkey.tasks.spans.brat import read_brat
+from offkey.tasks.spans.conll import read_conll
+from offkey.tasks.spans.content import Content
+from offkey.tasks.spans.formats import Format, identify
+from offkey.tasks.spans.json_values import json_values
+from offkey.tasks.spans.memory import read_data, read_items
+from offkey.tasks.spans.pubtator import read_pubtator
+from offkey.tasks.spans.tables import read_table_file
+from offkey.tasks.task import Request
+
+_TABLE_ENDINGS = (".tsv", ".csv", ".tab", ".xlsx")
+
+
+def read_side(source: Source, request: Request, is_key: bool) -> Content:
+    options, progress = request.options, request.progress
+    if source.path is None:
+        content = Content(source, Format.MEMORY)
+        read_data(content, source.data, options, is_key)
+    else:
+        content, files = _chosen_files(source)
+        if content.format is Format.BRAT:
+            read_brat(content, files, progress)
+        elif content.format is Format.CONLL:
+            read_conll(content, files, is_key, progress)
+        else:
+            for done, file in enumerate(files):
+                progress(f"Reading {source.name}", done, len(files))
+                _read_file(content, file, request, is_key)
+    _treat_unopened_entities(content, options["strict_tags"])
+    return content
+
+
+def _read_file(content: Content, file: SourceFile, request: Request, is_key: bool) -> None:
+    if content.format is Format.PUBTATOR:
+        read_pubtator(content, file)
+    elif content.format is Format.JSON:
+        read_items(content, list(json_values(content, file)), file.label, request.options, is_key)
+    else:
+        read_table_file(content, file, request.options, is_key)
+
+
+def _chosen_files(source: Source) -> tuple[Content, list[SourceFile]]:
+    """A folder's files of annotations, which must be of one format. Its other .txt files are the texts."""
+    if source.is_file:
+        return Content(source, identify(source.only_file())[0]), list(source.files)
+    if standoff := [file for file in source.files if file.suffix == ".ann"]:
+        return Content(source, Format.BRAT), standoff
+    kinds: defaultdict[Format, list[SourceFile]] = defaultdict(list)
+    others = []
+    for file in source.files:
+        kind, certainty = identify(file)
+        if certainty >= 0.5 or file.suffix in _TABLE_ENDINGS:
+            kinds[kind].append(file)
+        elif file.suffix != ".txt":
+            others.append(file.name)
+    if len(kinds) != 1:
+        mixed = listed([f"{files[0].name} is {kind}" for kind, files in kinds.items()])
+        message = f"It holds several formats: {mixed}. Choose one file." if kinds else "It holds no files of spans."
+        raise OffkeyError(message, source.label)
+    ((kind, files),) = kinds.items()
+    content = Content(source, kind)
+    if others:
+        content.warn(f"Not read, since the format is not {kind}: {listed(others)}.", source.label)
+    return content, files
+
+
+def _treat_unopened_entities(content: Content, is_strict: bool) -> None:
+    sentences = content.sentences
+    unopened = [(sentence, chunk) for sentence in sentences for chunk in sentence.chunks if not chunk.is_opened]
+    # In IOB1 nearly every entity opens with I, and that is no fault.
+    if not unopened or not (is_strict or len(unopened) * 2 < sum(len(sentence.chunks) for sentence in sentences)):
+        return
+    effect = "--strict-tags drops them" if is_strict else "They count, as in conlleval; --strict-tags would drop them"
+    sentence, chunk = unopened[0]
+    message = f"An I- tag opens {counted(len(unopened), 'entity')}, first here. {effect}."
+    content.note(message, sentence.file, sentence.line + chunk.first * (content.source.path is not None))
+    for sentence, chunk in unopened if is_strict else ():
+        sentence.chunks.remove(chunk)
