@@ -2,16 +2,20 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import click
 
 from offkey.cli.options import format_option, input_options, inputs_from
 from offkey.cli.printing import DONE, INPUT_HAS_ERRORS, print_json, print_line, progress_line, report
-from offkey.files.output import tsv_text
-from offkey.model import Evaluation, Inputs, OffkeyError, Problem, Severity
+from offkey.files.output import refuse_overwriting, tsv_text
+from offkey.model import Evaluation, Inputs, OffkeyError, Problem, Progress, Severity
 from offkey.model.records import problem_record
 from offkey.model.wording import counted, listed
+from offkey.offsets.checking import Findings, advice, check_offsets, has_offsets, unchecked_note
+from offkey.offsets.diagnosis import Diagnosis
+from offkey.tasks.correcting import write_corrected
 from offkey.tasks.loading import assemble, collector_paused, prepare, with_lone_input_placed
 
 _COLUMNS = ("severity", "file", "line", "document", "message")
@@ -20,17 +24,29 @@ _COLUMNS = ("severity", "file", "line", "document", "message")
 @click.command("check")
 @click.argument("run_path", metavar="RUN")
 @click.option("--key", metavar="KEY", help="Check the run against this key, and check the key too.")
+@click.option("--fix", metavar="OUT", type=Path, help="Write a copy of the run with its offsets corrected.")
 @format_option
 @input_options
-def command(run_path: str, key: str | None, output_format: str, **given: Any) -> int:
-    """Validate a run."""
+def command(run_path: str, key: str | None, fix: Path | None, output_format: str, **given: Any) -> int:
+    """Validate a run, and diagnose its offsets.
+
+    To check or correct a key, give it in place of RUN.
+    """
     inputs = inputs_from(key, [run_path], given) if key else with_lone_input_placed(inputs_from(run_path, [], given))
-    evaluation = _checked(inputs)
-    sides = filter(None, [evaluation.key, *(run.side for run in evaluation.runs)])
-    problems = list(dict.fromkeys(problem for side in sides for problem in side.problems))
+    if fix:
+        refuse_overwriting(fix, inputs.paths)
+    with progress_line() as progress, collector_paused():
+        evaluation = _checked(inputs, progress)
+        findings = [check_offsets(run, progress) for run in evaluation.runs if has_offsets(evaluation)]
+        diagnoses = [diagnosis for each in findings for diagnosis in each.diagnoses]
+        problems = _problems(evaluation, findings)
+        for each in diagnoses:
+            problems.append(each.problem("" if fix and each.role == "run" else advice(each, evaluation.options)))
+        if fix:
+            problems.append(_fix(evaluation, diagnoses, fix))
     records = list(map(problem_record, problems))
     if output_format == "json":
-        print_json({"task": evaluation.task, "problems": records, "offsets": []})
+        print_json({"task": evaluation.task, "problems": records, "offsets": [each.record() for each in diagnoses]})
     elif output_format == "tsv":
         print(tsv_text(_COLUMNS, ([record[name] for name in _COLUMNS] for record in records)), end="")
     else:
@@ -40,10 +56,31 @@ def command(run_path: str, key: str | None, output_format: str, **given: Any) ->
     return INPUT_HAS_ERRORS if any(problem.severity is Severity.ERROR for problem in problems) else DONE
 
 
-def _checked(inputs: Inputs) -> Evaluation:
-    with progress_line() as progress, collector_paused():
-        task, request = prepare(inputs, progress)
-        reading = task.check(request)
+def _problems(evaluation: Evaluation, findings: Sequence[Findings]) -> list[Problem]:
+    sides = filter(None, [evaluation.key, *(run.side for run in evaluation.runs)])
+    problems = [problem for side in sides for problem in side.problems]
+    problems += [fault.problem for each in findings for fault in (*each.key_faults, *each.run_faults)]
+    if findings and (note := unchecked_note(evaluation.runs[0])):
+        problems.append(note)
+    return list(dict.fromkeys(problems))
+
+
+def _fix(evaluation: Evaluation, diagnoses: Sequence[Diagnosis], target: Path) -> Problem:
+    diagnosis = next((each for each in diagnoses if each.role == "run"), None)
+    if diagnosis is None:
+        return Problem(Severity.NOTE, "Nothing was written, as no correction is called for.", str(target))
+    if diagnosis.after is None:
+        return Problem(Severity.ERROR, "Nothing was written, as no rule explains the damage.", str(target))
+    try:
+        return Problem(Severity.NOTE, write_corrected(evaluation, diagnosis, target), str(target))
+    except OffkeyError:
+        report(each.problem() for each in diagnoses)
+        raise
+
+
+def _checked(inputs: Inputs, progress: Progress) -> Evaluation:
+    task, request = prepare(inputs, progress)
+    reading = task.check(request)
     try:
         return assemble(task, inputs, request.options, reading)
     except OffkeyError:

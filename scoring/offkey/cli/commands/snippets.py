@@ -1,0 +1,71 @@
+"""`offkey snippets`."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import click
+
+from offkey.cli.options import format_option, input_options, inputs_from, load_with_progress
+from offkey.cli.printing import print_json, print_table, print_tsv, report
+from offkey.model import Annotation, ScoredRun
+from offkey.model.records import Record
+from offkey.offsets.checking import unasked_problems, unchecked_note
+from offkey.offsets.snippets import Snippet, snippet
+from offkey.tasks.loading import with_lone_input_placed
+
+
+@click.command("snippets")
+@click.argument("run_path", metavar="RUN")
+@click.option(
+    "--context", metavar="N", type=click.IntRange(min=0), default=0, help="Also show N characters on each side."
+)
+@format_option
+@input_options
+def command(run_path: str, context: int, output_format: str, **given: Any) -> int:
+    """List each annotation with the text that its offsets select."""
+    evaluation = load_with_progress(with_lone_input_placed(inputs_from(run_path, [], given)))
+    run = evaluation.runs[0]
+    records = [
+        record for unit in run.units for each in run.annotations(unit)[1] for record in _records(run, each, context)
+    ]
+    if output_format == "json":
+        print_json({"task": evaluation.task, "snippets": records})
+    elif output_format == "tsv":
+        print_tsv([{name: value for name, value in record.items() if name != "spans"} for record in records])
+    else:
+        print_table(["Document", "Line", "Label", "Offsets", "Snippet"], map(_cells, records), "<><<<")
+    note = unchecked_note(run) if evaluation.rules.has_text else None
+    return report([*evaluation.problems, *unasked_problems(evaluation)[run], *filter(None, [note])])
+
+
+def _records(run: ScoredRun, annotation: Annotation, context: int) -> Iterator[Record]:
+    """One for each role that its spans play, such as filler and justification."""
+    text = run.text(annotation.document)
+    for role in dict.fromkeys(span.role for span in annotation.spans) or [""]:
+        part = annotation
+        if annotation.spans:
+            spans = tuple(span for span in annotation.spans if span.role == role)
+            written = tuple(span for span in annotation.written or spans if span.role == role)
+            part = Annotation(annotation.document, annotation.label, spans, written=written)
+        is_shown = text is not None and part.anchors
+        before, selected, after = snippet(part, text, context) if is_shown else (None, None, None)
+        yield {
+            "document": annotation.document or None,
+            "file": annotation.file or None,
+            "line": annotation.line,
+            "label": annotation.label,
+            "role": role or None,
+            "spans": [[span.start, span.end] for span in part.anchors],
+            "offsets": part.offsets,
+            "before": before,
+            "text": selected,
+            "after": after,
+        }
+
+
+def _cells(record: Record) -> list[str]:
+    words = "(no text)" if record["spans"] else ""
+    if record["text"] is not None:
+        words = "{}[{}]{}".format(*Snippet(record["before"], record["text"], record["after"]).on_one_line())
+    label = " ".join(filter(None, [record["label"], record["role"]]))
+    return [record["document"] or "", str(record["line"] or ""), label, record["offsets"], words]

@@ -1,0 +1,175 @@
+"""How well a span fits where it lies: by its file's text column, by word boundaries, and by agreement with the key.
+
+Evidence is in points, about two for each factor of e by which it makes a coincidence less likely.
+"""
+
+from __future__ import annotations
+
+import codecs
+import html
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
+
+from offkey.files.source import file_at
+from offkey.model import Annotation, Document, OffkeyError, Progress, Side, no_progress
+from offkey.offsets.conventions import PLAIN
+from offkey.offsets.counting import TAG, Counting, Scale
+
+Place: TypeAlias = tuple[int, int]
+
+SAME_WORDS, IN_KEY, SAME_LENGTH, CLEAN_EDGE = 16, 10, 6, 3
+
+FITS, UNCONFIRMED, MISFITS = range(3)
+Fit: TypeAlias = tuple[int, int]
+"""Points, and one of the three standings above. Only the source text can show that a span misfits."""
+
+_UNSPACED = re.compile(
+    "[\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff]"
+)
+
+
+class _Kinds(dict[int, str]):
+    """For `str.translate`: blank, letter, digit, combining mark, a script that has no word boundaries, or other."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        category = unicodedata.category(character)[0]
+        kind = {"L": "a", "N": "1", "M": "m"}.get(category, ".")
+        self[code] = " " if character.isspace() else "u" if _UNSPACED.match(character) else kind
+        return self[code]
+
+
+def _edge_points(before: str, after: str, inside: str) -> int:
+    if inside == " " or before + after in ("aa", "11", "ma") or after == "m":
+        return 0
+    return CLEAN_EDGE - (inside == "." or before + after in ("a1", "1a"))
+
+
+_KINDS = _Kinds()
+_STARTS = {one + other: _edge_points(one, other, other) for one in " a1mu." for other in " a1mu."}
+_ENDS = {one + other: _edge_points(one, other, one) for one in " a1mu." for other in " a1mu."}
+
+
+def same_words(claimed: str, selected: str) -> bool:
+    """Files and tokenizers take liberties with blank space, quotation marks, case, accents' encoding and markup."""
+    return claimed == selected or _essence(claimed) == _essence(selected)
+
+
+def _essence(words: str) -> str:
+    if "<" in words or "&" in words:
+        words = html.unescape(re.sub(TAG, "", words))
+    return unicodedata.normalize("NFC", "".join(words.replace('"', "").split())).casefold()
+
+
+class Piece(NamedTuple):
+    """One span of an annotation."""
+
+    annotation: Annotation
+    position: int
+    """Among the annotation's spans."""
+    now: Place
+    counted: Place
+    """In the file's own units, but from 0 and with the end exclusive."""
+    words: str | None
+    """What the file says that it selects."""
+
+
+class Page:
+    """One side's spans in one document, with all that they can be checked against."""
+
+    def __init__(self, document: Document, pieces: list[Piece], key: Collection[Place] | None) -> None:
+        self.document = document
+        self.name = document.name
+        self.text = document.text
+        self.pieces = pieces
+        self.key = key
+        self._kinds = f" {(self.text or '').translate(_KINDS)} "
+        self._scales: dict[Counting, Scale] = {}
+
+    @cached_property
+    def fits(self) -> list[Fit]:
+        """Of the pieces as they are."""
+        return [self.fit(piece.now, piece.words) for piece in self.pieces]
+
+    @cached_property
+    def has_bom(self) -> bool:
+        if self.text is None or not self.document.file:
+            return False
+        try:
+            return (
+                file_at(self.document.file)
+                .read()
+                .startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+            )
+        except OffkeyError:
+            return False
+
+    def scale(self, counting: Counting) -> Scale:
+        if counting not in self._scales:
+            self._scales[counting] = Scale(counting, self.text or "", counting.copy == "bom" and self.has_bom)
+        return self._scales[counting]
+
+    def fit(self, place: Place, words: str | None) -> Fit:
+        start, end = place
+        text = self.text
+        points = IN_KEY if self.key and place in self.key else 0
+        unconfirmed = UNCONFIRMED if self.key and not points else FITS
+        if text is None:
+            if words is None:
+                return points, unconfirmed
+            return (points + SAME_LENGTH, unconfirmed) if len(words) == end - start else (points, UNCONFIRMED)
+        if not 0 <= start < end <= len(text):
+            return points, MISFITS
+        opening, closing = _STARTS[self._kinds[start : start + 2]], _ENDS[self._kinds[end : end + 2]]
+        if words is None:
+            return points + opening + closing, unconfirmed if points or (opening and closing) else MISFITS
+        selected = text[start:end]
+        if not same_words(words, selected):
+            return points + opening + closing, MISFITS
+        standing = FITS if points or selected == selected.strip() else MISFITS
+        return points + opening + closing + SAME_WORDS - (words != selected), standing
+
+    def selects(self, place: Place, words: str | None) -> bool:
+        """Whether the text column vouches for a place."""
+        if words is None or self.text is None or place[0] < 0:
+            return False
+        return same_words(words, self.text[place[0] : place[1]])
+
+    def word_edges(self, low: int, high: int) -> tuple[list[int], list[int]]:
+        """Where words start and end, within a stretch of the text."""
+        low = max(low, 0)
+        words = [match.span() for match in re.finditer("[am]+|1+", self._kinds[low + 1 : max(high, 0) + 1])]
+        return [low + start for start, _ in words], [low + end for _, end in words]
+
+
+def places_by_document(annotations: Iterable[Annotation]) -> Mapping[str, set[Place]]:
+    places = defaultdict(set)
+    for annotation in annotations:
+        for span in annotation.spans:
+            places[annotation.document].add(span[:2])
+    return dict(places)
+
+
+def pages_of(
+    side: Side, documents: Mapping[str, Document], key: Mapping[str, set[Place]], progress: Progress = no_progress
+) -> list[Page]:
+    convention = PLAIN.declared(side.convention)
+    start_shift, end_shift = convention.one_based, convention.one_based - convention.inclusive
+    pieces = defaultdict(list)
+    for annotation in side.annotations():
+        spans = annotation.spans
+        # The text column is about the spans of the first role, and cannot be shared out among several of them.
+        is_whole = len(spans) == 1 or sum(span.role == spans[0].role for span in spans) == 1
+        for position, written in enumerate(annotation.written or spans):
+            words = annotation.text or None if is_whole and not position else None
+            counted = written.start - start_shift, written.end - end_shift
+            pieces[annotation.document].append(Piece(annotation, position, spans[position][:2], counted, words))
+    pages = []
+    for name, own in pieces.items():
+        progress(f"Checking the offsets of {side.name}", len(pages), len(pieces))
+        pages.append(Page(documents.get(name) or Document(name), own, key.get(name)))
+    return pages
