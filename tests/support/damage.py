@@ -6,10 +6,11 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-_WORDS = (
+_PROSE = (
     "the of a in and patient reported severe headache after treatment with aspirin no fever was seen on examination "
     "café señora Zürich naïve crème São niño 2019 45 blood pressure remained stable throughout hospital stay"
-).split()
+)
+_WORDS = _PROSE.split()
 _ODDITIES = ["😀", "🎉", "&", "R&D", "—", "(sic)"]
 
 

@@ -14,6 +14,7 @@ from offkey.offsets.shifts import spread
 GLANCED_UNITS = 40
 
 _GLANCED_ANNOTATIONS = 2_000
+_TINY = 300
 _FAULTS_OF_A_KIND = 3
 
 
@@ -36,7 +37,8 @@ def check_offsets(run: ScoredRun, progress: Progress = no_progress) -> Findings:
 def glance(run: ScoredRun, progress: Progress = no_progress) -> Findings:
     """As `check_offsets`, but it reads only a sample of the texts unless that sample shows a fault of the whole."""
     sample = _sample(run)
-    if _is_doubtful(sample) and diagnose(sample, progress):
+    is_tiny = sum(len(own) for side in (run.key, run.side) for own in side.units.values()) <= _TINY
+    if (is_tiny or _is_doubtful(sample)) and diagnose(sample, progress):
         return check_offsets(run, progress)
     read = {each.document for side in (sample.key, sample.side) for each in side.annotations()}
     return _findings(run, (), lambda document: sample.text(document) if document in read else None)
@@ -61,14 +63,15 @@ def brief_problems(run: ScoredRun, findings: Findings) -> list[Problem]:
     return [problem for faults, side in sides for problem in first_faults(faults, _FAULTS_OF_A_KIND, side.path)]
 
 
-def unasked_problems(evaluation: Evaluation) -> dict[ScoredRun, list[Problem]]:
-    """What a command that scores should say about the offsets of each run and its key."""
-    problems = {}
+def with_offsets_checked(evaluation: Evaluation) -> Evaluation:
+    """The evaluation, with what a glance at the offsets shows added to each run's problems."""
+    runs = []
     for run in evaluation.runs:
         findings = glance(run) if has_offsets(evaluation) else Findings()
-        diagnoses = [each.problem(advice(each, evaluation.options)) for each in findings.diagnoses]
-        problems[run] = brief_problems(run, findings) + diagnoses
-    return problems
+        problems = brief_problems(run, findings)
+        problems += [each.problem(advice(each, evaluation.options)) for each in findings.diagnoses]
+        runs.append(run.but(side=replace(run.side, problems=[*run.side.problems, *problems])) if problems else run)
+    return replace(evaluation, runs=runs)
 
 
 def advice(diagnosis: Diagnosis, options: Options) -> str:

@@ -9,7 +9,7 @@ from offkey.cli.options import format_option, input_options, inputs_from, load_w
 from offkey.cli.printing import print_json, print_table, print_tsv, report
 from offkey.model import Annotation, ScoredRun
 from offkey.model.records import Record
-from offkey.offsets.checking import unasked_problems, unchecked_note
+from offkey.offsets.checking import unchecked_note, with_offsets_checked
 from offkey.offsets.snippets import Snippet, snippet
 from offkey.tasks.loading import with_lone_input_placed
 
@@ -35,7 +35,7 @@ def command(run_path: str, context: int, output_format: str, **given: Any) -> in
     else:
         print_table(["Document", "Line", "Label", "Offsets", "Snippet"], map(_cells, records), "<><<<")
     note = unchecked_note(run) if evaluation.rules.has_text else None
-    return report([*evaluation.problems, *unasked_problems(evaluation)[run], *filter(None, [note])])
+    return report([*with_offsets_checked(evaluation).problems, *filter(None, [note])])
 
 
 def _records(run: ScoredRun, annotation: Annotation, context: int) -> Iterator[Record]:
