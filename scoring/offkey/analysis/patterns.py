@@ -4,6 +4,7 @@ import heapq
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from string import digits
 from typing import Literal, NamedTuple, TypeAlias
 
 from offkey.analysis.roots import Dependencies
@@ -15,7 +16,6 @@ Grouping: TypeAlias = Literal["wording", "label", "cause"]
 
 _FEWEST_ALIKE = 3
 _LONGEST_WORDING = 40
-_DIGITS_BEFORE, _DIGITS_AFTER = re.compile(r"\d*$"), re.compile(r"\d*")
 _LETTERS = re.compile(r"[^\W\d_]+")
 
 
@@ -154,7 +154,7 @@ def _likenesses(judgment: Judgment, text: str | None) -> Iterator[tuple[int, _Li
     yield 0, _Likeness(cause, label, quoted(first, text).lower())
     if not first.spans:
         return
-    number = "".join(_DIGITS_BEFORE.findall(before)[:1] + [words] + _DIGITS_AFTER.findall(after)[:1])
+    number = before[len(before.rstrip(digits)) :] + words + after[: len(after) - len(after.lstrip(digits))]
     # One wrong cut in a number or a word tends to give several labels, so these groups take any.
     if words.isdigit() and number != words:
         yield 2, _Likeness(cause, "", f"inside a {len(number)}-digit number")

@@ -168,7 +168,7 @@ def pages_of(
             words = annotation.text or None if is_whole and not position else None
             counted = written.start - start_shift, written.end - end_shift
             pieces[annotation.document].append(Piece(annotation, position, spans[position][:2], counted, words))
-    pages = []
+    pages: list[Page] = []
     for name, own in pieces.items():
         progress(f"Checking the offsets of {side.name}", len(pages), len(pieces))
         pages.append(Page(documents.get(name) or Document(name), own, key.get(name)))

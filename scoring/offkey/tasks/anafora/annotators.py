@@ -1,0 +1,77 @@
+"""A project folder, in which each document has a file by each of its annotators."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from offkey.files.source import Source, SourceFile
+from offkey.model import OffkeyError, Options, Problem, Severity
+from offkey.model.wording import counted, listed
+from offkey.tasks.anafora.layout import find_documents, name_pattern
+from offkey.tasks.annotators import NothingShared
+from offkey.tasks.task import Request
+
+_NAME = re.compile(r".+\.(?P<schema>[^.]+)\.(?P<annotator>[^.]+)\.(?P<state>[^.]+)\.xml", re.IGNORECASE)
+_ADJUDICATION = "-adjudication"
+
+
+class Project(NamedTuple):
+    work: Mapping[str, Mapping[tuple[str, ...], SourceFile]]
+    """Each annotator's file for each document."""
+    problems: list[Problem]
+
+
+def read_project(source: Source, options: Options) -> Project:
+    work: defaultdict[str, dict[tuple[str, ...], SourceFile]] = defaultdict(dict)
+    left_out: defaultdict[str, list[str]] = defaultdict(list)
+    for document in find_documents(source, name_pattern(options["xml_name_regex"])):
+        for file in document.files:
+            parts = _NAME.fullmatch(file.name) if file.name.count(".") >= document.name.count(".") + 4 else None
+            if parts is None:
+                left_out["not named DOCUMENT.SCHEMA.ANNOTATOR.completed.xml"].append(file.name)
+            elif parts["annotator"] == "preannotation":
+                left_out["preannotation"].append(file.name)
+            elif parts["state"].lower() == "inprogress":
+                left_out["in progress"].append(file.name)
+            elif not file.sample.strip():
+                left_out["empty"].append(file.name)
+            else:
+                name = parts["annotator"] + _ADJUDICATION * parts["schema"].lower().endswith(_ADJUDICATION)
+                # Annotators may each have a folder of their own, which is no part of a document's name.
+                place = (*(folder for folder in document.folders if folder != parts["annotator"]), document.name)
+                if (other := work[name].setdefault(place, file)) is not file:
+                    message = f"{name} also has {other.name} for this document. Choose a schema with --xml-name-regex."
+                    raise OffkeyError(message, file.label)
+    problems = [
+        Problem(Severity.NOTE, f"Left out as {why}: {counted(len(names), 'file')} ({listed(names, 2)}).", source.label)
+        for why, names in left_out.items()
+    ]
+    return Project(dict(sorted(work.items())), problems)
+
+
+def with_annotators_chosen(request: Request) -> Request:
+    """The request with the key and the run cut down to two annotators' files, for the documents that both did."""
+    names = request.options["annotators"]
+    if not names:
+        return request
+    if len(names) != 2 or request.key is None or len(request.runs) != 1:
+        raise OffkeyError("--annotators takes two names, and needs a key and one run. Both may be the same folder.")
+    sources = request.key, request.runs[0]
+    chosen = []
+    for name, source in zip(names, sources, strict=True):
+        work = read_project(source, request.options).work
+        if name not in work:
+            raise OffkeyError(
+                f"It has no finished file by {name}. Its annotators: {listed(list(work), 20) or 'none'}.", source.label
+            )
+        chosen.append(work[name])
+    shared = chosen[0].keys() & chosen[1].keys()
+    if not shared:
+        raise NothingShared(f"{names[0]} and {names[1]} have no document in common.", sources[0].label)
+    sides = []
+    for name, source, files in zip(names, sources, chosen, strict=True):
+        own = {files[document] for document in shared}
+        sides.append(replace(source, name=name, files=[f for f in source.files if f in own or f.suffix != ".xml"]))
+    return request._replace(key=sides[0], runs=sides[1:])
