@@ -1,1 +1,23 @@
-"""Adjudication: verdicts, their store, what-if scores and exports."""
+"""Verdicts, their store, what-if scores and exports."""
+
+import os
+from pathlib import Path
+
+ENDING = ".offkey"
+APPLICATION_ID = b"OFKY"
+
+
+def is_review(path: object) -> bool:
+    """By its ending or else by its first bytes. This imports nothing, as it is asked of whatever is opened."""
+    if not isinstance(path, str | os.PathLike):
+        return False
+    if Path(path).suffix.lower() == ENDING:
+        return True
+    try:
+        if not Path(path).is_file():
+            return False
+        with Path(path).open("rb") as file:
+            header = file.read(72)
+    except OSError:
+        return False
+    return header.startswith(b"SQLite format 3\0") and header.endswith(APPLICATION_ID)

@@ -42,6 +42,7 @@ class Amendment:
         self._last_word = {old: ruling for ruling, edits in planned for old in edits.replaced}
         for ruling, edits in planned:
             self._apply(ruling, edits, ruling)
+        self._asked_for = list(self._places)
         while self._unlinked:
             annotation, cause = self._unlinked.pop()
             for _, target in annotation.links:
@@ -51,6 +52,11 @@ class Amendment:
     @property
     def is_empty(self) -> bool:
         return not self._places
+
+    @property
+    def proposed(self) -> list[Annotation]:
+        """What the rulings themselves put into the key, without what follows through links."""
+        return [each for place in self._asked_for if (each := self._results[place])]
 
     @cached_property
     def edits(self) -> Edits:

@@ -15,6 +15,7 @@ from offkey.model.annotation import digest
 from offkey.tasks.amending import Verdict
 
 UNDECIDED, CONFLICT = "undecided", "conflict"
+STATUSES = (*Verdict, CONFLICT, UNDECIDED)
 
 BY_NUMBER = {"1": Verdict.KEY_RIGHT, "2": Verdict.RUN_RIGHT, "3": Verdict.BOTH, "4": Verdict.NEITHER}
 

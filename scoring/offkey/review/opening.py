@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from offkey.model import Evaluation, OffkeyError, Problem, Progress, ScoredRun, Severity, no_progress
+from offkey.model import Evaluation, Inputs, OffkeyError, Problem, Progress, ScoredRun, Severity, no_progress
 from offkey.model.wording import counted
 from offkey.review.adjudication import Adjudication
 from offkey.review.review import Review
@@ -40,6 +40,17 @@ def located(review: Review) -> Sources:
     if missing := sources.missing():
         raise MissingInputs(review, missing)
     return sources
+
+
+def relocated(review: Review, given: Inputs) -> Inputs:
+    """The review's inputs, but for what is given. Any that are still missing are looked for near the new ones."""
+    sources = review.sources
+    if given.task and given.task.lower() != sources.task and any(review.decisions.values()):
+        raise OffkeyError(f"This is a review of {sources.task}, not of {given.task}.", str(review.path))
+    near = [folder for path in given.paths for folder in list(Path(path).resolve().parents)[:3]]
+    before = sources.found_near([*near, review.path.resolve().parent]).to_load()
+    changed = {name: value for name, value in given._asdict().items() if value}
+    return before._replace(**changed)._replace(options={**before.options, **given.options})
 
 
 def open_inputs(review: Review, progress: Progress = no_progress) -> Opened:

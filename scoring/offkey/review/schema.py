@@ -7,10 +7,11 @@ from datetime import datetime
 from typing import Any, TypeVar
 
 from offkey.model import Span
+from offkey.review import APPLICATION_ID
 from offkey.review.decision import AsInRun, Correction, Decision, Quote, Stored, Subject
 from offkey.tasks.amending import Verdict
 
-APPLICATION_ID = int.from_bytes(b"OFKY")
+APPLICATION_NUMBER = int.from_bytes(APPLICATION_ID)
 
 MIGRATIONS: Sequence[Callable[[sqlite3.Connection], None]] = ()
 """The first takes format 1 to format 2, and so on. Name each for what it does, and store a fixture of each format."""
@@ -36,7 +37,7 @@ def current_format() -> int:
 
 
 def create_tables(connection: sqlite3.Connection) -> None:
-    connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    connection.execute(f"PRAGMA application_id = {APPLICATION_NUMBER}")
     connection.execute(f"PRAGMA user_version = {current_format()}")
     for name, columns in TABLES.items():
         connection.execute(f"CREATE TABLE {name} ({' '.join(columns.split())})")

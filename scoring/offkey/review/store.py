@@ -116,7 +116,7 @@ class Store:
 
     def _check(self) -> None:
         execute, found = self._connection.execute, schema.format_of(self._connection)
-        if execute("PRAGMA application_id").fetchone()[0] != schema.APPLICATION_ID:
+        if execute("PRAGMA application_id").fetchone()[0] != schema.APPLICATION_NUMBER:
             raise OffkeyError(_NOT_A_REVIEW, str(self.path))
         if found > schema.current_format():
             raise OffkeyError(

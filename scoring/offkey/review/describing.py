@@ -1,0 +1,89 @@
+"""Annotations and notes as one line each, for people who have only the export."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from offkey.model import Annotation, ScoredRun
+from offkey.model.annotation import format_spans
+from offkey.model.records import selected_text
+from offkey.model.wording import counted
+from offkey.offsets.conventions import Ruler
+from offkey.offsets.snippets import snippet
+from offkey.review.corrections import key_ruler
+from offkey.review.decision import CONFLICT, Decision
+from offkey.review.redaction import WITHHELD, is_quotation, without_quotes
+from offkey.tasks.amending import Verdict
+
+NOTHING = "(nothing)"
+
+_CONTEXT = 60
+_MOST_DESCRIBED = 12
+
+
+def decided(tally: Counter[str]) -> int:
+    return sum(tally[verdict] for verdict in Verdict)
+
+
+def progress_text(tally: Counter[str]) -> str:
+    parts = [f"{tally[verdict]:,} {verdict}" for verdict in Verdict if tally[verdict]]
+    text = f"{decided(tally):,} of {counted(tally.total(), 'difference')} decided" + f" ({', '.join(parts)})" * bool(
+        parts
+    )
+    return text + f", {tally[CONFLICT]:,} in conflict" * bool(tally[CONFLICT])
+
+
+def said(decision: Decision) -> str:
+    return f"{decision.status} by {decision.who}" + f" (“{decision.note}”)" * bool(decision.note)
+
+
+class Describer:
+    """Offsets are all given as the key counts them, since it is the key that is to be corrected."""
+
+    def __init__(self, run: ScoredRun, with_text: bool = True) -> None:
+        self._run = run
+        self._with_text = with_text
+        self._rulers: dict[str, Ruler] = {}
+
+    def ruler(self, document: str) -> Ruler:
+        if document not in self._rulers:
+            self._rulers[document] = key_ruler(self._run.key, self._run.text(document))
+        return self._rulers[document]
+
+    def offsets(self, annotation: Annotation) -> str:
+        return "; ".join(format_spans(map(self.ruler(end.document).to_written, end.spans)) for end in annotation.ends)
+
+    def context(self, annotation: Annotation) -> str:
+        if not self._with_text:
+            return ""
+        before, selected, after = snippet(annotation, self._run.text(annotation.document), _CONTEXT).on_one_line()
+        return f"{before}[{selected}]{after}".strip() if before or selected or after else ""
+
+    def brief(self, annotation: Annotation) -> str:
+        words = snippet(annotation, self._run.text(annotation.document), 0).on_one_line().selected
+        offsets = self.offsets(annotation)
+        return annotation.label + f" “{words}”" * bool(words and self._with_text) + f" at {offsets}" * bool(offsets)
+
+    def whole(self, annotation: Annotation) -> str:
+        fields = [
+            f"{name} → {self.brief(value)}"
+            if isinstance(value, Annotation)
+            else f"{name}: {self.value(value, annotation)}"
+            for name, value in annotation.fields
+            if value is not None
+        ]
+        return self.brief(annotation) + f" ({', '.join(fields)})" * bool(fields)
+
+    def several(self, annotations: Iterable[Annotation]) -> str:
+        lines = list(dict.fromkeys(map(self.whole, annotations)))
+        rest = [f"{len(lines) - _MOST_DESCRIBED:,} more"] * (len(lines) > _MOST_DESCRIBED)
+        return " | ".join([*lines[:_MOST_DESCRIBED], *rest]) or NOTHING
+
+    def value(self, value: str, annotation: Annotation) -> str:
+        is_safe = self._with_text or not self._run.rules.has_text
+        return value if is_safe or not is_quotation(value, self._run.text(annotation.document)) else WITHHELD
+
+    def note(self, note: str, annotations: Iterable[Annotation]) -> str:
+        for annotation in () if self._with_text or not note else annotations:
+            text = self._run.text(annotation.document)
+            note = without_quotes(note, text, selected_text(annotation, text))
+        return note

@@ -1,0 +1,45 @@
+"""The three things that a review hands over."""
+
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from offkey.files.output import refuse_overwriting, write_file
+from offkey.model import Evaluation, OffkeyError, Progress, no_progress
+from offkey.model.wording import counted
+from offkey.review import is_review
+from offkey.review.adjudication import Adjudication
+from offkey.review.requests import find_requests, requests_text
+from offkey.review.sources import Sources
+from offkey.review.table import table_rows, write_table
+from offkey.tasks.registry import task_named
+
+Export: TypeAlias = Literal["requests", "key", "table"]
+
+
+def export(
+    kind: Export,
+    evaluation: Evaluation,
+    adjudication: Adjudication,
+    target: Path,
+    with_text: bool = True,
+    progress: Progress = no_progress,
+) -> str:
+    """Write it, and say what was written."""
+    refuse_overwriting(target, Sources.of(evaluation).paths())
+    if target.is_file() and is_review(target):
+        raise OffkeyError("This is a review, which an export never replaces. Choose another name.", str(target))
+    if kind == "requests":
+        requests = find_requests(adjudication, with_text, progress)
+        write_file(target, requests_text(evaluation, adjudication, requests))
+        return f"Wrote {counted(len(requests), 'request')} to {target}."
+    if kind == "table":
+        rows = table_rows(adjudication, with_text, progress)
+        write_table(rows, target)
+        return f"Wrote {counted(len(rows), 'row')} to {target}."
+    if not with_text:
+        raise OffkeyError("A corrected key keeps all that the key holds, so the text cannot be left out of it.")
+    edits = adjudication.edits(progress)
+    task_named(evaluation.task).write(adjudication.runs[0].key, edits, evaluation.documents, target)
+    removed = sum(new is None for new in edits.replaced.values())
+    changes = f"{len(edits.added):,} added, {len(edits.replaced) - removed:,} changed, {removed:,} removed"
+    return f"Wrote the corrected key to {target}: {changes}."

@@ -1,0 +1,141 @@
+"""Reading back a table that a colleague has filled in."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from offkey.files.columns import Column, by_header
+from offkey.files.source import SourceFile
+from offkey.files.table import decimal_number, read_table, whole_number
+from offkey.model import OffkeyError, Problem, Severity
+from offkey.model.wording import counted
+from offkey.review.adjudication import Adjudication
+from offkey.review.decision import Decision, Subject, parse_verdict
+from offkey.review.describing import Describer
+from offkey.review.review import Review
+from offkey.review.table import FILLED_IN, WIDTHS, Cells, added_annotation, decision_cells, place_cells, time_cell
+from offkey.review.typed import Clerk, Typed, parse_field
+from offkey.tasks.amending import Verdict
+
+_OTHER_NAMES = {"note": ("notes", "comment", "comments"), "who": ("reviewer", "by"), "fields": ("corrected_fields",)}
+_COLUMNS = [Column(name, _OTHER_NAMES.get(name, ()), required=name in ("id", "verdict")) for name in WIDTHS]
+_BETWEEN_FIELDS = re.compile(r"\s*[;\n]\s*(?=[^;=\n]+=|$)")
+_GUARD = re.compile(r"^'(?=\s*[-=+@])")
+
+
+class Imported(NamedTuple):
+    decisions: Sequence[Decision]
+    problems: Sequence[Problem]
+
+
+def read_verdicts(file: SourceFile, review: Review, adjudication: Adjudication, who: str) -> Imported:
+    """What the table says that is new. A row that cannot be understood is reported, and the rest are read."""
+    table = read_table(file, suits=lambda sheet: by_header(sheet, _COLUMNS))
+    layout = by_header(table, _COLUMNS)
+    if layout is None:
+        raise OffkeyError("No header names the columns id and verdict, as `review export table` does.", file.label)
+    reader = _RowReader(review, adjudication, who)
+    found: dict[Subject, tuple[int, Decision]] = {}
+    problems = []
+    for row in layout.body:
+        cells = {name: _GUARD.sub("", row.cell(layout.places.get(name))) for name in WIDTHS}
+        try:
+            for decision in reader.decisions(cells, "note" in layout.places):
+                line, earlier = found.get(decision.subject, (row.line, decision))
+                if line != row.line and earlier.substance != decision.substance:
+                    raise OffkeyError(f"Line {line} has another verdict on the same judgment.")
+                found[decision.subject] = row.line, decision
+        except OffkeyError as error:
+            problems.append(Problem(Severity.ERROR, f"{error} This row is left out.", file.label, row.line))
+    decisions = [decision for _, decision in found.values() if not reader.is_current(decision)]
+    before = [(reader.current(decision.subject), decision) for decision in decisions]
+    if replaced := sum(bool(old and old.verdict and old.substance != new.substance) for old, new in before):
+        message = f"The table overrules {counted(replaced, 'earlier verdict')}, which the review's history keeps."
+        problems.append(Problem(Severity.WARNING, message, file.label))
+    return Imported(decisions, problems)
+
+
+class _RowReader:
+    def __init__(self, review: Review, adjudication: Adjudication, who: str) -> None:
+        self._review = review
+        self._adjudication = adjudication
+        self._who = who
+        self._clerk = Clerk(adjudication)
+        self._describers = [Describer(adjudication.runs[0], with_text) for with_text in (True, False)]
+
+    def current(self, subject: Subject) -> Decision | None:
+        return self._review.decisions.get(subject.unit, {}).get(subject)
+
+    def is_current(self, decision: Decision) -> bool:
+        old = self.current(decision.subject)
+        return (
+            (old.status, old.substance, old.note) == (decision.status, decision.substance, decision.note)
+            if old
+            else not decision.verdict
+        )
+
+    def decisions(self, cells: Cells, has_notes: bool) -> list[Decision]:
+        if not any(cells[name] for name in FILLED_IN):
+            return []
+        name = self._id(cells)
+        exported = self._as_exported(name, cells)
+        if any(all(_alike(each[column], cells[column]) for column in FILLED_IN) for each in exported):
+            return []
+        is_correction = any(cells[column] for column in FILLED_IN[2:])
+        number = whole_number(cells["verdict"])
+        verdict = Verdict.NEITHER if is_correction else Verdict.UNSURE
+        note = (
+            cells["note"] if has_notes and not any(_alike(each["note"], cells["note"]) for each in exported) else None
+        )
+        typed = Typed(
+            parse_verdict(cells["verdict"] if number is None else str(number)) if cells["verdict"] else verdict,
+            *(note or (note if exported else None), cells["corrected_label"], cells["corrected_offsets"]),
+            dict(map(parse_field, filter(None, _BETWEEN_FIELDS.split(cells["fields"])))),
+        )
+        # A name that came with the export is that of whoever decided before.
+        who = self._who if not cells["who"] or any(each["who"] == cells["who"] for each in exported) else cells["who"]
+        if name:
+            return self._clerk.decide(name, typed, who)
+        if not (cells["document"] and typed.verdict is Verdict.NEITHER):
+            raise OffkeyError(
+                "It has no id. To add an annotation, give document, corrected_label and corrected_offsets."
+            )
+        return [self._clerk.add(cells["document"], typed, who)]
+
+    def _id(self, cells: Cells) -> str:
+        name = cells["id"].lower()
+        if name in self._clerk.judgments or (decimal_number(name) is None and name != "inf"):
+            return name
+        # A spreadsheet turns an id such as 12345e6789012345 into a number, so the row is known by its other cells.
+        found = self._by_place.get(tuple(cells[column] for column in ("document", "offsets", "outcome", "label")), [])
+        return found[0] if len(found) == 1 else name
+
+    @cached_property
+    def _by_place(self) -> dict[tuple[str, ...], list[str]]:
+        places: dict[tuple[str, ...], list[str]] = {}
+        for name, (_, judgment) in self._clerk.judgments.items():
+            places.setdefault(tuple(place_cells(judgment).values()), []).append(name)
+        return places
+
+    def _as_exported(self, name: str, cells: Cells) -> list[Cells]:
+        """The row as it may have gone out, so that what the colleague left alone overrules nothing decided since."""
+        adjudication, run = self._adjudication, self._adjudication.runs[0]
+        if not cells["time"]:
+            return []
+        if name in self._clerk.judgments:
+            run, judgment = self._clerk.judgments[name]
+            standing = adjudication.standing(run, judgment)
+            past = [*self._review.history(adjudication.index(judgment.unit).subject_of(judgment))]
+            past += [each._replace(verdict=standing.verdict) for each in standing.decisions]
+            about = judgment.key + judgment.run
+        elif (decision := self._clerk.decisions.get(name)) and (added := added_annotation(adjudication, decision)):
+            past, about = [*self._review.history(decision.subject)], (added,)
+        else:
+            return []
+        sent = [decision for decision in past if time_cell(decision) == cells["time"]]
+        return [decision_cells(run, decision, about, describer) for decision in sent for describer in self._describers]
+
+
+def _alike(one: str, other: str) -> bool:
+    return one.split() == other.split()

@@ -1,0 +1,113 @@
+"""Joining two people's reviews. Where they disagree, neither wins: the case waits for a verdict."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from offkey.model import OffkeyError, Problem, Severity
+from offkey.model.wording import counted
+from offkey.review.decision import CONFLICT, Decision, Step, now
+from offkey.review.review import Review
+from offkey.review.sources import KEY, RUN
+from offkey.review.unit_review import AGAINST_KEY
+from offkey.tasks.amending import Verdict
+
+
+class Merger(NamedTuple):
+    decisions: Sequence[Decision]
+    """To record in the first review, as one step: the second's history, then how each case now stands."""
+    taken: int
+    agreed: int
+    conflicts: int
+    problems: Sequence[Problem]
+
+    @property
+    def summary(self) -> str:
+        taken, conflicts = counted(self.taken, "verdict"), counted(self.conflicts, "conflict")
+        return f"{taken} taken over, {self.agreed:,} the same in both, {conflicts}."
+
+
+def plan_merge(ours: Review, theirs: Review, who: str) -> Merger:
+    if ours.sources.task != theirs.sources.task:
+        tasks = f"This is a review of {theirs.sources.task}, but the other is of {ours.sources.task}."
+        raise OffkeyError(f"{tasks} They cannot be joined.", str(theirs.path))
+    outcomes: list[Decision] = []
+    taken = agreed = conflicts = 0
+    for unit, decisions in theirs.decisions.items():
+        own = ours.decisions.get(unit, {})
+        unshared = [each for subject, each in own.items() if subject not in decisions]
+        for subject, decision in decisions.items():
+            if subject in own:
+                joined = [_joined(own[subject], decision, ours, theirs, who)]
+            elif rivals := [each for each in unshared if _contradict(each, decision)]:
+                joined = [_conflict(each, [*rivals, decision], who) for each in (decision, *rivals)]
+            else:
+                joined = [decision]
+            outcomes += joined
+            if joined[0].rivals:
+                conflicts += 1
+            elif subject in own and own[subject].substance == decision.substance:
+                agreed += 1
+            elif subject not in own or joined[0].substance == decision.substance:
+                taken += 1
+    history = [each for step in theirs.steps for each in step.decisions if each not in ours.history(each.subject)]
+    last = {each.subject: each for each in (*ours.current(), *history)}
+    # Their history must not have the last word where they withdrew a verdict that we still hold.
+    final = {each.subject: each for each in (*ours.current(), *outcomes)}
+    changes = [each for subject, each in final.items() if each != last.get(subject)]
+    return Merger([*history, *changes], taken, agreed, conflicts, list(_differences(ours, theirs)))
+
+
+def merge_into_new(ours: Review, theirs: Review, target: Path, who: str) -> Merger:
+    """The new review has the first's inputs, and any other runs of the second that are at hand."""
+    merger = plan_merge(ours, theirs, who)
+    sources, missing = ours.sources, theirs.sources.missing()
+    known = {detail for each in sources.inputs for detail in (each.path, each.sha256) if detail}
+    runs = [each for each in theirs.sources.inputs if each.role == RUN and each not in missing]
+    inputs = (*sources.inputs, *(each for each in runs if known.isdisjoint((each.path, each.sha256))))
+    steps = [*ours.steps, Step("merge", who, now(), tuple(merger.decisions))]
+    place = {"status": CONFLICT} if merger.conflicts else ours.place
+    Review.create(target, sources._replace(inputs=inputs), steps, place).close()
+    return merger
+
+
+def _joined(ours: Decision, theirs: Decision, our_review: Review, their_review: Review, who: str) -> Decision:
+    we_moved_on, they_moved_on = theirs in our_review.history(ours.subject), ours in their_review.history(ours.subject)
+    if ours == theirs or we_moved_on != they_moved_on:
+        # One review began as a copy of the other, and only one of the two changed this since.
+        return ours if we_moved_on else theirs
+    positions = _positions([ours, theirs])
+    definite = [each for each in positions if each.verdict is not Verdict.UNSURE] or positions
+    if any(each.substance != definite[0].substance for each in definite):
+        return _conflict(ours, positions, who)
+    return definite[0]._replace(note=" / ".join(dict.fromkeys(each.note for each in positions if each.note)))
+
+
+def _positions(decisions: Iterable[Decision]) -> list[Decision]:
+    positions: list[Decision] = []
+    for decision in decisions:
+        positions += [each for each in decision.rivals or [decision] if each not in positions]
+    return positions
+
+
+def _conflict(about: Decision, rivals: Iterable[Decision], who: str) -> Decision:
+    place = about.document, about.label, about.offsets
+    return Decision(about.subject, None, who, now(), *place, rivals=tuple(_positions(rivals)))
+
+
+def _contradict(one: Decision, other: Decision) -> bool:
+    """Whether verdicts on different judgments, as of two runs, disagree about a claim that both hold."""
+    if not {one.verdict, other.verdict}.isdisjoint({None, Verdict.UNSURE}):
+        return False
+    shares_key = not set(one.subject.key).isdisjoint(other.subject.key)
+    shares_run = not set(one.subject.run).isdisjoint(other.subject.run)
+    accepting = (Verdict.RUN_RIGHT, Verdict.BOTH)
+    return (shares_key and (one.verdict in AGAINST_KEY) != (other.verdict in AGAINST_KEY)) or (
+        shares_run and (one.verdict in accepting) != (other.verdict in accepting)
+    )
+
+
+def _differences(ours: Review, theirs: Review) -> Iterator[Problem]:
+    if any(each.role == KEY and each.sha256 for each in theirs.sources.changed_from(ours.sources)):
+        message = "The two reviews were made on different keys. Verdicts that do not apply to the first are still kept."
+        yield Problem(Severity.WARNING, message, str(theirs.path))

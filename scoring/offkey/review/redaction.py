@@ -1,0 +1,40 @@
+"""Keeping source text out of what is handed over, for corpora that may not be shared."""
+
+import re
+from functools import lru_cache
+
+WITHHELD = "[…]"
+
+_WORD = re.compile(r"\w+")
+_IN_QUOTES = re.compile(r"[\"“„«‘]([^\"“”„«»‘’]+)[\"”“»’]|(?<!\w)'([^']+)'(?!\w)")
+_SHORTEST_PHRASE = 3
+
+
+def is_quotation(value: str, text: str | None) -> bool:
+    """With no text to compare it with, any value may be one."""
+    return text is None or f" {_words(value)} " in _words_of(text) or value in text
+
+
+def without_quotes(note: str, text: str | None, selected: str | None = None) -> str:
+    """A note less what it takes from the source: the annotation's own words, whatever is in quotation marks, and any
+    three words in a row. Single words from elsewhere in the text cannot be told from the writer's own."""
+    note = _IN_QUOTES.sub(lambda found: WITHHELD if is_quotation(found[1] or found[2], text) else found[0], note)
+    words = list(_WORD.finditer(note))
+    own = set(_words(selected or "").split())
+    hidden = {index for index, word in enumerate(words) if word[0].casefold() in own}
+    for index in range(len(words) - _SHORTEST_PHRASE + 1) if text else ():
+        if is_quotation(note[words[index].start() : words[index + _SHORTEST_PHRASE - 1].end()], text):
+            hidden.update(range(index, index + _SHORTEST_PHRASE))
+    for index in sorted(hidden, reverse=True):
+        start = words[index - 1].end() if index - 1 in hidden else words[index].start()
+        note = note[:start] + WITHHELD * (index - 1 not in hidden) + note[words[index].end() :]
+    return note
+
+
+def _words(text: str) -> str:
+    return " ".join(_WORD.findall(text.casefold()))
+
+
+@lru_cache(maxsize=2)
+def _words_of(text: str) -> str:
+    return f" {_words(text)} "
