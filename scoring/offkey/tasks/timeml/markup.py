@@ -1,0 +1,61 @@
+"""A TimeML file as its text, and the place of each tag in that text."""
+
+from typing import NamedTuple
+
+from offkey.files.source import SourceFile
+from offkey.files.xml import Element, line_of, parse_xml
+from offkey.model import OffkeyError, Span
+
+
+class Markup(NamedTuple):
+    file: SourceFile
+    root: Element
+    text: str
+    """All the character data under the root, which is also what Anafora offsets count."""
+    places: dict[Element, Span]
+    """Of every element, in file order."""
+    body: Element
+    """<TEXT>."""
+
+    def text_of(self, element: Element) -> str:
+        start, end, _ = self.places[element]
+        return self.text[start:end]
+
+    @property
+    def creation_time(self) -> Element | None:
+        return self.root.find("DCT//TIMEX3")
+
+
+def read_markup(file: SourceFile, keep_comments: bool = False) -> Markup:
+    root = parse_xml(file, keep_comments=keep_comments)
+    if root.tag != "TimeML":
+        raise OffkeyError(f"The root element is <{root.tag}>, but TimeML's is <TimeML>.", file.label, line_of(root))
+    bodies = list(root.iter("TEXT"))
+    if len(bodies) != 1:
+        message = f"A TimeML document has one <TEXT>, but this has {len(bodies) or 'none'}."
+        raise OffkeyError(message, file.label, line_of(bodies[1] if bodies else root))
+    return Markup(file, root, *flatten(root), bodies[0])
+
+
+def flatten(root: Element) -> tuple[str, dict[Element, Span]]:
+    pieces: list[str] = []
+    places: dict[Element, Span] = {}
+
+    def visit(element: Element, start: int) -> int:
+        places[element] = Span(start, start)
+        end = start
+        # A comment's tag is not a string, and its text is no part of the document's.
+        if (text := element.text) and isinstance(element.tag, str):
+            pieces.append(text)
+            end += len(text)
+        for child in element:
+            end = visit(child, end)
+            if tail := child.tail:
+                pieces.append(tail)
+                end += len(tail)
+        if end > start:
+            places[element] = Span(start, end)
+        return end
+
+    visit(root, 0)
+    return "".join(pieces), places

@@ -1,0 +1,153 @@
+"""Every figure of the official report is a measure."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache, partial
+
+from offkey.model import (
+    Annotation,
+    Counts,
+    Explanation,
+    Judgment,
+    Measure,
+    Outcome,
+    Problem,
+    Rules,
+    ScoredRun,
+    Severity,
+    Span,
+    total,
+)
+from offkey.model.wording import listed
+from offkey.tasks.amending import Amending
+from offkey.tasks.quirks import quirk_note
+from offkey.tasks.time_reasons import contradiction_problems, explain_link
+from offkey.tasks.timeml.alignment import Aligner
+from offkey.tasks.timeml.amending import TimeMLAmending
+from offkey.tasks.timeml.awareness import Variant, judge_links
+from offkey.tasks.timeml.entities import RELAXED, STRICT, Test, entity_scores, judge_entities
+from offkey.tasks.timeml.graph import INVERSES
+from offkey.tasks.timeml.links import Links
+from offkey.tasks.timeml.placing import Frame
+from offkey.tasks.timeml.read import EVENT, LINK, TIMEX
+
+VARIANTS: Mapping[str, tuple[Variant, str]] = {
+    "awareness": ("", "Temporal awareness"),
+    "awareness-acl11": ("acl11", "Awareness, all links (ACL 2011)"),
+    "awareness-implicit": ("implicit_in_recall", "Awareness, implicit links in recall"),
+}
+TESTS = {
+    **{f"timex-{demand}": Test(TIMEX, demand) for demand in ("value", "type", STRICT, RELAXED)},
+    **{f"event-{demand}": Test(EVENT, demand) for demand in ("class", "tense", "aspect", STRICT, RELAXED)},
+}
+
+_NO_TEXT = Frame("", Span(0, 0))
+
+
+class Pairing:
+    """One document of a key and a run. Every measure needs this, so it is worked out once."""
+
+    def __init__(
+        self, unit: str, frame: Frame, key: Sequence[Annotation], run: Sequence[Annotation], bridging: bool = True
+    ) -> None:
+        self._unit, self._text, self._sides = unit, frame.text, (key, run)
+        self.alignment = Aligner(frame).align(key, run, bridging)
+
+    @cached_property
+    def links(self) -> tuple[Links, Links]:
+        return Links(self._sides[0], self.alignment.key), Links(self._sides[1], self.alignment.run)
+
+    def entities(self, test: Test) -> Iterator[Judgment]:
+        return judge_entities(test, self._unit, self._sides, self.alignment, self._text)
+
+    def judgments(self, measure: str, is_sound: bool) -> Iterator[Judgment]:
+        if measure in TESTS:
+            return self.entities(TESTS[measure])
+        return judge_links(self._unit, *self.links, VARIANTS[measure][0], is_sound)
+
+    def counts(self, measure: str, is_sound: bool = False) -> Counts:
+        return total(judgment.counts for judgment in self.judgments(measure, is_sound))
+
+
+class TimeMLRules(Rules):
+    def __init__(
+        self, frames: Mapping[str, Frame], domains: Mapping[str, str], have_links: bool, is_sound: bool
+    ) -> None:
+        self._frames, self._domains, self._is_sound = frames, domains, is_sound
+        self._pairing = lru_cache(maxsize=512)(lambda unit, key, run: Pairing(unit, self._frame(unit), key, run))
+        links = [
+            Measure(name, title + ", sound closure" * is_sound, partial(self._judge, name), official=not is_sound)
+            for name, (_, title) in VARIANTS.items()
+        ]
+        entities = [
+            Measure(name, _title(name), partial(self._judge, name), entity_scores, official=True) for name in TESTS
+        ]
+        super().__init__(links + entities if have_links else entities + links)
+
+    @property
+    def amending(self) -> Amending:
+        return TimeMLAmending(self._frames)
+
+    def pairing(self, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> Pairing:
+        return self._pairing(unit, tuple(key), tuple(run))
+
+    def group_of(self, unit: str) -> str:
+        return self._domains.get(unit, "")
+
+    def tally(self, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> Mapping[str, Counts]:
+        pairing = self.pairing(unit, key, run)
+        return {measure.name: pairing.counts(measure.name, self._is_sound) for measure in self.measures}
+
+    def span_label(self, annotation: Annotation, span: Span) -> str:
+        return str(annotation.get("relType") or LINK) if annotation.label == LINK else annotation.label
+
+    def remarks(self, run: ScoredRun) -> Iterable[Problem]:
+        pairings = {unit: self.pairing(unit, *run.annotations(unit)) for unit in run.units}
+        name = run.measure.name
+        if any(pairing.alignment.bridged for pairing in pairings.values()):
+            apart = (Pairing(unit, self._frame(unit), *run.annotations(unit), bridging=False) for unit in run.units)
+            quirk = "The official scorer matches timexes that do not overlap, where only events lie between them."
+            yield from quirk_note(run, quirk, total(pairing.counts(name, self._is_sound) for pairing in apart))
+        if name in TESTS and not (run.headline.counts.key or run.headline.counts.run):
+            message = f"Neither key nor run has any {TESTS[name].label}, which officially gives an F1 of 1."
+            yield Problem(Severity.WARNING, message, run.side.path)
+        if name in VARIANTS:
+            other = total(pairing.counts(name, not self._is_sound) for pairing in pairings.values())
+            quirk = "The official scorer's graph is not a sound closure: it proves some false links and misses some."
+            otherwise = "Without --sound-closure" if self._is_sound else "With --sound-closure"
+            yield from quirk_note(run, quirk, other, otherwise)
+        for unit, pairing in pairings.items():
+            for links in pairing.links:
+                yield from self._link_problems(unit, links)
+
+    def explain(self, judgment: Judgment, run: ScoredRun) -> Sequence[Explanation]:
+        if judgment.label != LINK or judgment.outcome is Outcome.IGNORED:
+            return ()
+        sides = self.pairing(judgment.unit, *run.annotations(judgment.unit)).links
+        own = {*judgment.key, *judgment.run}
+        # Anything follows from a contradiction, so a chain is drawn only from links that can all hold.
+        return explain_link(run, judgment, *(links.consistent(but=own) for links in sides))
+
+    def _link_problems(self, unit: str, links: Links) -> Iterator[Problem]:
+        if unknown := [link for link in links.distinct if link.relation not in INVERSES]:
+            names, first = listed(sorted({link.relation for link in unknown})), links.twins[unknown[0][:3]][0]
+            message = f"TimeML has no relation {names}. Such a link implies nothing, and matches only its exact copy."
+            yield Problem(Severity.WARNING, message, first.file, first.line, unit)
+        if links.sifted.contradicting:
+            yield from contradiction_problems(unit, links.as_written)
+        if not self._is_sound and links.official.gave_up:
+            message = (
+                "These links contradict each other so often that the search of the official graph was cut short, "
+                "and the score may differ from the official one. --sound-closure has no such limit."
+            )
+            yield Problem(Severity.WARNING, message, links.twins[links.distinct[0][:3]][0].file, document=unit)
+
+    def _frame(self, unit: str) -> Frame:
+        return self._frames.get(unit, _NO_TEXT)
+
+    def _judge(self, name: str, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> list[Judgment]:
+        return list(self.pairing(unit, key, run).judgments(name, self._is_sound))
+
+
+def _title(name: str) -> str:
+    kind, demand = name.split("-")
+    return f"{kind.capitalize()}, {demand} match" if demand in (STRICT, RELAXED) else f"{kind.capitalize()} {demand}"

@@ -1,0 +1,177 @@
+"""A corrected copy of TimeML files. Only the elements that an edit touches are changed."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import count
+from pathlib import Path
+
+from lxml import etree
+
+from offkey.files.output import write_copy
+from offkey.files.xml import Element, serialise_like
+from offkey.model import Annotation, Document, Edits, OffkeyError, Side
+from offkey.tasks.timeml.corpus import Layout
+from offkey.tasks.timeml.inline import remove, unwrap, wrap
+from offkey.tasks.timeml.markup import Markup, read_markup
+from offkey.tasks.timeml.read import ENDS, EVENT, IDS, INSTANCE, LINK, NOT_FIELDS, REFERENCES, TIMEX, read_content
+
+_OF_INSTANCES = {"tense", "aspect", "polarity", "pos", "modality", "cardinality"}
+_PREFIXES = {EVENT: "e", TIMEX: "t", INSTANCE: "ei", LINK: "l"}
+
+
+def write_side(side: Side, edits: Edits, documents: Mapping[str, Document], target: Path) -> None:
+    layout: Layout = side.layout
+    added = defaultdict(list)
+    for unit, annotation in edits.added:
+        added[unit].append(annotation)
+    touched = [unit for unit, annotations in side.units.items() if any(each in edits.replaced for each in annotations)]
+    changed = {}
+    for unit in dict.fromkeys([*touched, *added]):
+        if unit not in layout.frames:
+            raise OffkeyError(f"There is no readable file for {unit}, so it cannot be corrected.", side.path)
+        markup = read_markup(layout.files[unit], keep_comments=True)
+        elements = read_content(markup, unit).elements.values()
+        if markup.text != documents[unit].text or len(elements) != len(side.units[unit]):
+            raise OffkeyError("Its text is not the one that was scored, so it cannot be corrected.", markup.file.label)
+        try:
+            _Editor(markup, dict(zip(side.units[unit], elements, strict=True))).apply(edits.replaced, added[unit])
+        except ValueError as error:
+            message = f"A correction cannot be written as TimeML: {error}."
+            raise OffkeyError(message, markup.file.label, document=unit) from None
+        changed[markup.file] = serialise_like(markup.root, markup.file)
+    write_copy(layout.source, changed, target)
+
+
+class _Editor:
+    def __init__(self, markup: Markup, elements: Mapping[Annotation, Element]) -> None:
+        self._root = markup.root
+        self._elements: dict[Annotation, Element | None] = dict(elements)
+        self._defined = self._ids()
+        self._taken = {value for element in self._root.iter(*IDS) for value in element.values()}
+
+    def apply(self, replaced: Mapping[Annotation, Annotation | None], added: Sequence[Annotation]) -> None:
+        changes = []
+        for old, element in list(self._elements.items()):
+            new = replaced.get(old, old)
+            if element is None or new is old:
+                continue
+            if element.tag in (EVENT, TIMEX) and not (new and (new.spans, new.label) == (old.spans, old.label)):
+                unwrap(element)
+            if new is None or new.label != old.label:
+                remove(element)
+                self._elements[old] = None
+            else:
+                self._elements[new] = element
+            changes += [(old, new, element)] if new else []
+        # Links last, since they need the ids of their ends.
+        for old, new, element in sorted(changes, key=lambda change: change[1].label == LINK):
+            if new.label == old.label:
+                self._fill(element, new, old)
+            else:
+                self._elements[old] = self._element(new)
+                self._repoint(old)
+        for annotation in added:
+            self._element(annotation)
+        self._drop_dangling()
+
+    def _element(self, annotation: Annotation) -> Element | None:
+        """Its element, made if need be. None if it was removed."""
+        if annotation not in self._elements:
+            if annotation.label not in _PREFIXES:
+                raise ValueError(f"a new annotation must be an {EVENT}, a {TIMEX} or a {LINK}, not {annotation.label}")
+            element = self._elements[annotation] = self._new(annotation.label)
+            self._fill(element, annotation, None)
+        return self._elements[annotation]
+
+    def _fill(self, element: Element, new: Annotation, old: Annotation | None) -> None:
+        if new.label == LINK:
+            self._fill_link(element, new)
+        elif new.label == INSTANCE:
+            event = new.get("event")
+            if isinstance(event, Annotation) and (home := self._element(event)) is not None and old is None:
+                # The last instance gives an event its attributes, so a further one repeats them.
+                last = self._instances(home)[-1]
+                element.attrib.update({name: value for name, value in last.items() if name != "eiid"})
+                self._append(element)
+        else:
+            if element.getparent() is None:
+                if len(new.spans) != 1:
+                    raise ValueError(f"{new.label} needs one unbroken span")
+                wrap(self._root, element, new.spans[0])
+            if old is None or new.fields != old.fields:
+                self._fill_attributes(element, new)
+
+    def _fill_attributes(self, element: Element, annotation: Annotation) -> None:
+        fields = {name: value for name, value in annotation.fields if isinstance(value, str) and name not in NOT_FIELDS}
+        if annotation.label == EVENT:
+            instance = self._instances(element)[-1]
+            theirs = (_OF_INSTANCES | {*instance.keys()}) - {*element.keys()}
+            _set_attributes(instance, {name: fields.pop(name) for name in list(fields) if name in theirs})
+        _set_attributes(element, fields)
+
+    def _fill_link(self, element: Element, link: Annotation) -> None:
+        element.set("relType", str(link.get("relType") or ""))
+        for role, (for_event, for_time) in ENDS.items():
+            end = link.get(role)
+            home = self._element(end) if isinstance(end, Annotation) else None
+            if home is None:
+                remove(element)
+                return
+            home = self._instances(home)[0] if home.tag == EVENT else home
+            used, unused = (for_time, for_event) if home.tag == TIMEX else (for_event, for_time)
+            element.attrib.pop(unused, "")
+            element.set(used, home.get(IDS[home.tag], ""))
+        if element.getparent() is None:
+            self._append(element)
+
+    def _repoint(self, relabelled: Annotation) -> None:
+        """An event has become a time or the reverse, and links name the two in different attributes."""
+        for annotation, element in list(self._elements.items()):
+            is_kept = element is not None and element.getparent() is not None and annotation.label == LINK
+            if element is not None and is_kept and relabelled in dict(annotation.links).values():
+                self._fill_link(element, annotation)
+
+    def _instances(self, event: Element) -> list[Element]:
+        """One is made if the event has none."""
+        found = [each for each in self._root.iter(INSTANCE) if each.get("eventID") == event.get("eid")]
+        if not found:
+            found.append(self._new(INSTANCE))
+            found[0].set("eventID", event.get("eid", ""))
+            self._append(found[0])
+        return found
+
+    def _new(self, tag: str) -> Element:
+        name = next(name for number in count(1) if (name := f"{_PREFIXES[tag]}{number}") not in self._taken)
+        self._taken.add(name)
+        return etree.Element(tag, {IDS[tag]: name})
+
+    def _append(self, element: Element) -> None:
+        """After the last of its kind or, failing that, of the kinds that precede it."""
+        kinds = (element.tag, INSTANCE, "LASTEXTRAINFO", "TEXT")
+        last = next((found[-1] for kind in kinds if (found := self._root.findall(kind))), self._root[-1])
+        self._root.insert(self._root.index(last) + 1, element)
+        element.tail, last.tail = last.tail, "\n"
+        # Text after <TEXT> has offsets too, so it must stay where it was.
+        if (element.tail or "").strip():
+            element.tail, last.tail = "\n", element.tail
+
+    def _drop_dangling(self) -> None:
+        """Whatever referred to something that is now gone. Instances go first, as links refer to them."""
+        for tags in ((INSTANCE,), tuple(IDS)):
+            gone = self._defined - self._ids()
+            for element in list(self._root.iter(*tags)):
+                for name in [name for name, kind in REFERENCES.items() if (kind, element.get(name)) in gone]:
+                    if element.tag == TIMEX:
+                        del element.attrib[name]
+                    else:
+                        remove(element)
+
+    def _ids(self) -> set[tuple[str, str]]:
+        return {(IDS[each.tag], each.get(IDS[each.tag], "")) for each in self._root.iter(*IDS)}
+
+
+def _set_attributes(element: Element, fields: Mapping[str, str]) -> None:
+    for name in {*map(str, element.keys())} - NOT_FIELDS - fields.keys():
+        del element.attrib[name]
+    for name, value in fields.items():
+        element.set(name, value)
