@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from offkey.model import NOTHING, Annotation, Cause, Counts, Judgment, Outcome, Part, ratio
 from offkey.tasks.time_order import TimeLink
+from offkey.tasks.timeml.entities import NO_TOKEN
 from offkey.tasks.timeml.links import INFERRED, LITERAL, UNVERIFIED, Links, inverse
 
 Variant: TypeAlias = Literal["", "acl11", "implicit_in_recall"]
@@ -22,7 +23,7 @@ class _Claim(NamedTuple):
     link: TimeLink
     annotations: tuple[Annotation, ...]
     verdict: str
-    count: int
+    weight: int
     hits: int
     recall_bonus: float = 0
 
@@ -41,9 +42,9 @@ def judge_links(unit: str, key: Links, run: Links, variant: Variant, is_sound: b
         for index in range(max(len(ours), len(theirs))):
             yield _judgment(unit, ours[index] if ours[index:] else None, theirs[index] if theirs[index:] else None)
     for side, (links, claims) in enumerate(((key, keys), (run, runs))):
-        for annotations, reason in _left_out(links, claims):
-            pair = ((), annotations) if side else (annotations, ())
-            yield Judgment(unit, Outcome.IGNORED, *pair, NOTHING, reason=reason)
+        for annotations, cause, reason in _left_out(links, claims):
+            left, right = ((), annotations) if side else (annotations, ())
+            yield Judgment(unit, Outcome.IGNORED, left, right, NOTHING, cause, reason)
 
 
 def _claims(own: Links, other: Links, variant: Variant, is_sound: bool) -> list[_Claim]:
@@ -76,8 +77,8 @@ def _with_implicit_recall(keys: list[_Claim], runs: list[_Claim], key: Links, is
 
 
 def _judgment(unit: str, key: _Claim | None, run: _Claim | None) -> Judgment:
-    key_count, key_hits, ours = (key.count, key.hits, key.annotations) if key else (0, 0, ())
-    run_count, run_hits, theirs = (run.count, run.hits, run.annotations) if run else (0, 0, ())
+    key_count, key_hits, ours = (key.weight, key.hits, key.annotations) if key else (0, 0, ())
+    run_count, run_hits, theirs = (run.weight, run.hits, run.annotations) if run else (0, 0, ())
     counts = Counts(key_count, run_count, key_hits + (run.recall_bonus if run else 0), run_hits)
     verdict, other = (key.verdict, "run") if key else (run.verdict if run else UNVERIFIED, "key")
     if verdict != UNVERIFIED:
@@ -95,10 +96,10 @@ def _judgment(unit: str, key: _Claim | None, run: _Claim | None) -> Judgment:
     return Judgment(unit, Outcome.FP, (), theirs, counts, Cause.SPURIOUS, "spurious")
 
 
-def _left_out(links: Links, claims: list[_Claim]) -> Iterator[tuple[tuple[Annotation, ...], str]]:
+def _left_out(links: Links, claims: list[_Claim]) -> Iterator[tuple[tuple[Annotation, ...], str, str]]:
     counted = {claim.link[:3] for claim in claims}
     for triple, annotations in links.twins.items():
         if triple not in counted:
-            yield tuple(annotations), "redundant: the links before it imply it"
+            yield tuple(annotations), "redundant", "the links before it imply it"
     for annotation in links.dropped:
-        yield (annotation,), "one of its ends is left out"
+        yield (annotation,), NO_TOKEN, "one of its ends is left out"

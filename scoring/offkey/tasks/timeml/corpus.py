@@ -39,7 +39,7 @@ def read_corpus(request: Request) -> Reading:
     for source in request.runs:
         is_pair = bool(request.key and request.key.is_file and source.is_file)
         runs.append(read_side(source, known, lambda name, markup: frames.get(name), request.progress, is_pair=is_pair))
-        frames = {**runs[-1].layout.frames, **frames}
+        frames.update(runs[-1].layout.frames | frames)
     sides = [key, *runs] if key else runs
     files = {name: file for side in sides[::-1] for name, file in side.layout.files.items()}
     documents = {name: Document(name, frame.text, files[name].label) for name, frame in frames.items()}

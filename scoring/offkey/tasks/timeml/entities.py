@@ -25,6 +25,7 @@ from offkey.tasks.near_misses import Comparison, pair_near_misses
 from offkey.tasks.timeml.alignment import Alignment, Node
 
 STRICT, RELAXED = "strict", "relaxed"
+NO_TOKEN = "no token"
 
 
 class Test(NamedTuple):
@@ -49,7 +50,7 @@ def judge_entities(
             elif annotation.label == test.label:
                 key, run = ((), (annotation,)) if side else ((annotation,), ())
                 reason = "it has no token to itself, so it is left out with its links"
-                yield Judgment(unit, Outcome.IGNORED, key, run, NOTHING, reason=reason)
+                yield Judgment(unit, Outcome.IGNORED, key, run, NOTHING, NO_TOKEN, reason)
     for keys, runs in found.values():
         if keys and runs:
             yield _judge_pair(test, unit, tuple(keys), tuple(runs), text)

@@ -37,7 +37,7 @@ def wrap(root: Element, element: Element, span: Span) -> None:
     if crossed := [child for child in inside if places[child].start < start or end < places[child].end]:
         raise ValueError(f"the {element.tag} at {start}–{end} would cross the tags of a {crossed[0].tag}")
     before = [child for child in parent if places[child].end <= start]
-    following = next((places[child].start for child in parent[len(before) + len(inside) :]), places[parent].end)
+    following = next((places[child].start for child in list(parent)[len(before) + len(inside) :]), places[parent].end)
     element.extend(inside)
     element.text = text[start : places[inside[0]].start if inside else end]
     if inside:

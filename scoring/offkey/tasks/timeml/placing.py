@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
@@ -77,7 +78,8 @@ def _common_stretches(key: str, run: str) -> Iterator[_Stretch]:
 
 
 def _equal_words(key: list[str], run: list[str]) -> Iterator[tuple[int, int]]:
-    matcher = SequenceMatcher(None, key, run)
-    if sum(len(matcher.b2j.get(word, ())) for word in key) <= _MOST_PAIRS:  # type: ignore[attr-defined]
-        for here, there, length in matcher.get_matching_blocks():
+    uses = Counter(run)
+    # In a long text, SequenceMatcher does not look up the words that make more than a hundredth of it.
+    if sum(uses[word] for word in key if uses[word] <= len(run) // 100 + 1) <= _MOST_PAIRS:
+        for here, there, length in SequenceMatcher(None, key, run).get_matching_blocks():
             yield from ((here + step, there + step) for step in range(length))

@@ -1,0 +1,91 @@
+"""The one measure of Track 2, and what its user should know about the expressions that it leaves out."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+
+from offkey.model import Annotation, Counts, Explanation, Judgment, Measure, Problem, Rules, ScoredRun, Severity, total
+from offkey.model.timeline import Bar, Interval
+from offkey.model.wording import counted, listed
+from offkey.tasks.intervals.context import Context, Quirk
+from offkey.tasks.intervals.explain import explain
+from offkey.tasks.intervals.expression import Status
+from offkey.tasks.intervals.judge import Comparison, Credit
+from offkey.tasks.intervals.scate import Interpreter
+from offkey.tasks.intervals.timex import LABELS, timex_expression
+from offkey.tasks.quirks import quirk_note
+
+MEASURE = "intervals"
+
+
+class IntervalRules(Rules):
+    def __init__(self, times: Mapping[str, Interval], domains: Mapping[str, str]) -> None:
+        super().__init__([Measure(MEASURE, "Interval overlap", self._judge, official=True)])
+        self._times, self._domains = times, domains
+        self._compared = lru_cache(maxsize=512)(lambda unit, key, run: Comparison(key, run, times.get(unit)))
+
+    def comparison(self, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> Comparison:
+        return self._compared(unit, tuple(key), tuple(run))
+
+    def group_of(self, unit: str) -> str:
+        return self._domains.get(unit, "")
+
+    def tally(self, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> Mapping[str, Counts]:
+        """A label whose expressions are all left out gets no row."""
+        rows = super().tally(unit, key, run)
+        return {name: counts for name, counts in rows.items() if name == MEASURE or counts.key or counts.run}
+
+    def bars(self, judgment: Judgment) -> Sequence[Bar]:
+        interpreter = Interpreter(self.document_time(judgment), Context())
+
+        def intervals(annotations: Sequence[Annotation]) -> Iterator[Interval]:
+            for each in annotations:
+                yield from (timex_expression(each) if each.label in LABELS else interpreter.expression(each)).intervals
+
+        keys = [Bar("key", *interval) for interval in intervals(judgment.key)]
+        return keys + [Bar("run", *interval) for interval in intervals(judgment.run)]
+
+    def document_time(self, judgment: Judgment) -> Interval | None:
+        return self._times.get(judgment.unit)
+
+    def explain(self, judgment: Judgment, run: ScoredRun) -> Sequence[Explanation]:
+        comparison = self.comparison(judgment.unit, *run.annotations(judgment.unit))
+        return list(explain(run, judgment, comparison, self.document_time(judgment)))
+
+    def remarks(self, run: ScoredRun) -> Iterable[Problem]:
+        compared = {unit: self.comparison(unit, *run.annotations(unit)) for unit in run.units}
+        yield from _left_out("key", run.key.path, [each.key for each in compared.values()])
+        yield from _left_out("run", run.side.path, [each.run for each in compared.values()])
+        for unit, comparison in compared.items():
+            for reading in sorted(comparison.context.readings):
+                yield Problem(Severity.WARNING, f"{reading} So the score is our reading.", document=unit)
+        if any(unit not in run.side.units for unit in run.units):
+            message = "The official scorer stops where a run lacks a document, so the score is our reading."
+            yield Problem(Severity.NOTE, message, run.side.path)
+        for quirk in Quirk:
+            mended = {
+                unit: Comparison(*run.annotations(unit), self._times.get(unit), [quirk])
+                for unit, comparison in compared.items()
+                if quirk in comparison.context.met
+            }
+            if mended:
+                yield from quirk_note(run, quirk, total(each.counts for each in (compared | mended).values()))
+
+    def _judge(self, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> list[Judgment]:
+        return list(self.comparison(unit, key, run).judgments(unit))
+
+
+def _left_out(side: str, path: str, documents: Iterable[Mapping[Annotation, Credit]]) -> Iterator[Problem]:
+    statuses = Counter(credit.expression.status for credits in documents for credit in credits.values())
+    kinds = {
+        Status.UNDEFINED: "undefined",
+        Status.ERROR: "in error",
+        Status.NOT_AN_INTERVAL: "not an interval",
+        Status.NO_DOCUMENT_TIME: "lacking a document time",
+    }
+    if parts := [f"{statuses[status]:,} {words}" for status, words in kinds.items() if statuses[status]]:
+        message = (
+            f"Beside the {side}'s {counted(statuses[Status.SCORED], 'scored expression')}, others are left out of "
+            f"every count: {listed(parts)}. Each is listed as an ignored judgment, with its reason."
+        )
+        yield Problem(Severity.NOTE, message, path)
