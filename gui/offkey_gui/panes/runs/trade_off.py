@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainterPath, QPolygonF
 
 from offkey.analysis.runs.curves import Curve
-from offkey.analysis.runs.geometry import RUN_COLOURS, SHAPES, WHOLE, Extent, equal_f_lines, extent_round
+from offkey.analysis.runs.geometry import RUN_COLOURS, SHAPES, Extent, equal_f_lines, trade_off_extents
 from offkey.model import ScoredRun
 from offkey_gui.panes.runs.threshold import ThresholdBar
 from offkey_gui.theme import DARK, Theme
@@ -46,9 +46,7 @@ class TradeOffPlot(Plot):
         self._legend.clear()
         self._legend.setColumnCount(len(self._runs) // (_LEGEND_ROWS + 1) + 1)
         self._legend.setLabelTextColor(colours.text)
-        recall = WHOLE if self._curves else extent_round((each.recall for each in rows), 0.05)
-        precision = WHOLE if self._curves else extent_round((each.precision for each in rows), 0.05)
-        self._draw_frame(recall, precision)
+        self._draw_frame(*trade_off_extents(rows, bool(self._curves)))
         for index, run in enumerate(self._runs):
             colour = QColor(RUN_COLOURS[index % len(RUN_COLOURS)]).lighter(150 if colours is DARK else 100)
             if curve := self._curves.get(run):

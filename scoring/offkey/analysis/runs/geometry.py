@@ -1,8 +1,10 @@
 """What the window's plots and the report's have in common."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from math import ceil, floor, isfinite, log10
 from typing import NamedTuple
+
+from offkey.model import Row
 
 RUN_COLOURS = ("#5b3fc4", "#b8860b", "#c2347a", "#0b8a9a", "#6b7d1f", "#8c564b", "#5f6b7a")
 """None is the colour of an outcome. Runs also differ in shape, and seven colours by five shapes tell 35 apart."""
@@ -41,6 +43,13 @@ def extent_round(values: Iterable[float], least_margin: float = 0.01) -> Extent:
     return Extent(
         low - margin if low < 0 else max(low - margin, 0), high + margin if high > 1 else min(high + margin, 1)
     )
+
+
+def trade_off_extents(rows: Sequence[Row], has_curves: bool) -> tuple[Extent, Extent]:
+    """Of recall and precision: all of both for curves, and a closer view of points alone."""
+    if has_curves:
+        return WHOLE, WHOLE
+    return extent_round((row.recall for row in rows), 0.05), extent_round((row.precision for row in rows), 0.05)
 
 
 def equal_f_lines(recall: Extent, precision: Extent) -> Iterator[tuple[float, list[float], list[float]]]:

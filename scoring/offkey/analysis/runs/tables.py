@@ -9,7 +9,7 @@ from offkey.analysis.runs.comparison import Comparison
 from offkey.analysis.runs.key_errors import KeyErrors, Suspect
 from offkey.analysis.runs.ranking import CONFIDENCE, Pair, Ranking, Standing
 from offkey.files.sheets import Heading, Sheet
-from offkey.model import Annotation, ScoredRun
+from offkey.model import Annotation, Judgment, ScoredRun
 from offkey.model.measure import score_text, score_title
 from offkey.model.wording import amount
 from offkey.offsets.snippets import snippet
@@ -101,15 +101,25 @@ def key_errors_sheet(errors: KeyErrors, with_text: bool = True) -> Sheet[Suspect
     headings: list[Heading[Suspect]] = [
         Heading("Runs", lambda each: each.votes, lambda votes: f"{votes} of {errors.runs}"),
         Heading(run.rules.unit_noun.capitalize(), lambda each: each.judgment.unit),
-        Heading("The key has", lambda each: _described(run, each.judgment.key, with_text)),
-        Heading("The runs have", lambda each: _described(run, each.judgment.run, with_text)),
-        Heading("Difference", lambda each: each.judgment.reason or each.judgment.outcome.value),
+        *(_of_suspect(heading) for heading in sides_headings(run, "The runs have", with_text)),
     ]
     caption = (
         "More than half of the runs differ from the key in the same way. Items that they only miss come last, "
         "since those are often just hard."
     )
     return Sheet("Likely key errors", headings, errors.suspects, caption)
+
+
+def sides_headings(run: ScoredRun, run_title: str, with_text: bool) -> list[Heading[Judgment]]:
+    return [
+        Heading("The key has", lambda judgment: _described(run, judgment.key, with_text)),
+        Heading(run_title, lambda judgment: _described(run, judgment.run, with_text)),
+        Heading("Difference", lambda judgment: judgment.reason or judgment.outcome.value),
+    ]
+
+
+def _of_suspect(heading: Heading[Judgment]) -> Heading[Suspect]:
+    return Heading(heading.title, lambda suspect: heading.value(suspect.judgment))
 
 
 def _described(run: ScoredRun, annotations: Sequence[Annotation], with_text: bool) -> str:
