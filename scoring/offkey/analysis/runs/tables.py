@@ -1,6 +1,6 @@
 """The tables of a comparison, shared by the command line, the window and the report."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -8,8 +8,8 @@ from offkey.analysis.runs.changes import TITLES
 from offkey.analysis.runs.comparison import Comparison
 from offkey.analysis.runs.key_errors import KeyErrors, Suspect
 from offkey.analysis.runs.ranking import CONFIDENCE, Pair, Ranking, Standing
-from offkey.files.sheets import Heading, Sheet
-from offkey.model import Annotation, Judgment, ScoredRun
+from offkey.files.sheets import Heading, Item, Sheet
+from offkey.model import Annotation, Judgment, Row, ScoredRun
 from offkey.model.measure import score_text, score_title
 from offkey.model.wording import amount
 from offkey.offsets.snippets import snippet
@@ -24,12 +24,23 @@ def p_text(p: float) -> str:
     return f"{p:.4f}" if p >= 0.0001 else "< 0.0001"
 
 
-def ranking_sheet(ranking: Ranking) -> Sheet[Standing]:
-    def count(name: str) -> Heading[Standing]:
-        return Heading(name.upper(), lambda each: getattr(each.run.headline.counts, name), amount)
+def count_headings(row_of: Callable[[Item], Row], items: Iterable[Item]) -> list[Heading[Item]]:
+    def count(name: str) -> Heading[Item]:
+        return Heading(name.upper(), lambda each: getattr(row_of(each).counts, name), amount)
 
-    def score(name: str) -> Heading[Standing]:
-        return Heading(score_title(name), lambda each: each.run.headline.scores[name], partial(score_text, name))
+    headings = list(map(count, ("tp", "fp", "fn")))
+    if any("TN" in row_of(each).counts.extra for each in items):
+        headings.append(Heading("TN", lambda each: row_of(each).counts.extra.get("TN", 0), amount))
+    return headings
+
+
+def score_heading(row_of: Callable[[Item], Row], name: str) -> Heading[Item]:
+    return Heading(score_title(name), lambda each: row_of(each).scores.get(name), partial(score_text, name))
+
+
+def ranking_sheet(ranking: Ranking) -> Sheet[Standing]:
+    def headline(standing: Standing) -> Row:
+        return standing.run.headline
 
     def interval(name: str) -> Heading[Standing]:
         title = f"{score_title(name)} {CONFIDENCE:.0%}"
@@ -37,17 +48,21 @@ def ranking_sheet(ranking: Ranking) -> Sheet[Standing]:
 
     standings = ranking.standings
     names = list(standings[0].intervals)
-    headings: list[Heading[Standing]] = [
+    name: Heading[Standing] = Heading("Run", lambda each: each.run.name + " (incomplete)" * each.run.incomplete)
+    placed: list[Heading[Standing]] = [
         Heading("Rank", lambda each: each.rank, str),
-        Heading("Run", lambda each: each.run.name + " (incomplete)" * each.run.incomplete),
+        name,
         Heading("Group", lambda each: " ".join(each.groups)),
-        *map(count, ("tp", "fp", "fn")),
     ]
-    if any("TN" in each.run.headline.counts.extra for each in standings):
-        headings.append(Heading("TN", lambda each: each.run.headline.counts.extra.get("TN", 0), amount))
-    headings += [*map(score, names), *map(interval, dict.fromkeys([ranking.statistic, *names]))]
+    headings = [
+        *(placed if ranking.pairs else [name]),
+        *count_headings(headline, standings),
+        *(score_heading(headline, each) for each in names),
+        *map(interval, dict.fromkeys([ranking.statistic, *names])),
+    ]
     measure = standings[0].run.measure
-    return Sheet("Ranking", headings, standings, f"{measure.title} ({measure.standing}). {ranking.method}")
+    caption = f"{measure.title} ({measure.standing}). {ranking.method}"
+    return Sheet("Ranking" if ranking.pairs else "Score", headings, standings, caption)
 
 
 def pairs_sheet(comparison: Comparison) -> Sheet[Pair]:

@@ -1,0 +1,45 @@
+"""`offkey report`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from offkey.cli.comparing import comparison_from, comparison_options
+from offkey.cli.options import input_options, inputs_from, load_with_progress
+from offkey.cli.printing import print_line, progress_line, report
+from offkey.files.output import refuse_overwriting, write_file
+from offkey.model import OffkeyError
+from offkey.tasks.loading import collector_paused
+
+
+@click.command("report")
+@click.argument("key")
+@click.argument("runs", metavar="RUN...", nargs=-1)
+@click.option("-o", "--output", required=True, metavar="FILE.html", help="Where to write it.")
+@click.option(
+    "--no-text", is_flag=True, help="Leave out all source text, and the notes and messages that may quote it."
+)
+@click.option("--review", metavar="REVIEW", help="Add this review's verdicts, and the scores that follow from them.")
+@comparison_options
+@input_options
+def command(key: str, runs: tuple[str, ...], output: str, no_text: bool, review: str | None, **given: Any) -> int:
+    """Write one HTML file for someone who does not have offkey.
+
+    It has the scores, ranking, plots, error patterns, verdicts and highlighted documents.
+    """
+    from offkey.report.page import report_html
+    from offkey.review.opening import apply_review
+
+    target, inputs = Path(output), inputs_from(key, runs, given)
+    if target.suffix.lower() not in (".html", ".htm"):
+        raise OffkeyError("A report is a web page. End its name with .html, so that a browser opens it.", output)
+    refuse_overwriting(target, [*inputs.paths, review])
+    evaluation = load_with_progress(inputs)
+    with progress_line() as progress, collector_paused():
+        adjudication, problems = apply_review(review, evaluation, progress) if review else (None, ())
+        comparison = comparison_from(evaluation, given, progress)
+        write_file(target, report_html(evaluation, comparison, adjudication, problems, with_text=not no_text))
+    quotes_text = not no_text and any(document.has_text for document in evaluation.documents.values())
+    print_line(f"Wrote {output}." + " It quotes the source texts; --no-text leaves them out." * quotes_text)
+    return report([*evaluation.problems, *problems, *comparison.ranking.problems])

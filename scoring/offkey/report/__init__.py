@@ -1,0 +1,1 @@
+"""One HTML file that shows an evaluation to someone who does not have offkey."""

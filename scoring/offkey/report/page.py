@@ -1,0 +1,100 @@
+"""Gathering what a report shows, and filling the template with it."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from offkey.analysis.patterns import Pattern
+from offkey.analysis.runs.comparison import Comparison
+from offkey.analysis.runs.ranking import CONFIDENCE
+from offkey.analysis.runs.tables import curves_sheet, key_errors_sheet, pairs_sheet, ranking_sheet
+from offkey.files.sheets import Sheet
+from offkey.model import Evaluation, Judgment, Problem, Row, ScoredRun
+from offkey.model.measure import score_text, score_title
+from offkey.model.wording import amount, counted, plural
+from offkey.report import tables
+from offkey.report.documents import Excerpts, excerpts
+from offkey.report.figures import intervals_figure, trade_off_figure
+from offkey.review.adjudication import Adjudication
+from offkey_resources import FOLDER
+
+
+class _Section(NamedTuple):
+    run: ScoredRun
+    what_if: Row | None
+    patterns: Sheet[Pattern]
+    scores: Sequence[Sheet[Any]]
+    verdicts: Sheet[Judgment] | None
+    documents: Excerpts
+
+
+def report_html(
+    evaluation: Evaluation,
+    comparison: Comparison,
+    adjudication: Adjudication | None = None,
+    problems: Sequence[Problem] = (),
+    with_text: bool = True,
+) -> str:
+    """The page has no script and fetches nothing. `problems` are any besides the evaluation's own."""
+    ranking, has_several = comparison.ranking, len(comparison.given) > 1
+    sections = [_section(each.run, comparison, adjudication, with_text) for each in ranking.standings]
+    return (
+        _environment()
+        .get_template("report.html")
+        .render(
+            title=evaluation.title,
+            signature=f"{evaluation.signature}|{ranking.signature}",
+            quotes_text=with_text and evaluation.rules.has_text,
+            is_incomplete=any(run.incomplete for run in comparison.runs),
+            ranking=ranking_sheet(ranking),
+            caveats=ranking.problems,
+            intervals=intervals_figure(ranking),
+            intervals_title=f"{score_title(ranking.statistic)}, with its {CONFIDENCE:.0%} interval",
+            pairs=pairs_sheet(comparison) if has_several else None,
+            trade_off=trade_off_figure(comparison.runs, comparison.curves),
+            thresholds=curves_sheet(list(comparison.curves.values())),
+            key_errors=key_errors_sheet(comparison.key_errors, with_text) if has_several else None,
+            sections=sections,
+            problems=tables.problems_sheet([*evaluation.problems, *problems], with_text),
+        )
+    )
+
+
+def _section(run: ScoredRun, comparison: Comparison, adjudication: Adjudication | None, with_text: bool) -> _Section:
+    def verdict_of(judgment: Judgment) -> str:
+        return str((adjudication and adjudication.standing(run, judgment).verdict) or "")
+
+    progress = comparison.progress
+    scores = [
+        tables.scores_sheet(run, with_text),
+        tables.parts_sheet(run),
+        *map(tables.grid_sheet, run.rules.grids(run)),
+    ]
+    return _Section(
+        run,
+        adjudication and adjudication.what_if(run, progress),
+        tables.patterns_sheet(run, with_text, progress),
+        [sheet for sheet in scores if sheet.items],
+        adjudication and tables.verdicts_sheet(run, adjudication, with_text),
+        excerpts(run, with_text, verdict_of, 1 / len(comparison.runs), progress),
+    )
+
+
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(FOLDER / "report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(amount=amount, counted=counted, plural=plural, verbatim=_verbatim)
+    environment.globals.update(score_title=score_title, score_text=score_text)
+    return environment
+
+
+def _verbatim(text: str) -> Markup:
+    """A browser would drop a NUL without a trace, and take a CR and an LF that a highlight parts for two breaks."""
+    return escape(text.replace("\0", "\ufffd")).replace("\r", Markup("&#13;"))
