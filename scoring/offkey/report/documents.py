@@ -11,10 +11,8 @@ from offkey.report.highlights import Stretch, stretches
 
 # These keep the page within what a browser opens readily. It says what they left out.
 DOCUMENTS_PER_RUN = 200
-CHARACTERS_PER_DOCUMENT = 100_000
-DIFFERENCES_PER_DOCUMENT = 100
 CHARACTERS_IN_ALL = 5_000_000
-JUDGMENTS_IN_ALL = 60_000
+JUDGMENTS_IN_ALL = 50_000
 
 
 class Excerpt(NamedTuple):
@@ -23,7 +21,6 @@ class Excerpt(NamedTuple):
     stretches: Sequence[Stretch]
     characters_left_out: int
     differences: Sheet[Judgment]
-    differences_left_out: int
 
 
 class Excerpts(NamedTuple):
@@ -34,34 +31,36 @@ class Excerpts(NamedTuple):
 
 
 def excerpts(
-    run: ScoredRun, with_text: bool, verdict_of: Callable[[Judgment], str], share: float, progress: Progress
+    run: ScoredRun, with_text: bool, verdict_of: Callable[[Judgment], str], runs: int, progress: Progress
 ) -> Excerpts:
-    """`share` is this run's part of the page."""
+    """`runs` is how many share the page."""
     shelves: defaultdict[str, list[Judgment]] = defaultdict(list)
     for judgment in run.judgments():
         shelves[judgment.document or judgment.unit].append(judgment)
     differences = {name: [each for each in judgments if each.differs] for name, judgments in shelves.items()}
     names = sorted(shelves, key=lambda name: -len(differences[name]))[:DOCUMENTS_PER_RUN]
-    shown, characters, highlights = [], 0, 0
+    shown, characters_left, judgments_left = [], CHARACTERS_IN_ALL // runs, JUDGMENTS_IN_ALL // runs
     for done, name in enumerate(names):
-        if characters >= share * CHARACTERS_IN_ALL or highlights >= share * JUDGMENTS_IN_ALL:
-            break
         progress(f"Highlighting {run.name}", done, len(names))
-        text = (with_text and run.text(name)) or ""
-        characters += min(len(text), CHARACTERS_PER_DOCUMENT)
-        highlights += len(shelves[name])
-        listed = differences[name][:DIFFERENCES_PER_DOCUMENT]
-        headings = [Heading("Outcome", lambda each: each.outcome.value), *sides_headings(run, "The run has", with_text)]
-        if any(map(verdict_of, listed)):
-            headings.append(Heading("Verdict", verdict_of))
-        shown.append(
-            Excerpt(
-                name,
-                total(each.counts for each in shelves[name]),
-                list(stretches(text[:CHARACTERS_PER_DOCUMENT], name, shelves[name], run.rules)),
-                len(text[CHARACTERS_PER_DOCUMENT:]),
-                Sheet("Differences", headings, listed),
-                len(differences[name]) - len(listed),
-            )
-        )
+        text, judgments = (with_text and run.text(name)) or "", shelves[name]
+        end = min(len(text), characters_left)
+        if len(judgments) > judgments_left:
+            end = min(end, max(sorted(each.position[1] for each in judgments)[judgments_left], 0))
+        drawn = list(stretches(text[:end], name, judgments, run.rules))
+        sheet = _differences_sheet(run, differences[name], with_text, verdict_of)
+        shown.append(Excerpt(name, total(each.counts for each in judgments), drawn, len(text) - end, sheet))
+        characters_left -= end
+        judgments_left -= len(judgments)
+        if min(characters_left, judgments_left) <= 0:
+            break
     return Excerpts(run.rules.unit_noun if shelves.keys() <= set(run.units) else "document", shown, len(shelves))
+
+
+def _differences_sheet(
+    run: ScoredRun, differences: Sequence[Judgment], with_text: bool, verdict_of: Callable[[Judgment], str]
+) -> Sheet[Judgment]:
+    outcome: Heading[Judgment] = Heading("Outcome", lambda each: each.outcome.value)
+    headings = [outcome, *sides_headings(run, "The run has", with_text)]
+    if any(map(verdict_of, differences)):
+        headings.append(Heading("Verdict", verdict_of))
+    return Sheet("Differences", headings, differences)

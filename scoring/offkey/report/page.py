@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup, escape
 
 from offkey.analysis.patterns import Pattern
 from offkey.analysis.runs.comparison import Comparison
@@ -64,21 +63,18 @@ def report_html(
 
 def _section(run: ScoredRun, comparison: Comparison, adjudication: Adjudication | None, with_text: bool) -> _Section:
     def verdict_of(judgment: Judgment) -> str:
-        return str((adjudication and adjudication.standing(run, judgment).verdict) or "")
+        return (adjudication.standing(run, judgment).verdict or "") if adjudication else ""
 
     progress = comparison.progress
-    scores = [
-        tables.scores_sheet(run, with_text),
-        tables.parts_sheet(run),
-        *map(tables.grid_sheet, run.rules.grids(run)),
-    ]
+    scores: list[Sheet[Any]] = [tables.scores_sheet(run, with_text), tables.parts_sheet(run)]
+    scores += map(tables.grid_sheet, run.rules.grids(run))
     return _Section(
         run,
-        adjudication and adjudication.what_if(run, progress),
+        adjudication.what_if(run, progress) if adjudication else None,
         tables.patterns_sheet(run, with_text, progress),
         [sheet for sheet in scores if sheet.items],
-        adjudication and tables.verdicts_sheet(run, adjudication, with_text),
-        excerpts(run, with_text, verdict_of, 1 / len(comparison.runs), progress),
+        tables.verdicts_sheet(run, adjudication, with_text) if adjudication else None,
+        excerpts(run, with_text, verdict_of, len(comparison.runs), progress),
     )
 
 
@@ -90,11 +86,6 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(amount=amount, counted=counted, plural=plural, verbatim=_verbatim)
+    environment.filters.update(amount=amount, counted=counted, plural=plural)
     environment.globals.update(score_title=score_title, score_text=score_text)
     return environment
-
-
-def _verbatim(text: str) -> Markup:
-    """A browser would drop a NUL without a trace, and take a CR and an LF that a highlight parts for two breaks."""
-    return escape(text.replace("\0", "\ufffd")).replace("\r", Markup("&#13;"))

@@ -32,7 +32,8 @@ def grid_sheet(grid: Grid) -> Sheet[str]:
     def column(index: int, title: str) -> Heading[str]:
         return Heading(title, lambda name: grid.rows[name][index], "{:.4f}".format)
 
-    headings = [Heading("", str), *(column(index, title) for index, title in enumerate(grid.columns))]
+    headings: list[Heading[str]] = [Heading("", str)]
+    headings += (column(index, title) for index, title in enumerate(grid.columns))
     return Sheet(grid.title, headings, list(grid.rows))
 
 
