@@ -26,7 +26,7 @@ class OptionForm(QWidget):
             if option.kind != "flag":
                 layout.addWidget(label(option.title, bold=True))
             layout.addWidget(field)
-            layout.addWidget(label(option.help, faint=True, wrap=True))
+            layout.addWidget(label(option.help.replace("`", ""), faint=True, wrap=True))
             layout.addSpacing(8)
 
     @property

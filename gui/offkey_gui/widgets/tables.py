@@ -32,6 +32,8 @@ class Column(NamedTuple, Generic[Item]):
     sort_key: Callable[[Item], Any] | None = None
     """By default, the text."""
     colour: Callable[[Item], str] | None = None
+    tip: Callable[[Item], str] | None = None
+    """By default the text, unless it is a number."""
 
 
 class ItemModel(QAbstractTableModel, Generic[Item]):
@@ -61,7 +63,9 @@ class ItemModel(QAbstractTableModel, Generic[Item]):
         item = self.items[index.row()]
         if role == _FOREGROUND:
             return QColor(column.colour(item)) if column.colour else None
-        return column.text(item) if role == _DISPLAY else None if column.numeric else tooltip(column.text(item)[:500])
+        if role == _DISPLAY:
+            return column.text(item)
+        return None if column.numeric and not column.tip else tooltip((column.tip or column.text)(item)[:500])
 
 
 class ItemTable(QTableView, Generic[Item]):

@@ -9,6 +9,8 @@ from offkey.model.problem import OffkeyError
 
 Options: TypeAlias = Mapping[str, Any]
 
+_INITIALS = frozenset({"xml", "dct"})
+
 
 class Option(NamedTuple):
     name: str
@@ -24,7 +26,8 @@ class Option(NamedTuple):
 
     @property
     def title(self) -> str:
-        return self.name.replace("_", " ").capitalize()
+        words = " ".join(word.upper() if word in _INITIALS else word for word in self.name.split("_"))
+        return words[0].upper() + words[1:]
 
     def parse(self, given: Any) -> Any:
         """The value for what was typed or passed; None stands for the default. Every value is fit for JSON."""

@@ -9,6 +9,8 @@ RUN_ONLY = ("run",)
 ONLY_COVERED = "--documents run"
 """Every message that offers to score only what the run covers says these words, so a front end can offer it too."""
 
+_MOST_NAMED = 30
+
 
 def choose_units(key: Side, run: Side, rules: Rules, wanted: Sequence[str]) -> tuple[list[str], list[Problem]]:
     noun = rules.unit_noun
@@ -33,7 +35,7 @@ def choose_units(key: Side, run: Side, rules: Rules, wanted: Sequence[str]) -> t
     if absent := [unit for unit in units if unit not in run.units]:
         message = (
             f"The run lacks {len(absent):,} of the key's {counted(len(key.units), noun)}, so all that the key has "
-            f"there counts as missed. Score only the rest with {ONLY_COVERED}. Lacking: {listed(absent, 100)}."
+            f"there counts as missed. Score only the rest with {ONLY_COVERED}. Lacking: {listed(absent, _MOST_NAMED)}."
         )
         problems.append(Problem(Severity.WARNING, message, run.path))
     if len(units) < len(scored):
@@ -41,6 +43,6 @@ def choose_units(key: Side, run: Side, rules: Rules, wanted: Sequence[str]) -> t
         problems.append(Problem(Severity.NOTE, message, run.path))
     if extra := [unit for unit in run.units if unit not in key.units and tuple(wanted) in ((), RUN_ONLY)]:
         effect = "scored against nothing" if extra[0] in scored else "not scored"
-        message = f"The key lacks {counted(len(extra), noun)} of the run, {effect}: {listed(extra, 100)}."
+        message = f"The key lacks {counted(len(extra), noun)} of the run, {effect}: {listed(extra, _MOST_NAMED)}."
         problems.append(Problem(Severity.WARNING, message, run.path))
     return units, problems

@@ -14,6 +14,7 @@ from offkey.model.version import __version__
 from offkey.tasks.coverage import choose_units
 from offkey.tasks.naming import distinct_names
 from offkey.tasks.registry import recognise, task_named
+from offkey.tasks.swapping import swap_warning
 from offkey.tasks.task import Reading, Request, Task
 from offkey.tasks.unjudged import Unjudged
 
@@ -79,7 +80,7 @@ def assemble(task: Task, inputs: Inputs, options: Options, reading: Reading) -> 
     runs = []
     for side in reading.runs:
         units, problems = choose_units(key or side, side, rules, inputs.documents)
-        covered = replace(side, problems=[*side.problems, *problems])
+        covered = replace(side, problems=[*side.problems, *(swap_warning(key, side) if key else ()), *problems])
         runs.append(ScoredRun(key or Side("", {}), covered, rules, measure, units, reading.documents))
     settings = {"task": task.name, "measure": measure.name, **options, "documents": inputs.documents}
     signature = _signature(task, {**settings, "encoding": inputs.encoding, "version": __version__})

@@ -77,8 +77,10 @@ class DocumentList(QWidget):
 
         name = Column[_Entry](
             noun.capitalize(),
-            lambda entry: entry.name + " (not in the run)" * entry.is_lacking,
+            lambda entry: "∅ " * entry.is_lacking + entry.name,
             colour=lambda entry: theme.colours.faint if entry.is_lacking else theme.colours.text,
+            sort_key=lambda entry: entry.name,
+            tip=lambda entry: entry.name + " (not in the run)" * entry.is_lacking,
         )
         score = Column[_Entry](
             score_title(listing.run.measure.lead),

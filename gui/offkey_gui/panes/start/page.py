@@ -11,6 +11,7 @@ from offkey.model import Inputs, OffkeyError, Progress
 from offkey.model.wording import counted
 from offkey.tasks.loading import prepare, with_lone_input_placed
 from offkey.tasks.registry import all_tasks, task_named
+from offkey.tasks.swapping import named_like_a_key
 from offkey_gui.panes.start.recent import recent
 from offkey_gui.samples import samples
 from offkey_gui.widgets.basic import Chooser, ElidedLabel, boxed, button, column, label, row
@@ -18,7 +19,6 @@ from offkey_gui.widgets.option_form import OptionForm
 from offkey_gui.widgets.paths import PathField
 from offkey_gui.window import Window
 
-_KEY_WORDS = re.compile(r"(?<![a-z])(gold|key|ref|reference|truth|assessments?|annotated)(?![a-z])", re.IGNORECASE)
 _TEXT_WORDS = re.compile(r"texts?|txt|corpus|sources?", re.IGNORECASE)
 
 
@@ -90,10 +90,10 @@ class StartPage(QScrollArea):
         """Put dropped paths where their names suggest, and the rest in the first place that is free."""
         if len(paths) == 1 and any(opener(Inputs(paths[0])) for opener in self._window.openers):
             return
-        for path in sorted(paths, key=lambda each: not _KEY_WORDS.search(_tail(each))):
+        for path in sorted(paths, key=lambda each: not named_like_a_key(each)):
             if _TEXT_WORDS.fullmatch(Path(path).name):
                 self._text.add_paths([path])
-            elif not self._key.path and (_KEY_WORDS.search(_tail(path)) or len(paths) > 1 or self._runs.path):
+            elif not self._key.path and (named_like_a_key(path) or len(paths) > 1 or self._runs.path):
                 self._key.add_paths([path])
             else:
                 self._runs.add_paths([path])

@@ -1,5 +1,6 @@
 """Recent work, as paths and options."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ def remember(preferences: Preferences, evaluation: Evaluation) -> None:
         return
 
     def absolute(path: Any) -> str | None:
-        return None if path is None else str(Path(path).absolute())
+        return None if path is None else os.path.normpath(Path(path).absolute())
 
     paths = {option.name for option in task_named(evaluation.task).options if option.kind == "path"}
     options = {name: absolute(value) if name in paths else value for name, value in evaluation.options.items()}

@@ -14,6 +14,7 @@ from offkey.model import (
     RowSource,
     Rules,
     ScoredRun,
+    Span,
     precision_recall,
     total,
 )
@@ -79,6 +80,12 @@ class AnaforaRules(Rules):
         for unit in run.units if self.settings.closure else ():
             for links in self._time_links(run, unit):
                 yield from contradiction_problems(unit, links)
+
+    def span_label(self, annotation: Annotation, span: Span) -> str:
+        """A relation's label says little without its type."""
+        fields = () if annotation.spans else annotation.fields
+        types = [value for name, value in fields if isinstance(value, str) and name.lower().endswith("type")]
+        return " ".join([annotation.label, *types[:1]])
 
     def explain(self, judgment: Judgment, run: ScoredRun) -> Sequence[Explanation]:
         return explain_link(run, judgment, *self._time_links(run, judgment.unit)) if self.settings.closure else ()
