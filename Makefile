@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.ready
 
-.PHONY: demo test lint bench screenshots setup
+.PHONY: demo test lint bench screenshots wheel-check setup
 
 demo: setup
 	$(BIN)/offkey demo
@@ -24,6 +24,9 @@ bench: setup
 
 screenshots: setup
 	$(BIN)/python scripts/screenshots.py
+
+wheel-check: setup
+	PYTHON=$(PYTHON) sh scripts/check-wheel.sh
 
 setup: $(READY)
 

@@ -1,0 +1,29 @@
+#!/bin/sh
+# Install offkey as a user would, outside the checkout, and open every sample: from a wheel, then from a git URL.
+set -eu
+checkout=$(cd "$(dirname "$0")/.." && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+"${PYTHON:-python3}" -m venv env
+pip="env/bin/python -m pip --quiet --disable-pip-version-check"
+
+open_every_sample() {
+    env/bin/offkey --version
+    for sample in "$checkout"/resources/offkey_resources/samples/*/; do
+        name=$(basename "$sample")
+        LC_ALL=C OFFKEY_HOME=home env/bin/offkey demo "$name" --screenshot "$name.png" 2>log || { cat log; exit 1; }
+        test -s "$name.png"
+        rm "$name.png"
+    done
+    echo "Every sample opens from $1."
+}
+
+$pip wheel --no-deps --wheel-dir wheels "$checkout"
+$pip install -c "$checkout/constraints.txt" wheels/offkey-*.whl
+open_every_sample "the wheel"
+
+$pip uninstall --yes offkey
+$pip install --no-deps "git+file://$checkout"
+open_every_sample "a git URL"
