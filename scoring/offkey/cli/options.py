@@ -78,7 +78,8 @@ def _task_option(declared: Sequence[tuple[Task, Option]]) -> Callable[[Command],
     return click.option(
         option.flag,
         _TASK_OPTION + option.name,
-        is_flag=option.kind == "flag",
+        # With False rather than None, Click makes the value optional and takes -100 for another option.
+        is_flag=option.kind == "flag" or None,
         multiple=option.kind == "texts",
         metavar="|".join(option.choices) or {"texts": "LIST"}.get(option.kind, option.kind.upper()),
         help=" ".join(f"[{', '.join(names)}] {text}" for text, names in tasks_by_help.items()),
