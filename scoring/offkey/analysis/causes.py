@@ -29,7 +29,8 @@ def explain(run: ScoredRun, judgment: Judgment, dependencies: Dependencies | Non
     """The general account first, then whatever the campaign adds."""
     account = _Account(run, judgment, dependencies or Dependencies(run.judgments(judgment.unit)))
     paragraphs = [account.summary(), *account.origins(), *account.cost(), *account.twins()]
-    return [Explanation(account.title(), tuple(paragraphs), account.table()), *run.rules.explain(judgment, run)]
+    table = None if run.rules.tabulates_fields else account.table()
+    return [Explanation(account.title(), tuple(paragraphs), table), *run.rules.explain(judgment, run)]
 
 
 def as_text(run: ScoredRun, judgment: Judgment) -> str:

@@ -43,19 +43,18 @@ def scores_record(evaluation: Evaluation, runs: Sequence[Record]) -> Record:
 def print_rows(rows: Iterable[tuple[str, Row]], heading: str = "Measure") -> None:
     named = list(rows)
     scores = list(dict.fromkeys(name for _, row in named for name in row.scores))
-    negatives = ["TN"] * any("TN" in row.counts.extra for _, row in named)
+    columns = list(dict.fromkeys(name for _, row in named for name in row.columns))
     print_table(
-        [heading, "Key", "Run", "TP", "FP", "FN", *negatives, *map(score_title, scores)],
+        [heading, *columns, *map(score_title, scores)],
         (
             [
                 name,
-                *map(amount, (row.counts.key, row.counts.run, row.counts.tp, row.counts.fp, row.counts.fn)),
-                *(amount(row.counts.extra.get(each, 0)) for each in negatives),
+                *(amount(row.columns.get(each, 0)) for each in columns),
                 *(score_text(score, row.scores[score]) if score in row.scores else "" for score in scores),
             ]
             for name, row in named
         ),
-        "<" + ">" * (5 + len(negatives) + len(scores)),
+        "<" + ">" * (len(columns) + len(scores)),
     )
 
 
@@ -65,16 +64,16 @@ def print_grid(grid: Grid) -> None:
     print_table(["", *grid.columns], rows, "<" + ">" * len(grid.columns))
 
 
-def headline_text(row: Row) -> str:
+def headline_text(row: Row, places: int = 3) -> str:
     counts = row.counts
-    scores = "  ".join(f"{score_title(name)} {score_text(name, value)}" for name, value in row.scores.items())
+    scores = "  ".join(f"{score_title(name)} {score_text(name, value, places)}" for name, value in row.scores.items())
     negatives = f", {amount(counts.extra['TN'])} TN" if "TN" in counts.extra else ""
     return f"{scores}  ({amount(counts.tp)} TP, {amount(counts.fp)} FP, {amount(counts.fn)} FN{negatives})"
 
 
 def print_headline(run: ScoredRun) -> None:
     standing = run.measure.standing + ", incomplete: see the errors" * run.incomplete
-    print_line(f"{run.name}: {headline_text(run.headline)}  {run.measure.title} ({standing})")
+    print_line(f"{run.name}: {headline_text(run.headline, run.measure.places)}  {run.measure.title} ({standing})")
 
 
 def print_scores(run: ScoredRun, per_document: bool = False) -> None:

@@ -36,6 +36,10 @@ class Measure(NamedTuple):
     higher_is_better: bool = True
     quick_counts: Callable[[Sequence[Annotation], Sequence[Annotation]], Counts] | None = None
     """What the judgments would add up to, if that can be had faster than they can."""
+    tallies: tuple[str, ...] = ()
+    """Names in `Counts.extra` to show in place of Key, Run, TP, FP and FN, for a campaign that has its own."""
+    places: int = 3
+    """The decimals that its field quotes a headline to."""
 
     def counts(self, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> Counts:
         if self.quick_counts:
@@ -47,7 +51,7 @@ class Measure(NamedTuple):
         return "official" if self.official else "our reading"
 
     def row(self, counts: Counts, name: str | None = None) -> "Row":
-        return Row(name or self.name, counts, self.score(counts))
+        return Row(name or self.name, counts, self.score(counts), self.tallies)
 
 
 class Row(NamedTuple):
@@ -56,6 +60,16 @@ class Row(NamedTuple):
     measure: str
     counts: Counts
     scores: Scores
+    tallies: tuple[str, ...] = ()
+
+    @property
+    def columns(self) -> Mapping[str, float]:
+        """The counts to show, by heading."""
+        counts = self.counts
+        if self.tallies:
+            return {name: counts.extra.get(name, 0) for name in self.tallies}
+        negatives = {"TN": counts.extra["TN"]} if "TN" in counts.extra else {}
+        return {"Key": counts.key, "Run": counts.run, "TP": counts.tp, "FP": counts.fp, "FN": counts.fn, **negatives}
 
     @property
     def precision(self) -> float:
@@ -80,6 +94,7 @@ class Grid(NamedTuple):
 
 
 _TITLES = {"precision": "P", "recall": "R", "min_cavg": "Min Cavg", "cllr_avg": "Cllr-avg"}
+_TITLES |= {"und": "UND", "ovg": "OVG", "sub": "SUB", "err": "ERR", "f_2pr": "2P&R", "f_p2r": "P&2R"}
 _SMALL_SCORES = frozenset({"cavg", "min_cavg", "cllr_avg", "pmiss", "pfa"})
 
 
@@ -88,6 +103,6 @@ def score_title(name: str) -> str:
     return _TITLES.get(name) or name[:1].upper() + name[1:].replace("_", " ")
 
 
-def score_text(name: str, score: float) -> str:
+def score_text(name: str, score: float, places: int = 3) -> str:
     """Detection costs are small, and their field gives them to four places."""
-    return f"{score:.{4 if name in _SMALL_SCORES else 3}f}"
+    return f"{score:.{4 if name in _SMALL_SCORES else places}f}"

@@ -29,6 +29,7 @@ def row_record(row: Row) -> Record:
     hits = {"key_hits": counts.key_hits, "run_hits": counts.run_hits}
     if "TN" in counts.extra:
         hits["tn"] = counts.extra["TN"]
+    hits |= {name.lower(): row.columns[name] for name in row.tallies}
     return {"measure": row.measure, "key": counts.key, "run": counts.run, **hits, **scores}
 
 

@@ -34,6 +34,8 @@ class Rules:
     unit_noun = "document"
     has_text = True
     """False for a campaign that has no source texts at all."""
+    tabulates_fields = False
+    """True if `explain` sets out both sides' fields, so that the general account needs no table of them."""
 
     def __init__(self, measures: Sequence[Measure]) -> None:
         self.measures = measures

@@ -94,7 +94,8 @@ class Header(QObject):
         self._outcomes.setVisible(bool(evaluation.key))
         for name, score in self._scores.items():
             shown = measure.lead if name == "lead" else name
-            score.setText(f"{score_title(shown)} {score_text(shown, listing.headline.scores[shown])}")
+            figure = score_text(shown, listing.headline.scores[shown], listing.run.measure.places)
+            score.setText(f"{score_title(shown)} {figure}")
             score.setToolTip(tooltip(f"{shown}: {listing.headline.scores[shown]:.6f}\n{evaluation.signature}"))
         standing = measure.standing if own in evaluation.runs else "preview"
         self._standing.setText(standing + ", incomplete" * run.incomplete)

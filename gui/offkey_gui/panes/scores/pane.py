@@ -22,7 +22,6 @@ from offkey_gui.widgets.on_show import RefreshedWhenShown
 from offkey_gui.widgets.tables import RIGHT
 from offkey_gui.window import Window
 
-_COUNTS = {"Key": "key", "Run": "run", "TP": "tp", "FP": "fp", "FN": "fn"}
 _BEHIND = {
     "Key": HITS | MISSES,
     "R": HITS | MISSES,
@@ -31,6 +30,14 @@ _BEHIND = {
     "TP": HITS,
     "FP": FALSE_ALARMS,
     "FN": MISSES,
+    "TN": frozenset({Outcome.TN}),
+    "POS": HITS | MISSES,
+    "ACT": HITS | FALSE_ALARMS,
+    "COR": HITS,
+    "INC": frozenset({Outcome.NEAR_MISS}),
+    "MIS": MISSES,
+    "SPU": FALSE_ALARMS,
+    "NON": frozenset({Outcome.TN}),
 }
 _CORPUS, _CURRENT = ("corpus", ""), ("current", "")
 
@@ -43,8 +50,8 @@ class _Scored(NamedTuple):
 
 
 class _Item(QTreeWidgetItem):
-    def __init__(self, row: Row, source: RowSource, scores: Sequence[str], order: int) -> None:
-        numbers = [getattr(row.counts, name) for name in _COUNTS.values()]
+    def __init__(self, row: Row, source: RowSource, counts: Sequence[str], scores: Sequence[str], order: int) -> None:
+        numbers = [row.columns.get(name, 0) for name in counts]
         name = row.measure.removeprefix(f"{source.parent}:") if source.parent else row.measure
         cells = [
             name,
@@ -129,17 +136,20 @@ class ScoresPane(RefreshedWhenShown):
         if before and before.rows == scored.rows:
             return
         scores = list(dict.fromkeys(name for each in scored.rows for name in each.scores))
+        counts = list(dict.fromkeys(name for each in scored.rows for name in each.columns))
+        # A campaign's own tallies take the whole width.
+        self.chart.setVisible(not scored.run.measure.tallies)
         tree = self.tree
         tree.setSortingEnabled(False)
         tree.clear()
         tree.setColumnCount(0)
-        tree.setHeaderLabels(["Row", *_COUNTS, *map(score_title, scores)])
+        tree.setHeaderLabels(["Row", *counts, *map(score_title, scores)])
         sources = {each.measure: scored.run.rules.row_source(each.measure) for each in scored.rows}
         items: dict[str, _Item] = {}
         for order, each in enumerate(scored.rows):
             source = sources[each.measure]
             items[each.measure] = _Item(
-                each, source if source.parent in sources else source._replace(parent=None), scores, order
+                each, source if source.parent in sources else source._replace(parent=None), counts, scores, order
             )
         for item in items.values():
             (items[item.source.parent] if item.source.parent else tree.invisibleRootItem()).addChild(item)
