@@ -5,7 +5,7 @@ import pkgutil
 from collections.abc import Callable
 
 from PySide6.QtCore import QByteArray, Qt, Signal
-from PySide6.QtGui import QCloseEvent
+from PySide6.QtGui import QAction, QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QWidget
 
 import offkey_gui.panes
@@ -23,6 +23,8 @@ from offkey_gui.widgets.tabs import LazyTabs
 class Window(QMainWindow):
     columns_changed = Signal()
     """Emit it when what a judgment column shows has changed, and the table will be drawn again."""
+    problems_found = Signal(object)
+    """Further problems of the run on screen, to be listed but not announced. They replace the last such."""
     closing = Signal()
 
     def __init__(self, preferences: Preferences) -> None:
@@ -46,6 +48,8 @@ class Window(QMainWindow):
         self.under_inspector = column()
         self.judgment_columns: list[Callable[[], Column[Judgment] | None]] = []
         """Each gives a further column for the judgments table, or None where it does not apply."""
+        self.group_commands: list[QAction] = []
+        """Each acts on all the judgments that are listed. A pane that lists groups offers them as buttons."""
         self.openers: list[Callable[[Inputs], bool]] = []
         """Each may take over opening inputs that it knows, such as a saved review, and says whether it did."""
 

@@ -29,12 +29,15 @@ class Problems(QObject):
         super().__init__(window)
         self.found: Sequence[Problem] = ()
         self._window = window
+        self._own: Sequence[Problem] = ()
+        self._further: Sequence[Problem] = ()
         self._announced: object = None
         self._link = button("", self.show_tab, "link")
         self._link.hide()
         window.statusBar().addPermanentWidget(self._link)
         window.state.opened.connect(self._forget)
         window.state.judged.connect(self._gather)
+        window.problems_found.connect(self._add)
 
     def show_tab(self) -> None:
         self._window.tabs.show_tab(TITLE)
@@ -53,14 +56,23 @@ class Problems(QObject):
         if run:
             self._window.state.background.submit("problems", lambda progress: run.problems, self._show, quiet=True)
 
-    def _show(self, problems: Sequence[Problem]) -> None:
-        self.found = sorted(problems, key=lambda problem: list(Severity).index(problem.severity))
+    def _add(self, further: Sequence[Problem]) -> None:
+        if further != self._further:
+            self._further = further
+            self._list()
+
+    def _list(self) -> None:
+        self.found = sorted([*self._own, *self._further], key=lambda problem: list(Severity).index(problem.severity))
         kinds = Counter(problem.severity for problem in self.found)
         summary = ", ".join(counted(number, severity) for severity, number in kinds.items())
         self._link.setText(summary or "No problems in the input")
-        self._window.tabs.set_badge(TITLE, len(problems))
+        self._window.tabs.set_badge(TITLE, len(self.found))
         self.changed.emit()
-        grave = [problem for problem in self.found if problem.severity is not Severity.NOTE]
+
+    def _show(self, problems: Sequence[Problem]) -> None:
+        self._own = problems
+        self._list()
+        grave = [each for each in self.found if each.severity is not Severity.NOTE and each not in self._further]
         if grave != self._announced:
             self._announced = grave
             self._announce(grave)
