@@ -1,11 +1,12 @@
 """Anafora XML, scored as `anafora.evaluate` 1.2.0 scores it: SemEval-2018 task 6 Track 1, and Clinical TempEval."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from offkey.files.source import Source
-from offkey.model import Document, Edits, Option, Side
+from offkey.model import Document, Edits, Option, Options, Problem, Side
+from offkey.tasks.annotators import ANNOTATORS
 from offkey.tasks.task import OFFSET_OPTIONS, Reading, Request, Task, best_of
 
 _ROOT = re.compile(r"<data[\s/>]")
@@ -25,6 +26,7 @@ class Anafora(Task):
         Option("overlap", "flag", "Count spans that overlap as equal."),
         Option("temporal_closure", "flag", "Credit links that the other side implies. Needs --include TYPE:PROPERTY."),
         XML_NAME_REGEX,
+        ANNOTATORS,
         SCHEMA,
         *OFFSET_OPTIONS,
     )
@@ -40,9 +42,16 @@ class Anafora(Task):
         return best_of(source, rate)
 
     def read(self, request: Request) -> Reading:
+        from offkey.tasks.anafora.annotators import with_annotators_chosen
         from offkey.tasks.anafora.corpus import read_corpus
 
-        return read_corpus(request)
+        return read_corpus(with_annotators_chosen(request))
+
+    def annotators(self, source: Source, options: Options) -> tuple[Sequence[str], Sequence[Problem]]:
+        from offkey.tasks.anafora.annotators import read_project
+
+        project = read_project(source, options)
+        return list(project.work), project.problems
 
     def check(self, request: Request) -> Reading:
         from offkey.tasks.anafora.check import check_submission
