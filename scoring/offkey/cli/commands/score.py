@@ -8,6 +8,7 @@ from offkey.cli.options import format_option, input_options, inputs_from, load_w
 from offkey.cli.printing import print_json, print_line, print_tsv, report
 from offkey.cli.score_output import print_scores, run_record, scores_record
 from offkey.model.records import score_records
+from offkey.offsets.checking import with_offsets_checked
 
 
 @click.command("score")
@@ -21,7 +22,7 @@ def command(key: str, runs: tuple[str, ...], per_document: bool, output_format: 
 
     Each is a file, a folder or an archive. One file is enough if it holds both sides.
     """
-    evaluation = load_with_progress(inputs_from(key, runs, given))
+    evaluation = with_offsets_checked(load_with_progress(inputs_from(key, runs, given)))
     if output_format == "json":
         print_json(scores_record(evaluation, [run_record(run, per_document) for run in evaluation.runs]))
     elif output_format == "tsv":
