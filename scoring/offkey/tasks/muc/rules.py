@@ -28,7 +28,7 @@ from offkey.tasks.muc.judging import judge_row
 from offkey.tasks.muc.kinds import Kind
 from offkey.tasks.muc.pairing import ALL, SECTION, TEXT_FILTER, Pairing, without_lone_non
 from offkey.tasks.muc.settings import Defect, Settings
-from offkey.tasks.muc.tallies import ZERO, Tally, as_counts, score, summed
+from offkey.tasks.muc.tallies import NAMES, ZERO, Tally, as_counts, score, summed
 from offkey.tasks.muc.templates import align_templates
 
 
@@ -39,6 +39,8 @@ class MucRules(Rules):
 
 
 class ChainRules(MucRules):
+    tabulates_fields = True
+
     def __init__(self) -> None:
         super().__init__([Measure("links", "Coreference links", judge_links)])
 
@@ -52,13 +54,16 @@ class ChainRules(MucRules):
 class SlotRules(MucRules):
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
+        self.tabulates_fields = settings.kind is not Kind.NE
         self._strings = Strings(settings.words)
         # The score table, the judgments and the notes on defects all start from the same pairings.
         self._aligned = lru_cache(maxsize=4096)(self._align)
         titles = {ALL: f"{settings.kind.noun.capitalize()}, all objects", TEXT_FILTER: "Text filtering"}
         is_official = settings.defects == frozenset(Defect)
         self._rows = {
-            row: Measure(row, titles.get(row, row), partial(self._judge, row), score, is_official)
+            row: Measure(
+                row, titles.get(row, row), partial(self._judge, row), score, is_official, tallies=NAMES, places=4
+            )
             for row in _row_names(settings)
         }
         super().__init__([measure for row, measure in self._rows.items() if row in titles])
