@@ -14,7 +14,7 @@ Setting = TypeVar("Setting")
 class Preferences:
     def __init__(self, keep_changes: bool = True) -> None:
         self._file = user_folder("config") / "preferences.json"
-        self._keep_changes = keep_changes
+        self.keep_changes = keep_changes
         try:
             self._values: dict[str, Any] = dict(json.loads(self._file.read_bytes()))
         except (OSError, ValueError, TypeError):
@@ -26,7 +26,7 @@ class Preferences:
 
     def set(self, name: str, value: object) -> None:
         self._values[name] = value
-        if self._keep_changes:
+        if self.keep_changes:
             # A home folder that cannot be written to is no reason to stop working.
             with contextlib.suppress(OffkeyError):
                 write_file(self._file, json.dumps(self._values, indent=1))

@@ -4,7 +4,7 @@ import importlib
 import pkgutil
 from collections.abc import Callable
 
-from PySide6.QtCore import QByteArray, Qt, Signal
+from PySide6.QtCore import QByteArray, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QWidget
 
@@ -26,6 +26,8 @@ class Window(QMainWindow):
     problems_found = Signal(object)
     """Further problems of the run on screen, to be listed but not announced. They replace the last such."""
     closing = Signal()
+    verdict_asked = Signal(str, object)
+    """Emit it with a title and some judgments of the run on screen, to have the user give them all one verdict."""
 
     def __init__(self, preferences: Preferences) -> None:
         super().__init__()
@@ -52,6 +54,8 @@ class Window(QMainWindow):
         """Each acts on all the judgments that are listed. A pane that lists groups offers them as buttons."""
         self.openers: list[Callable[[Inputs], bool]] = []
         """Each may take over opening inputs that it knows, such as a saved review, and says whether it did."""
+        self.verdict_of: Callable[[Judgment], str] = lambda judgment: ""
+        """For a judgment of the run on screen; empty if it has none. `columns_changed` tells of a change."""
 
         self._centre = _splitter(Qt.Orientation.Vertical, self.tabs, boxed(self.bottom), stretch=0)
         self._across = _splitter(Qt.Orientation.Horizontal, boxed(self.left), self._centre, self.side_tabs, stretch=1)
@@ -75,6 +79,8 @@ class Window(QMainWindow):
     def open(self, inputs: Inputs, then: Callable[[], object] | None = None) -> None:
         if not any(opener(inputs) for opener in self.openers):
             self.state.open(inputs, then=then)
+        elif then:
+            self.state.opened.connect(lambda: QTimer.singleShot(0, self, then), Qt.ConnectionType.SingleShotConnection)
 
     def tell(self, error: OffkeyError) -> None:
         self.notices.post("error", str(error))

@@ -20,14 +20,15 @@ document_option = click.option("--document", metavar="NAME", help="Start at this
 
 
 @click.command("view")
-@click.argument("paths", metavar="[KEY] [RUN]...", nargs=-1)
+@click.argument("paths", metavar="[KEY|REVIEW] [RUN]...", nargs=-1)
 @document_option
 @screenshot_option
 @input_options
 def command(paths: tuple[str, ...], document: str | None, screenshot: Path | None, **given: Any) -> int:
     """Open runs beside a key, in the window.
 
-    A run given alone is shown in its text, without scores.
+    A run given alone is shown in its text, without scores. A review opens with its own key and runs, and any
+    further runs given after it.
     """
     inputs = inputs_from(paths[0], paths[1:], given) if paths else None
     if not screenshot and (reason := why_no_window()):

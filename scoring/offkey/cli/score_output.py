@@ -76,6 +76,10 @@ def print_headline(run: ScoredRun) -> None:
     print_line(f"{run.name}: {headline_text(run.headline, run.measure.places)}  {run.measure.title} ({standing})")
 
 
+def print_what_if(run: ScoredRun, row: Row) -> None:
+    print_line(f"{run.name}: {headline_text(row, run.measure.places)}  What if: against the key as amended")
+
+
 def print_scores(run: ScoredRun, per_document: bool = False) -> None:
     """The headline comes last, where a long table leaves it on screen."""
     for grid in run.rules.grids(run):

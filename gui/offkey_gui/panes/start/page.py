@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFormLayout, QFrame, QLabel, QScrollArea, QWidget
 
 from offkey.model import Inputs, OffkeyError, Progress
 from offkey.model.wording import counted
+from offkey.review import is_review
 from offkey.tasks.loading import prepare, with_lone_input_placed
 from offkey.tasks.registry import all_tasks, task_named
 from offkey.tasks.swapping import named_like_a_key
@@ -115,7 +116,9 @@ class StartPage(QScrollArea):
     def _recognise(self, failure: str = "") -> None:
         inputs = self.inputs._replace(options={})
         self.verdict.setText(failure)
-        if inputs.key or inputs.runs:
+        if is_review(inputs.key):
+            self.verdict.setText(failure or "✓ A review. It opens with its own key and runs, and any runs given here.")
+        elif inputs.key or inputs.runs:
             self._window.state.background.submit(
                 "recognise",
                 partial(_describe, inputs),

@@ -1,13 +1,15 @@
 """`offkey score`."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import click
 
 from offkey.cli.options import format_option, input_options, inputs_from, load_with_progress
 from offkey.cli.printing import print_json, print_line, print_tsv, report
-from offkey.cli.score_output import print_scores, run_record, scores_record
-from offkey.model.records import score_records
+from offkey.cli.score_output import print_scores, print_what_if, run_record, scores_record
+from offkey.model import Evaluation, Problem, Row, ScoredRun
+from offkey.model.records import row_record, score_records
 from offkey.offsets.checking import with_offsets_checked
 
 
@@ -15,21 +17,38 @@ from offkey.offsets.checking import with_offsets_checked
 @click.argument("key")
 @click.argument("runs", metavar="RUN...", nargs=-1)
 @click.option("--per-document", is_flag=True, help="Also score each document.")
+@click.option("--review", metavar="REVIEW", help="Also give the score against the key as this review amends it.")
 @format_option
 @input_options
-def command(key: str, runs: tuple[str, ...], per_document: bool, output_format: str, **given: Any) -> int:
+def command(
+    key: str, runs: tuple[str, ...], per_document: bool, review: str | None, output_format: str, **given: Any
+) -> int:
     """Score runs against a key.
 
     Each is a file, a folder or an archive. One file is enough if it holds both sides.
     """
     evaluation = with_offsets_checked(load_with_progress(inputs_from(key, runs, given)))
+    what_ifs, problems = _what_ifs(review, evaluation) if review else ({}, ())
     if output_format == "json":
-        print_json(scores_record(evaluation, [run_record(run, per_document) for run in evaluation.runs]))
+        records = {run: run_record(run, per_document) for run in evaluation.runs}
+        for run, row in what_ifs.items():
+            records[run]["what_if"] = row_record(row)
+        print_json(scores_record(evaluation, list(records.values())))
     elif output_format == "tsv":
-        print_tsv([record for run in evaluation.runs for record in score_records(run, per_document)])
+        amended = [{"name": run.name, **row_record(row), "measure": "what-if"} for run, row in what_ifs.items()]
+        print_tsv([*(record for run in evaluation.runs for record in score_records(run, per_document)), *amended])
     else:
         for run in evaluation.runs:
             print_scores(run, per_document)
+            if run in what_ifs:
+                print_what_if(run, what_ifs[run])
             print_line()
         print_line(evaluation.signature)
-    return report(evaluation.problems)
+    return report([*evaluation.problems, *problems])
+
+
+def _what_ifs(review: str, evaluation: Evaluation) -> tuple[Mapping[ScoredRun, Row], Sequence[Problem]]:
+    from offkey.review.opening import apply_review
+
+    adjudication, problems = apply_review(review, evaluation)
+    return {run: adjudication.what_if(run) for run in evaluation.runs}, problems
