@@ -47,7 +47,7 @@ class Intervals(Task):
         if key is None or any(side.format != "Anafora" for side in (key, *(run.side for run in evaluation.runs))):
             return {}
         is_about_time = evaluation.task == self.name or any(each.label in _TELLTALES for each in key.annotations())
-        return {anafora.TASK.name: "Track 1: parsing", self.name: "Track 2: intervals"} if is_about_time else {}
+        return {anafora.TASK.name: "Track 1", self.name: "Track 2"} if is_about_time else {}
 
 
 TASK = Intervals()

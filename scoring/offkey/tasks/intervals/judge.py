@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from offkey.model import NOTHING, Annotation, Cause, Counts, Judgment, Outcome, Span
 from offkey.model.timeline import Interval, common_parts
+from offkey.tasks.composition import parts_of
 from offkey.tasks.intervals.context import Context, Quirk
 from offkey.tasks.intervals.expression import Expression, Status
 from offkey.tasks.intervals.scate import Interpreter, top_level
@@ -100,20 +101,6 @@ class Comparison:
                 score = self.context.choose(Quirk.TWICE, official, score) if is_twice else official
             credits[own.annotation] = Credit(own, score, tuple(other.annotation for other in others))
         return credits
-
-
-def parts_of(annotation: Annotation) -> list[Annotation]:
-    """It and all that it links to, at any depth, parts before wholes."""
-    found: dict[Annotation, None] = {}
-
-    def visit(each: Annotation) -> None:
-        for _, part in each.links:
-            if part not in found:
-                visit(part)
-        found[each] = None
-
-    visit(annotation)
-    return list(found)
 
 
 def _extent(spans: Sequence[Span]) -> list[Span]:
