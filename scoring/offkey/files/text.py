@@ -15,7 +15,9 @@ def decode(data: bytes, file: str, encoding: str | None = None) -> str:
 
     from charset_normalizer import from_bytes
 
-    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    readings = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0)
+    # Not `.best()`, which goes by letter frequencies and can take the one “α” of a valid UTF-8 table for “Î±”.
+    best = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)
     if best is None:
         raise OffkeyError("It is not UTF-8, UTF-16 or Windows-1252 text. Name its encoding with --encoding.", file)
     return str(best)
