@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import random
 import subprocess
 import sys
 import tarfile
@@ -22,6 +23,14 @@ SPANISH = "Niño con fiebre y dolor torácico.\r\nSegunda línea €\r\n"
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_decoding_drops_a_bom_and_keeps_line_ends(encoding):
     assert decode(SPANISH.encode(encoding), "f") == SPANISH
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_unicode_is_never_taken_for_windows_1252(encoding):
+    rng = random.Random(0)
+    pieces = ["the cat ", "12\t", "\n", "<x>", *"αβ°µ×→€—“éñ中😀\u200b\x0c"]
+    texts = ["".join(rng.choices(pieces, k=rng.choice([1, 3, 10, 100]))) for _ in range(300)]
+    assert [decode(text.encode(encoding), "f") for text in texts] == texts
 
 
 def test_lines_break_only_at_line_ends():

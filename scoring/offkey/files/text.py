@@ -1,6 +1,7 @@
 """Bytes to text."""
 
 import codecs
+import math
 
 from offkey.model import OffkeyError
 
@@ -15,7 +16,8 @@ def decode(data: bytes, file: str, encoding: str | None = None) -> str:
 
     from charset_normalizer import from_bytes
 
-    readings = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0)
+    # Tables and markup can look like noise, so no reading is turned down for its looks.
+    readings = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
     # Not `.best()`, which goes by letter frequencies and can take the one “α” of a valid UTF-8 table for “Î±”.
     best = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)
     if best is None:
