@@ -5,7 +5,7 @@ import pkgutil
 from collections.abc import Callable
 
 from PySide6.QtCore import QByteArray, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QCloseEvent
+from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QWidget
 
 import offkey_gui.panes
@@ -50,8 +50,6 @@ class Window(QMainWindow):
         self.under_inspector = column()
         self.judgment_columns: list[Callable[[], Column[Judgment] | None]] = []
         """Each gives a further column for the judgments table, or None where it does not apply."""
-        self.group_commands: list[QAction] = []
-        """Each acts on all the judgments that are listed. A pane that lists groups offers them as buttons."""
         self.openers: list[Callable[[Inputs], bool]] = []
         """Each may take over opening inputs that it knows, such as a saved review, and says whether it did."""
         self.verdict_of: Callable[[Judgment], str] = lambda judgment: ""
