@@ -143,3 +143,10 @@ def test_every_control_has_an_accessible_name_and_no_shortcut_is_used_twice(ui):
     assert not nameless
     keys = [key.toString() for _, command in ui.window.menus.commands() for key in command.shortcuts()]
     assert len(keys) == len(set(keys))
+
+
+def test_a_swapped_key_and_run_are_put_right_with_one_click(ui):
+    ui.open(SAMPLES / "anafora/parser", SAMPLES / "anafora/gold")
+    assert "wrong way round" in ui.notices
+    ui.click("Swap them")
+    assert (ui.state.evaluation.title, ui.notices) == ("parser against gold", "")

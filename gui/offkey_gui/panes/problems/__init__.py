@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from offkey.model import Problem, Severity
 from offkey.model.wording import counted
 from offkey.tasks.coverage import ONLY_COVERED, RUN_ONLY
+from offkey.tasks.swapping import WRONG_WAY_ROUND
 from offkey_gui.widgets.basic import button
 from offkey_gui.widgets.explanation import ExplanationView, escaped
 from offkey_gui.window import Window
@@ -43,9 +44,14 @@ class Problems(QObject):
         self._window.tabs.show_tab(TITLE)
 
     def remedies(self, problem: Problem) -> dict[str, Callable[[], object]]:
-        if ONLY_COVERED not in problem.message:
-            return {}
-        return {"Score only the rest": lambda: self._window.state.reopen(documents=RUN_ONLY)}
+        state = self._window.state
+        if ONLY_COVERED in problem.message:
+            return {"Score only the rest": lambda: state.reopen(documents=RUN_ONLY)}
+        if WRONG_WAY_ROUND in problem.message and state.evaluation:
+            inputs = state.evaluation.inputs
+            others = tuple(inputs.key if Path(run) == Path(problem.file) else run for run in inputs.runs)
+            return {"Swap them": lambda: self._window.open(inputs._replace(key=problem.file, runs=others))}
+        return {}
 
     def _forget(self) -> None:
         self._announced = None
@@ -83,7 +89,7 @@ class Problems(QObject):
             first = next((problem for problem in grave if self.remedies(problem)), grave[0])
             text = first.message.partition(". ")[0].rstrip(".") + "."
             where = f"{first.document}: " * bool(first.document)
-            show = {"Show the problem" if len(grave) == 1 else f"Show all {len(grave):,} problems": self.show_tab}
+            show = {"Show the problem" if len(grave) == 1 else f"Show all {len(self.found):,} problems": self.show_tab}
             self._window.notices.post("problems", where + text, {**self.remedies(first), **show})
 
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFrame, QHeaderView, QSplitter, QTreeWidget, QTreeWidgetItem
+from PySide6.QtGui import QGuiApplication, QResizeEvent
+from PySide6.QtWidgets import QFrame, QSplitter, QTreeWidget, QTreeWidgetItem
 
 from offkey.files.output import records_as_tsv
 from offkey.model import Counts, Outcome, Progress, Row, RowSource, ScoredRun
@@ -39,6 +39,7 @@ _BEHIND = {
     "SPU": FALSE_ALARMS,
     "NON": frozenset({Outcome.TN}),
 }
+_WIDEST_NAMES, _NARROWEST_CHART = 260, 200
 _CORPUS, _CURRENT = ("corpus", ""), ("current", "")
 
 
@@ -92,11 +93,10 @@ class ScoresPane(RefreshedWhenShown):
         self.tree.itemClicked.connect(self._follow_cell)
         self.tree.itemActivated.connect(self._follow_cell)
         self.chart = LabelChart(window.theme, self._follow_bar)
-        halves = QSplitter()
+        halves = self._halves = QSplitter()
         halves.setHandleWidth(1)
         halves.addWidget(self.tree)
         halves.addWidget(self.chart)
-        halves.setSizes([620, 380])
         bar = row(self._part, self._signature, button("Copy the table", self._copy, "link"), margins=(6, 3))
         bar.setStretch(1, 1)
         layout = column(bar, halves)
@@ -137,8 +137,6 @@ class ScoresPane(RefreshedWhenShown):
             return
         scores = list(dict.fromkeys(name for each in scored.rows for name in each.scores))
         counts = list(dict.fromkeys(name for each in scored.rows for name in each.columns))
-        # A campaign's own tallies take the whole width.
-        self.chart.setVisible(not scored.run.measure.tallies)
         tree = self.tree
         tree.setSortingEnabled(False)
         tree.clear()
@@ -155,12 +153,27 @@ class ScoresPane(RefreshedWhenShown):
             (items[item.source.parent] if item.source.parent else tree.invisibleRootItem()).addChild(item)
         if headline := items.get(scored.run.measure.name):
             headline.setExpanded(True)
-        tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         for index in range(1, tree.columnCount()):
             tree.headerItem().setTextAlignment(index, RIGHT)
-            tree.resizeColumnToContents(index)
-            tree.setColumnWidth(index, tree.columnWidth(index) + 6)
+            heading = tree.fontMetrics().horizontalAdvance(tree.headerItem().text(index)) + 14
+            tree.setColumnWidth(index, max(tree.sizeHintForColumn(index) + 8, heading))
         tree.setSortingEnabled(True)
+        self._share_room()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._share_room()
+
+    def _share_room(self) -> None:
+        """The table comes first. The chart goes beside it if there is room, and otherwise under it."""
+        tree = self.tree
+        names = min(tree.sizeHintForColumn(0) + 8, _WIDEST_NAMES)
+        numbers = sum(map(tree.columnWidth, range(1, tree.columnCount()))) + tree.verticalScrollBar().sizeHint().width()
+        numbers += 2 * self._halves.handleWidth()
+        spare = self.width() - names - numbers
+        is_beside = spare >= _NARROWEST_CHART
+        self._halves.setOrientation(Qt.Orientation.Horizontal if is_beside else Qt.Orientation.Vertical)
+        self._halves.setSizes([names + numbers, spare] if is_beside else [3000, 2000])
+        tree.setColumnWidth(0, names if is_beside else names + max(spare, 0))
 
     def _follow_cell(self, item: QTreeWidgetItem, index: int) -> None:
         if isinstance(item, _Item):
