@@ -8,7 +8,7 @@ from offkey.analysis.roots import Dependencies
 from offkey.model import Annotation, Judgment, Outcome, Progress, ScoredRun, no_progress
 from offkey.model.records import selected_text
 
-DOCUMENT, LABEL = "document", "label"
+DOCUMENT = "document"
 
 
 class Listing:
@@ -45,7 +45,7 @@ class Listing:
         }
         if by_document and run.rules.has_text:
             shelves.setdefault(DOCUMENT, dict(sorted(by_document.items())))
-        shelves[LABEL] = dict(sorted(by_label.items()))
+        shelves[run.rules.label_noun] = dict(sorted(by_label.items()))
         self.shelves = shelves
         """The ways to browse: for each noun, the judgments under each name."""
         self.headline = run.headline
@@ -59,7 +59,7 @@ class Listing:
     def shelf_of(self, judgment: Judgment, noun: str) -> str:
         if noun == self.run.rules.unit_noun:
             return judgment.unit
-        return judgment.label if noun == LABEL else judgment.document
+        return judgment.label if noun == self.run.rules.label_noun else judgment.document
 
     def dependencies(self, unit: str) -> Dependencies:
         if unit not in self._dependencies:

@@ -113,7 +113,8 @@ class ItemTable(QTableView, Generic[Item]):
             for index, column in enumerate(columns):
                 mode = QHeaderView.ResizeMode.Interactive if column.width else QHeaderView.ResizeMode.Stretch
                 header.setSectionResizeMode(index, mode)
-                header.resizeSection(index, self.fontMetrics().horizontalAdvance("0") * column.width + 12)
+                cells, title = (self.fontMetrics().horizontalAdvance(each) for each in ("0", column.title))
+                header.resizeSection(index, max(cells * column.width, title + 4) + 12)
 
     def set_items(self, items: Sequence[Item]) -> None:
         self._unsorted = items

@@ -140,7 +140,8 @@ class _Account:
         judgment = self._judgment
         sides = {name: side[0] for name, side in (("Key", judgment.key), ("Run", judgment.run)) if side}
         shown = list(sides.values())
-        rows: list[tuple[str, list[Phrase]]] = [("Label", [(each.label,) for each in shown])]
+        noun = self._run.rules.label_noun.capitalize()
+        rows: list[tuple[str, list[Phrase]]] = [(noun, [(each.label,) for each in shown])]
         if any(each.anchors for each in shown):
             rows.append(("Offsets", [(each.offsets or _NONE,) for each in shown]))
         stressed = {index for index, (_, cells) in enumerate(rows) if judgment.differs and len(set(cells)) > 1}

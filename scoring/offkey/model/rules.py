@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from offkey.model.annotation import Annotation, Span
 from offkey.model.counts import Counts, total
@@ -32,6 +33,9 @@ class Rules:
     """Measures are all that a task must give. The methods are where campaigns differ."""
 
     unit_noun = "document"
+    label_noun = "label"
+    supporting_roles: Mapping[str, Literal["box", "wash"]] = MappingProxyType({})
+    """Spans in these roles back an annotation up. They are drawn in this way, and only while it is selected."""
     has_text = True
     """False for a campaign that has no source texts at all."""
     tabulates_fields = False
@@ -90,6 +94,10 @@ class Rules:
 
     def explain(self, judgment: Judgment, run: ScoredRun) -> Sequence[Explanation]:
         """What this campaign has to add to the general account of a judgment."""
+        return ()
+
+    def describe(self, annotation: Annotation, run: ScoredRun) -> Sequence[Explanation]:
+        """In place of `explain`, for a run that was opened with no key."""
         return ()
 
 

@@ -20,6 +20,8 @@ class Side:
     """How its files count offsets, in the words of `--offsets`; empty for the way that spans count."""
     layout: Any = None
     """Whatever the task must remember to write a copy. Nothing else looks inside."""
+    is_pooled: bool = False
+    """It holds many systems' responses with the offsets that each gave, which are not checked and vouch for nothing."""
 
     def annotations(self) -> Iterator[Annotation]:
         for annotations in self.units.values():

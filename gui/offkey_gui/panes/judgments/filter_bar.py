@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from offkey.model import Outcome
 from offkey.model.judgment import DIFFERENCES
-from offkey.model.wording import counted
+from offkey.model.wording import counted, plural
 from offkey_gui.state.filtering import EVERYTHING, FALSE_ALARMS, HITS, MISSES
 from offkey_gui.widgets.basic import Chooser, ElidedLabel, button, column, row
 from offkey_gui.window import Window
@@ -103,7 +103,8 @@ class FilterBar(QWidget):
             if outcomes == chosen.outcomes or any(listing.outcomes[each] for each in outcomes)
         ]
         self._outcome.offer(offered, chosen.outcomes)
-        self._label.offer([("All labels", None), *_choices(listing.labels, chosen.label)], chosen.label)
+        any_label = f"All {plural(listing.run.rules.label_noun)}"
+        self._label.offer([(any_label, None), *_choices(listing.labels, chosen.label)], chosen.label)
         self._cause.offer([("All causes", None), *_choices(listing.causes, chosen.cause)], chosen.cause)
         if not self._search.hasFocus():
             self._search.setText(chosen.search)

@@ -86,7 +86,7 @@ class JudgmentTable(ItemTable[Judgment]):
             *(fitted(unit, 16) if self._state.filter.whole_corpus else []),
             *fitted(offsets, 12),
             *(fitted(outcome, 16) if run.key.name else []),
-            *fitted(Column("Label", _label_text), 17),
+            *fitted(Column(run.rules.label_noun.capitalize(), _label_text), 17),
             *([cause] if run.key.name else []),
             words,
         ]

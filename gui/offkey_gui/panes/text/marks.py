@@ -77,6 +77,7 @@ def _marks(judgment: Judgment, annotations: Iterable[Annotation], half: Outcome,
     drawn = set()
     for annotation in annotations:
         spans = annotation.anchors
-        if annotation.document == document and spans and spans not in drawn:
+        # Twins are drawn once. Where spans have roles, the same words can be cited for different claims.
+        if annotation.document == document and spans and (spans not in drawn or spans[0].role):
             drawn.add(spans)
             yield Mark(annotation, judgment, outcome, spans)

@@ -110,12 +110,15 @@ class Painting:
         tinted_already = set()
         for placed in cell.placed:
             ink = self._brushes.inks[placed.mark.outcome]
-            colour = ink.tint if placed.lane is not None and placed.is_main else ink.faint
-            if placed.is_selected and placed.is_main:
-                colour = ink.strong
+            colour = ink.tint if placed.lane is not None else ink.faint
+            if placed.is_selected:
+                colour = ink.faint if placed.support else ink.strong
             for stretch in placed.stretches:
+                if placed.support == "box":
+                    self._painter.setPen(QPen(ink.colour, 1.5))
+                    self._painter.drawRect(shown.box(*stretch))
                 # Tint upon tint would blot the words out.
-                if placed.is_selected or (placed.mark.annotation.spans and stretch not in tinted_already):
+                elif placed.is_selected or (placed.mark.annotation.spans and stretch not in tinted_already):
                     self._painter.fillRect(shown.box(*stretch), colour)
                     tinted_already.add(stretch)
                 if placed.is_related and not placed.is_selected:
@@ -128,13 +131,14 @@ class Painting:
         if len(placed.stretches) > 1:
             painter.setPen(ink.strong)
             painter.drawLine(QLineF(placed.stretches[0][0], y, placed.stretches[-1][1], y))
-        painter.setPen(ink.thin_line if placed.lane is None else ink.line)
+        painter.setPen(ink.thin_line if placed.lane is None or placed.support else ink.line)
         for left, right in placed.stretches:
             painter.drawLine(QLineF(left, y, right, y))
         if placed.lane is not None:
             if placed.is_selected:
-                painter.fillRect(label_box(shown, placed, self._rows.lane_height), ink.colour)
-            painter.setPen(self._brushes.paper if placed.is_selected else ink.colour)
+                box = label_box(shown, placed, self._rows.lane_height)
+                painter.fillRect(box, ink.tint if placed.support else ink.colour)
+            painter.setPen(self._brushes.paper if placed.is_selected and not placed.support else ink.colour)
             painter.drawText(QPointF(placed.label_left + 3, y + 2 + self._metrics.ascent()), placed.label)
 
     def arcs(self, index: int, height: float) -> None:

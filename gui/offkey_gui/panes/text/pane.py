@@ -14,7 +14,7 @@ from offkey_gui.panes.text.finder import Finder
 from offkey_gui.panes.text.marks import Column, Mark, key_marks, overlaid_marks, run_marks
 from offkey_gui.panes.text.scene import Scene, arcs_of
 from offkey_gui.panes.text.view import TextView
-from offkey_gui.state import Listing
+from offkey_gui.state.listing import DOCUMENT, Listing
 from offkey_gui.widgets.basic import Chooser, boxed, button, column, label, row
 from offkey_gui.window import Window
 
@@ -151,6 +151,7 @@ class TextPane(QWidget):
             lambda each: state.position(each) is not None if each in listing.rank else each.differs,
             listing.run.rules.span_label,
             lambda offset: ruler.to_written(Span(offset, offset)).start,
+            listing.run.rules.supporting_roles,
         )
         self.view.set_scene(scene)
         targets = [each for each in (state.place.annotation, *own) if each and each.document == page.wanted.document]
@@ -202,7 +203,9 @@ def _page(wanted: _Wanted, progress: Progress) -> _Page:
         units: Sequence[str] = sorted({judgment.unit for judgment in judgments} | ({name} & {*beside.units}))
         others = [judgment for unit in units for judgment in beside.judgments(unit)]
         sides.append((f"Run: {beside.name}", run_marks(others, name)))
-    columns = [Column(title, marks, len(text or "")) for title, marks in sides]
+    # Where units are not documents, nothing else on screen says which document this is.
+    where = f" · {name}" * (run.rules.unit_noun != DOCUMENT)
+    columns = [Column(title + where, marks, len(text or "")) for title, marks in sides]
     conventions = {"key": run.key.convention} if has_key else {}
     conventions["run"] = run.side.convention
     rulers = {side: Ruler(PLAIN.declared(words), text) for side, words in conventions.items()}

@@ -25,8 +25,8 @@ class Placed:
 
     mark: Mark
     stretches: list[tuple[float, float]]
-    is_main: bool
-    """False for spans in a supporting role."""
+    support: str
+    """How to draw spans in a supporting role: box or wash. Empty for the others."""
     is_selected: bool
     is_related: bool
     lane: int | None = None
@@ -104,7 +104,7 @@ class Rows:
         crowded_out = max(len(found) - _MOST_MARKS, 0)
         if crowded_out:
             found.sort(key=lambda each: (each[0].judgment is not scene.selected, not scene.is_listed(each[0].judgment)))
-        placed, in_lanes = [], []
+        placed, in_lanes, drawn = [], [], set()
         for mark, spans in found[:_MOST_MARKS]:
             is_selected = mark.judgment is scene.selected
             is_related = mark.annotation in scene.related
@@ -112,8 +112,17 @@ class Rows:
             # A relation has no words of its own to tint.
             for role in dict.fromkeys(span.role for span in spans) if has_lane or mark.annotation.spans else ():
                 own = [span for span in spans if span.role == role]
+                support = scene.supporting_roles.get(role, "")
+                if support and not is_selected:
+                    continue
+                if role:
+                    # The annotations of one judgment often cite the same words in the same role.
+                    likeness = mark.judgment, mark.outcome, scene.span_label(mark.annotation, own[0]), *own
+                    if likeness in drawn:
+                        continue
+                    drawn.add(likeness)
                 stretches = sorted(each for span in own for each in line.stretches(span.start, span.end))
-                placed.append(Placed(mark, stretches, role == mark.spans[0].role, is_selected, is_related))
+                placed.append(Placed(mark, stretches, support, is_selected, is_related))
                 if has_lane:
                     self._label(placed[-1], own[0], line)
                     in_lanes.append(placed[-1])
@@ -135,7 +144,7 @@ class Rows:
 def _assign_lanes(placed: list[Placed]) -> int:
     """Each goes in the first lane with room for its line and its label. Returns how many lanes are used."""
     lanes: list[list[tuple[float, float]]] = []
-    for each in sorted(placed, key=lambda each: (each.stretches[0][0], -each.stretches[-1][1])):
+    for each in sorted(placed, key=lambda each: (each.support, each.stretches[0][0], -each.stretches[-1][1])):
         left = min(each.stretches[0][0], each.label_left)
         right = max(each.stretches[-1][1], each.label_left + each.label_width) + 2
         for index, taken in enumerate([*lanes, []]):

@@ -1,6 +1,7 @@
 """What the text view is asked to show."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple
 
 from offkey.model import Annotation, Judgment, Span
@@ -21,6 +22,7 @@ class Scene(NamedTuple):
     """Listed judgments get a lane and a label. The rest are only tinted and underlined, and take no room."""
     span_label: Callable[[Annotation, Span], str] = lambda annotation, span: annotation.label
     written_offset: Callable[[int], int] = lambda offset: offset
+    supporting_roles: Mapping[str, str] = MappingProxyType({})
 
 
 def arcs_of(annotation: Annotation) -> Iterator[Arc]:
