@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Final, NamedTuple
 
-from offkey.model.annotation import Annotation, digest
+from offkey.model.annotation import Annotation, Span, digest
 from offkey.model.counts import Counts
 
 
@@ -84,6 +84,10 @@ class Judgment:
         anchors = self.first.anchors
         start, end, _ = anchors[0] if anchors else (-1, -1, "")
         return self.document, start, -end, self.label
+
+    def outcome_at(self, annotation: Annotation, span: Span) -> Outcome | None:
+        """For a subclass whose annotations can be right in one place and wrong in another."""
+        return None
 
 
 def judgment_ids(judgments: Iterable[Judgment]) -> dict[Judgment, str]:

@@ -68,7 +68,8 @@ def overlaid_marks(judgments: Iterable[Judgment], document: str) -> Iterator[Mar
         ours = list(_marks(judgment, judgment.key, Outcome.FN, document))
         yield from ours
         for mark in _marks(judgment, judgment.run, Outcome.FP, document):
-            if judgment.differs or all(mark.spans != other.spans for other in ours):
+            is_wrong = judgment.differs and mark.outcome is not Outcome.TP
+            if is_wrong or all(mark.spans != other.spans for other in ours):
                 yield mark
 
 
@@ -80,4 +81,7 @@ def _marks(judgment: Judgment, annotations: Iterable[Annotation], half: Outcome,
         # Twins are drawn once. Where spans have roles, the same words can be cited for different claims.
         if annotation.document == document and spans and (spans not in drawn or spans[0].role):
             drawn.add(spans)
-            yield Mark(annotation, judgment, outcome, spans)
+            by_outcome: dict[Outcome, list[Span]] = {}
+            for span in spans:
+                by_outcome.setdefault(judgment.outcome_at(annotation, span) or outcome, []).append(span)
+            yield from (Mark(annotation, judgment, each, tuple(own)) for each, own in by_outcome.items())
