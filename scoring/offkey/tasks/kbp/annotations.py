@@ -7,6 +7,7 @@ from offkey.model import Annotation, Field
 from offkey.offsets.conventions import Convention
 from offkey.tasks.kbp.corpus.texts import Corpus
 from offkey.tasks.kbp.rows import NIL, ROLES, Row, cell_of, parse_spans, spans_of
+from offkey.tasks.kbp.slots import is_date
 
 OFFICIAL = Convention("utf16", inclusive=True)
 
@@ -36,7 +37,9 @@ class Annotator:
         if row.verdict:
             fields += [("judgment", row.verdict), ("offset judgments", " ".join(row.offset_verdicts))]
             fields.append(("class", str(row.answer)))
-        text = row.filler or NIL * is_nil(row) or None
+        # A date is normalised, so it says nothing of what its offsets should select.
+        is_cited_date = is_date(row.slot) and self.corpus.has_text(row.document)
+        text = None if is_cited_date else row.filler or NIL * is_nil(row) or None
         annotation = Annotation(
             row.document, row.slot, spans, tuple(fields), "", origin.file, row.line, written, text, row.confidence
         )

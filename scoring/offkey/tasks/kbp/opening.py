@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from offkey.files.source import Source
-from offkey.model import OffkeyError, Problem, Rules, Side
-from offkey.tasks.kbp.annotations import OFFICIAL, Annotations, Annotator, Origin
+from offkey.model import OffkeyError, Problem, Rules, Severity, Side
+from offkey.tasks.kbp.annotations import OFFICIAL, Annotations, Annotator, Origin, is_nil
 from offkey.tasks.kbp.corpus.texts import Corpus
-from offkey.tasks.kbp.filling.pool import Matching
+from offkey.tasks.kbp.filling.pool import Matching, right_answers
 from offkey.tasks.kbp.filling.rules import FillingRules
 from offkey.tasks.kbp.filling.scope import scope_of
 from offkey.tasks.kbp.overruns import overruns
@@ -39,8 +39,10 @@ def open_inputs(request: Request, validate: bool = False) -> Reading:
         _Read(source, sheet, kind, *read_rows(sheet, kind, matching.needs_offsets))
         for source, sheet, kind in zip(request.sources, sheets, kinds, strict=True)
     ]
+    for file in files[request.key is not None :]:
+        file.rows[:] = _responses(file) if request.key else [row for row in file.rows if not is_nil(row)]
     cited = {row.document for file in files for row in file.rows} - {""}
-    annotator = Annotator(Corpus(request.text, cited, options["doc_offsets"], request.progress))
+    annotator = Annotator(Corpus(request, cited))
     key = _side(files.pop(0), annotator, options["key_offsets"]) if request.key else None
     runs = [_side(file, annotator, options["offsets"]) for file in files]
     shared = list(annotator.corpus.problems)
@@ -58,7 +60,7 @@ def open_inputs(request: Request, validate: bool = False) -> Reading:
     else:
         from offkey.tasks.kbp.temporal.rules import TemporalRules
 
-        rules = TemporalRules(annotator, kinds[0], queries or {})
+        rules = TemporalRules(annotator, kinds[0], queries or {}, matching.nocase)
     for index, (file, run) in enumerate(zip(files, runs, strict=True)):
         found = _validated(file, request, queries) if validate else file.problems
         runs[index] = replace(run, problems=[*_by_line([*found, *overruns(run, annotator)]), *shared])
@@ -76,9 +78,17 @@ def _kinds(sheets: Sequence[Sheet], has_key: bool, queries: Mapping[str, Query] 
     if asked and (asked is Kind.RESPONSES) != (leading in (Kind.ASSESSMENTS, Kind.RESPONSES)):
         raise OffkeyError(f"It holds {leading.value}, but --queries is for the other task.", first.label)
     for sheet in sheets[1:]:
-        if sheet.kind not in (None, wanted) and sheet.kind:
+        if sheet.kind not in (None, wanted, leading) and sheet.kind:
             raise OffkeyError(f"It holds {sheet.kind.value}, but {first.label} calls for {wanted.value}.", sheet.label)
-    return [first.kind or wanted, *[wanted] * (len(sheets) - 1)]
+    return [sheet.kind or wanted for sheet in sheets]
+
+
+def _responses(file: _Read) -> list[Row]:
+    if file.kind is not Kind.ASSESSMENTS:
+        return file.rows
+    message = "These are assessments, so they are scored as a run that gives each of their right answers once."
+    file.problems.append(file.sheet.problem(None, message, Severity.NOTE))
+    return right_answers(file.rows)
 
 
 def _side(file: _Read, annotator: Annotator, declared: Sequence[str]) -> Side:
@@ -90,7 +100,8 @@ def _side(file: _Read, annotator: Annotator, declared: Sequence[str]) -> Side:
     origin = Origin(file.sheet.label, convention)
     units = {query: Annotations(by_query[query], annotator, origin) for query in sorted(by_query)}
     layout = Layout(file.source, file.sheet, file.kind, annotator)
-    return Side(file.source.name, units, file.problems, file.source.label, file.kind.value, str(convention), layout)
+    name, path, is_pooled = file.source.name, file.source.label, file.kind is Kind.ASSESSMENTS
+    return Side(name, units, file.problems, path, file.kind.value, str(convention), layout, is_pooled)
 
 
 def _validated(file: _Read, request: Request, queries: Mapping[str, Query] | None) -> list[Problem]:

@@ -8,8 +8,6 @@ from offkey.tasks.kbp.rows import spans_of
 
 
 def overruns(side: Side, annotator: Annotator) -> Iterator[Problem]:
-    if not annotator.corpus.is_given:
-        return
     for annotations in side.units.values():
         for row in annotator.view(annotations).rows:
             extent = annotator.corpus.extent(row.document)

@@ -5,12 +5,12 @@ from collections.abc import Collection, Mapping
 from functools import partial
 
 from offkey.files.source import Source, SourceFile
-from offkey.files.texts import TextFinder
-from offkey.model import Document, OffkeyError, Problem, Progress, Severity, no_progress
+from offkey.model import Document, OffkeyError, Problem, Progress, Severity
 from offkey.model.wording import counted, listed
 from offkey.offsets.conventions import Convention, Ruler
 from offkey.tasks.kbp.corpus.lists import listed_offsets
 from offkey.tasks.kbp.corpus.stream import Cursor, Extent, units_in, unread
+from offkey.tasks.task import Request
 
 
 class _Shelf:
@@ -44,16 +44,15 @@ class _Shelf:
 
 
 class Corpus:
-    def __init__(
-        self, source: Source | None, cited: Collection[str], doc_offsets: str | None, progress: Progress = no_progress
-    ) -> None:
+    def __init__(self, request: Request, cited: Collection[str]) -> None:
+        """A file of its own serves for a document, too. Only a folder that was asked for is searched or indexed."""
+        source, doc_offsets, progress = request.text, request.options["doc_offsets"], request.progress
         self.problems: list[Problem] = []
         self._shelves: dict[SourceFile, _Shelf] = {}
         self._extents: dict[str, Extent] = {}
         self._rulers: dict[tuple[str, Convention], Ruler] = {}
-        self.is_given = source is not None
-        finder = TextFinder([source])
-        self.documents = {name: finder.document(name) if source else Document(name) for name in cited}
+        finder = request.texts()
+        self.documents = {name: finder.document(name) for name in cited}
         if source is None:
             return
         if wanted := {name for name, document in self.documents.items() if not document.has_text}:
@@ -63,10 +62,13 @@ class Corpus:
                 self._follow_index(source, wanted, progress)
         for shelf in self._shelves.values():
             for name in shelf.positions.keys() & self._extents.keys():
-                self.documents[name] = Document(name, partial(shelf.fetch, name), shelf.file.label, is_slow=True)
+                self.documents[name] = Document(name, partial(shelf.fetch, name), is_slow=True)
         if absent := sorted(name for name, document in self.documents.items() if not document.has_text):
             message = f"It lacks {len(absent):,} of the {counted(len(cited), 'cited document')}: {listed(absent)}."
             self.problems.append(Problem(Severity.WARNING, message, source.label))
+
+    def has_text(self, name: str) -> bool:
+        return name in self.documents and self.documents[name].has_text
 
     def extent(self, name: str) -> Extent | None:
         document = self.documents.get(name)

@@ -5,27 +5,25 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from offkey.model import Annotation, Explanation, Judgment, Mention, Phrase, ScoredRun, Table
+from offkey.model import Annotation, Explanation, Judgment, Mention, Phrase, ScoredRun
 from offkey.model.wording import listed
 from offkey.tasks.kbp.filling.judge import UNASSESSED
 from offkey.tasks.kbp.filling.marking import answers_of
 from offkey.tasks.kbp.filling.pool import Pool, merit
-from offkey.tasks.kbp.filling.words import CODES, OFFSET_VERDICTS
+from offkey.tasks.kbp.filling.words import CODES
 from offkey.tasks.kbp.rows import ROLES, Row
 
 if TYPE_CHECKING:
     from offkey.tasks.kbp.filling.rules import FillingRules
 
-_LONGEST_SNIPPET = 1000
 _MOST_ANSWERS = 8
 
 
 def explain(rules: FillingRules, judgment: Judgment, run: ScoredRun) -> list[Explanation]:
     pool = rules.pool(run.annotations(judgment.unit)[0], judgment.label)
     shown = next((each for each in judgment.run if each.document), judgment.first)
-    query = rules.queries.get(judgment.unit)
-    title = f"{judgment.label} of {query.name if query else judgment.unit}"
-    return [Explanation(title, tuple(_paragraphs(rules, judgment, run, pool)), _evidence(rules, shown, run))]
+    title = rules.question(judgment.unit, judgment.label)
+    return [Explanation(title, tuple(_paragraphs(rules, judgment, run, pool)), rules.citations(shown, run))]
 
 
 def _paragraphs(rules: FillingRules, judgment: Judgment, run: ScoredRun, pool: Pool) -> Iterator[Phrase]:
@@ -37,7 +35,10 @@ def _paragraphs(rules: FillingRules, judgment: Judgment, run: ScoredRun, pool: P
     if judgment.code == "r" and response and (first := _first_with_same_answer(rules, judgment, run, pool)):
         yield ("The earlier response is ", Mention(f"“{first.text}”", first), ".")
     if len(documents := list(dict.fromkeys(each.document for each in judgment.key))) > 1:
-        yield (f"The key has this answer in {listed(documents)}.",)
+        firsts = {each.document: each for each in reversed(judgment.key)}
+        links = [piece for name in documents[:_MOST_ANSWERS] for piece in (", ", Mention(name, firsts[name]))]
+        more = f" and {len(documents) - _MOST_ANSWERS:,} more" * (len(documents) > _MOST_ANSWERS)
+        yield ("The key has this answer in ", *links[1:], f"{more}.")
     answers = answers_of(judgment.label, pool)
     if answers and judgment.differs and not judgment.key:
         fillers = list(dict.fromkeys(f"“{pool.evidence(answer.number)[0].filler}”" for answer in answers))
@@ -65,16 +66,3 @@ def _first_with_same_answer(rules: FillingRules, judgment: Judgment, run: Scored
 
     hits = (each for each in run.judgments(judgment.unit) if each.label == judgment.label and each.code in ("C", "R"))
     return next((each.run[0] for each in hits if answer(each.run[0]) == answer(judgment.run[0])), None)
-
-
-def _evidence(rules: FillingRules, annotation: Annotation, run: ScoredRun) -> Table | None:
-    """What the assessors see of it."""
-    assessment, row = rules.assessment(annotation), rules.annotator.row_of(annotation)
-    text, rows = run.text(annotation.document), []
-    for column, role in enumerate(ROLES[:3]):
-        if spans := [span for span in annotation.spans if span.role == role]:
-            words = " … ".join(text[span.start : span.end][:_LONGEST_SNIPPET] for span in spans) if text else ""
-            verdict = assessment.offset_verdicts[column] if assessment else ""
-            name = ", ".join(filter(None, [role.capitalize(), OFFSET_VERDICTS.get(verdict, verdict)]))
-            rows.append(((name,), (" ".join(words.split()) or (row.written or row.offsets)[column],)))
-    return Table(("Offsets", "Text" if text else ""), tuple(rows)) if rows else None

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from offkey.tasks.kbp import java
 from offkey.tasks.kbp.rows import Row
+from offkey.tasks.kbp.slots import SINGLE_VALUED
 
 PRECEDENCE = ("C", "R", "I", "X", "W")
 RIGHT = ("C", "R")
@@ -107,6 +108,14 @@ class Pool:
             if not answers.isdisjoint(group):
                 answers -= group
                 answers.add(entry.answer)
+
+
+def right_answers(key: Iterable[Row]) -> list[Row]:
+    """The best row of each answer."""
+    best: dict[object, Row] = {}
+    for row in sorted((row for row in key if row.verdict in RIGHT), key=merit):
+        best.setdefault((row.query, row.slot, row.slot in SINGLE_VALUED or row.answer or -len(best)), row)
+    return list(best.values())
 
 
 def merit(row: Row) -> tuple[object, ...]:

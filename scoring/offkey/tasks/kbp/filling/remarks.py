@@ -63,7 +63,11 @@ def _offsets(marks: Sequence[Mark]) -> str:
         verdicts = Counter(row.offset_verdicts[column] for row in assessments)
         parts = [f"{number:,} {OFFSET_VERDICTS.get(code, code)}" for code, number in verdicts.most_common()]
         sentences.append(f"{role.capitalize()}: {', '.join(parts)}.")
-    return " ".join(["Their offsets, which no official score uses.", *sentences]) if assessments else ""
+    return (
+        " ".join(["The judgments of their offsets, which no official score uses (our reading).", *sentences])
+        if assessments
+        else ""
+    )
 
 
 def _surplus(marks: Sequence[Mark]) -> str:

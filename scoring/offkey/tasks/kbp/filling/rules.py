@@ -4,8 +4,9 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
-from offkey.model import Annotation, Counts, Explanation, Judgment, Measure, Problem, Rules, ScoredRun, Side, Span
+from offkey.model import Annotation, Counts, Explanation, Judgment, Measure, Problem, ScoredRun, Side, Span
 from offkey.tasks.kbp.annotations import Annotator
+from offkey.tasks.kbp.citing import CitingRules
 from offkey.tasks.kbp.filling.judge import Judge
 from offkey.tasks.kbp.filling.marking import assessment_of
 from offkey.tasks.kbp.filling.measures import WAYS
@@ -20,22 +21,17 @@ if TYPE_CHECKING:
     from offkey.tasks.amending import Amending
 
 
-class FillingRules(Rules):
-    unit_noun = "query"
-
+class FillingRules(CitingRules):
     def __init__(
         self, annotator: Annotator, matching: Matching, scope: Scope, key: Side | None, queries: Mapping[str, Query]
     ) -> None:
-        self.annotator = annotator
         self.matching = matching
         self.scope = scope
-        self.queries = queries
         self._key = key.units if key else {}
         rows = (row for own in self._key.values() for row in annotator.view(own).rows)
         self.judge = Judge(annotator, matching, scope, cache(lambda: matching.table_size(rows)))
-        super().__init__(
-            [Measure(way.name, way.title, partial(self.judge.judge, way), official=way.official) for way in WAYS]
-        )
+        measures = [Measure(way.name, way.title, partial(self.judge.judge, way), official=way.official) for way in WAYS]
+        super().__init__(measures, annotator, queries)
 
     @property
     def amending(self) -> "Amending":
@@ -53,12 +49,14 @@ class FillingRules(Rules):
         return remarks(self, run)
 
     def span_label(self, annotation: Annotation, span: Span) -> str:
-        name = annotation.label if span.role == FILLER else span.role
-        assessment = self.assessment(annotation)
-        if assessment is None or span.role not in ROLES[:3]:
-            return name
-        verdict = assessment.offset_verdicts[ROLES.index(span.role)]
-        return f"{name} · {'offsets ' * (span.role == FILLER)}{OFFSET_VERDICTS.get(verdict, verdict)}"
+        name, noun = (annotation.label, "offsets ") if span.role == FILLER else (span.role, "")
+        verdict = self.offset_verdict(annotation, span.role)
+        return f"{name} · {noun}{verdict}" if verdict else name
+
+    def offset_verdict(self, annotation: Annotation, role: str) -> str:
+        assessment = self._assessment(annotation)
+        code = dict(zip(ROLES, assessment.offset_verdicts, strict=False)).get(role, "") if assessment else ""
+        return OFFSET_VERDICTS.get(code, code)
 
     def explain(self, judgment: Judgment, run: ScoredRun) -> Sequence[Explanation]:
         from offkey.tasks.kbp.filling.explaining import explain
@@ -73,7 +71,7 @@ class FillingRules(Rules):
     def pool(self, key: Sequence[Annotation], slot: str) -> Pool:
         return self.judge.pools(key)[0].get(slot) or Pool((), self.matching, int)
 
-    def assessment(self, annotation: Annotation) -> Row | None:
+    def _assessment(self, annotation: Annotation) -> Row | None:
         """A key's own row, or the one that a response matches in the key as it was read."""
         row = self.annotator.row_of(annotation)
         if row.verdict:

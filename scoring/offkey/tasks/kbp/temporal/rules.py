@@ -12,12 +12,12 @@ from offkey.model import (
     Annotation,
     Cause,
     Counts,
+    Edits,
     Explanation,
     Judgment,
     Measure,
     Outcome,
     Problem,
-    Rules,
     ScoredRun,
     Scores,
     Severity,
@@ -29,7 +29,9 @@ from offkey.model import (
 )
 from offkey.model.timeline import Bar, Interval, whole_day
 from offkey.model.wording import counted, listed
+from offkey.tasks.amending import NO_EDITS, Amending, Ruling, Verdict, replacing
 from offkey.tasks.kbp.annotations import Annotator
+from offkey.tasks.kbp.citing import CitingRules
 from offkey.tasks.kbp.queries import Query
 from offkey.tasks.kbp.rows import CONSTRAINTS, DATE, FILLER, NIL, Kind
 from offkey.tasks.kbp.temporal.dates import (
@@ -51,23 +53,33 @@ def _with_mean(counts: Counts) -> Scores:
     return {**precision_recall(counts), "mean": ratio(counts.key_hits, counts.key)}
 
 
-class TemporalRules(Rules):
-    unit_noun = "query"
+class _WholeTuples(Amending):
+    """A judgment is about up to four lines at once, so a verdict takes or drops them together."""
 
-    def __init__(self, annotator: Annotator, kind: Kind, queries: Mapping[str, Query]) -> None:
-        self._annotator = annotator
-        self._queries = queries
+    task_name = "TSF"
+    takes_corrections = False
+
+    def amend(self, ruling: Ruling, key: Sequence[Annotation]) -> Edits:
+        if ruling.verdict is Verdict.RUN_RIGHT:
+            return replacing(ruling.unit, ruling.key, ruling.run)
+        return replacing(ruling.unit, ruling.key, ()) if ruling.verdict is Verdict.NEITHER else NO_EDITS
+
+
+class TemporalRules(CitingRules):
+    amending = _WholeTuples()
+
+    def __init__(self, annotator: Annotator, kind: Kind, queries: Mapping[str, Query], nocase: bool) -> None:
+        self._nocase = nocase
         self._is_2011 = kind is Kind.TEMPORAL_2011
         strict, lenient = partial(self._judge, False), partial(self._judge, True)
         if self._is_2011:
-            super().__init__([Measure("tuples", "Tuple score", strict, official=True)])
+            measures = [Measure("tuples", "Tuple score", strict, official=True)]
         else:
-            super().__init__(
-                [
-                    Measure("tuples", "Mean tuple score", lenient, _with_mean, lead="mean"),
-                    Measure("nil-earns-nothing", "Mean tuple score, with 0 for NIL", strict, _with_mean, lead="mean"),
-                ]
-            )
+            measures = [
+                Measure("tuples", "Mean tuple score", lenient, _with_mean, lead="mean"),
+                Measure("nil-earns-nothing", "Mean tuple score, with 0 for NIL", strict, _with_mean, lead="mean"),
+            ]
+        super().__init__(measures, annotator, queries)
 
     def scored_units(self, key: Side, run: Side) -> Iterable[str]:
         return sorted({*key.units, *run.units}) if self._is_2011 else key.units
@@ -97,12 +109,11 @@ class TemporalRules(Rules):
         table = Table(
             tuple(header), tuple(tuple((cell,) for cell in row) for row in zip(*columns, strict=True)), stressed
         )
-        query = self._queries.get(judgment.unit)
-        title = f"{query.name}, {judgment.label}, {query.filler}" if query else "Dates"
+        title = self.question(judgment.unit, judgment.label)
         return [Explanation(title, tuple(paragraphs), table, (*judgment.key, *judgment.run))]
 
     def claim(self, annotation: Annotation) -> Hashable:
-        row = self._annotator.row_of(annotation)
+        row = self.annotator.row_of(annotation)
         return None if row.constraint == NIL else (row.slot, row.filler, row.constraint, dates_of([row]))
 
     def bars(self, judgment: Judgment) -> Sequence[Bar]:
@@ -122,7 +133,7 @@ class TemporalRules(Rules):
         return whole_day(day) if day else None
 
     def _dates(self, annotations: Iterable[Annotation]) -> Dates:
-        return dates_of(map(self._annotator.row_of, annotations))
+        return dates_of(map(self.annotator.row_of, annotations))
 
     def _judge(
         self, nil_is_undated: bool, query: str, key: Sequence[Annotation], run: Sequence[Annotation]
@@ -131,7 +142,9 @@ class TemporalRules(Rules):
         tuples: defaultdict[Hashable, tuple[list[Annotation], list[Annotation]]] = defaultdict(lambda: ([], []))
         for side, annotations in enumerate((key, run)):
             for each in annotations:
-                tuples[(each.label, each.get("filler")) if self._is_2011 else None][side].append(each)
+                filler = str(each.get("filler"))
+                name = (each.label, filler.lower() if self._nocase else filler) if self._is_2011 else None
+                tuples[name][side].append(each)
         return [self._pair(query, _stated(ours), _stated(theirs), nil_is_undated) for ours, theirs in tuples.values()]
 
     def _pair(
@@ -152,8 +165,17 @@ class TemporalRules(Rules):
         counts = Counts(1, 1, score, score)
         if differing := [name for name, one, other in zip(CONSTRAINTS, ours, theirs, strict=True) if one != other]:
             reason = f"{listed(differing)} differ{'s' * (len(differing) == 1)}"
+            key, run = _led_by(differing, key, run), _led_by(differing, run, key)
             return Judgment(query, Outcome.NEAR_MISS, key, run, counts, "dates", reason)
         return Judgment(query, Outcome.TP, key, run, counts)
+
+
+def _led_by(differing: Sequence[str], own: Sequence[Annotation], other: Sequence[Annotation]) -> tuple[Annotation, ...]:
+    """The first line stands for its side, so it should be one that differs, and one that the other side gives too."""
+    shared = {each.get("constraint") for each in other}
+    names = sorted(differing, key=lambda name: name not in shared)
+    rank: dict[object, int] = {name: index for index, name in enumerate(names)}
+    return tuple(sorted(own, key=lambda each: rank.get(each.get("constraint"), len(rank))))
 
 
 def _stated(annotations: Sequence[Annotation]) -> tuple[Annotation, ...]:
