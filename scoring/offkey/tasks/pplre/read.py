@@ -1,0 +1,152 @@
+"""The three tables: curated examples, predictions and sentences."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from offkey.files.columns import Column, Layout, columns_for, find_columns
+from offkey.files.source import SourceFile
+from offkey.files.table import Table, TableRow, decimal_number, read_table, unquoted, whole_number
+from offkey.model import OffkeyError, Options, Problem, Severity
+from offkey.tasks.pplre.names import tokens
+
+ORGANISM, PROTEIN, LOCATION = "organism", "protein", "location"
+ARGUMENTS = {"PL": (PROTEIN, LOCATION), "PO": (ORGANISM, PROTEIN), "OPL": (ORGANISM, PROTEIN, LOCATION)}
+
+_PSID = Column("psid", ("A.PSID",), required=True)
+_SENTENCE = Column("sentence", ("SENTENCE_ID", "A.SENTENCE_ID", "SENTENCE_IDS"), required=True)
+_PREDICTION_COLUMNS = (
+    Column("id", ("TUPLE_ID",)),
+    Column("protein", ("P.PROTEIN", "PROTEIN_NAME"), required=True),
+    Column("protein_psid", required=True),
+    Column("protein_sentence", ("PROTEIN_SENTENCE_ID",), required=True, numeric=True),
+    Column("other", ("LOCATION", "ORGANISM", "P.LOCATION", "P.ORGANISM", "P.ORGANISISM"), required=True),
+    Column("other_psid", ("LOCATION_PSID", "ORGANISM_PSID"), required=True),
+    Column("other_sentence", ("LOCATION_SENTENCE_ID", "ORGANISM_SENTENCE_ID"), required=True, numeric=True),
+    Column("confidence", ("P.CONFIDENCE", "SCORE"), required=True, numeric=True),
+)
+_LABELS = {"1": True, "1.0": True, "true": True, "0": False, "0.0": False, "false": False}
+
+
+class Example(NamedTuple):
+    id: str
+    psid: str
+    passage: str
+    """Sentence numbers, joined by commas."""
+    names: Mapping[str, str]
+    holds: bool
+    line: int
+
+
+class Named(NamedTuple):
+    name: str
+    psid: str
+    sentence: int
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        return tokens(self.name), self.psid, self.sentence
+
+
+class Prediction(NamedTuple):
+    id: str
+    arguments: Mapping[str, Named]
+    confidence: float
+    written_confidence: str
+    file: str
+    line: int
+
+
+def read_examples(file: SourceFile, relation: str, options: Options) -> tuple[list[Example], Layout, list[Problem]]:
+    names = [Column(each, (f"A.{each}",), required=each in ARGUMENTS[relation]) for each in ARGUMENTS["OPL"]]
+    columns = (Column("id", ("TUPLE_ID", "A.TUPLE_ID")), _PSID, _SENTENCE, *names, Column("label"))
+    layout = columns_for(read_table(file, quoting=False), columns, options, is_key=True)
+    examples, problems = [], _unread_sheets(layout.table)
+    for row in layout.body:
+        try:
+            examples.append(_example(row, layout.places))
+        except ValueError as error:
+            problems.append(Problem(Severity.ERROR, f"{error} The row is left out.", file.label, row.line))
+    if not examples:
+        raise OffkeyError(f"The key has no examples. {problems[0].message if problems else ''}".strip(), file.label)
+    return examples, layout, problems
+
+
+def _example(row: TableRow, places: Mapping[str, int]) -> Example:
+    def cell(name: str) -> str:
+        return row.cell(places.get(name))
+
+    label = unquoted(cell("label")).lower() if "label" in places else "1"
+    if label not in _LABELS:
+        raise ValueError(f"The label is “{label}”, but must be 1 for a true relation or 0 for a negative example.")
+    passage = ",".join(str(_sentence(part)) for part in cell("sentence").strip('"“” ').split(","))
+    names = {name: cell(name) for name in ARGUMENTS["OPL"]}
+    return Example(cell("id"), _psid(cell("psid")), passage, names, _LABELS[label], row.line)
+
+
+def read_predictions(file: SourceFile, relation: str, options: Options) -> tuple[list[Prediction], list[Problem]]:
+    usual = [column.name for column in _PREDICTION_COLUMNS]
+    table = read_table(file, quoting=False)
+    # A header of unknown names may stand above the usual eight columns, unless the user says otherwise.
+    is_usual = not options["columns"] and any(_is_unknown_header(row) for row in table.rows[:3])
+    declared = {**options, "columns": usual} if is_usual else options
+    layout = columns_for(table, _PREDICTION_COLUMNS, declared, is_key=False, usual=usual)
+    other = LOCATION if relation == "PL" else ORGANISM
+    predictions, problems = [], _unread_sheets(table)
+    for row in layout.body:
+        cells = {name: unquoted(row.cell(place)) for name, place in layout.places.items()}
+        try:
+            if (confidence := decimal_number(cells["confidence"])) is None:
+                raise ValueError(
+                    f"The confidence, in the last of eight columns, is “{cells['confidence']}”: no number."
+                )
+            arguments = {PROTEIN: _named(cells, "protein"), other: _named(cells, "other")}
+        except ValueError as error:
+            problems.append(Problem(Severity.ERROR, f"{error} The prediction is left out.", file.label, row.line))
+        else:
+            name = cells.get("id", "")
+            predictions.append(Prediction(name, arguments, confidence, cells["confidence"], file.label, row.line))
+    return predictions, problems
+
+
+def _is_unknown_header(row: TableRow) -> bool:
+    """One that calls both PSIDs alike says no more than their places do."""
+    return len(row.cells) == len(_PREDICTION_COLUMNS) and row.cell(2).lower() == row.cell(5).lower() == "psid"
+
+
+def _named(cells: Mapping[str, str], column: str) -> Named:
+    return Named(cells[column], _psid(cells[f"{column}_psid"]), _sentence(cells[f"{column}_sentence"]))
+
+
+def read_sentences(file: SourceFile) -> tuple[dict[str, dict[int, str]], list[Problem]]:
+    """By PSID, then by number."""
+    columns = (_PSID, _SENTENCE._replace(numeric=True), Column("text", ("SENTENCE_TEXT",), required=True))
+    layout = find_columns(read_table(file, quoting=False), columns, usual=("psid", "sentence", "text"))
+    abstracts: dict[str, dict[int, str]] = {}
+    problems = []
+    for row in layout.body:
+        psid, number, text = (row.cell(layout.places[column.name]) for column in columns)
+        try:
+            if abstracts.setdefault(_psid(psid), {}).setdefault(_sentence(number), text) != text:
+                raise ValueError(f"Sentence {number} of {psid} is given twice.")
+        except ValueError as error:
+            problems.append(Problem(Severity.WARNING, f"{error} This text is not shown.", file.label, row.line))
+    return abstracts, problems
+
+
+def _psid(cell: str) -> str:
+    if not cell:
+        raise ValueError("The PSID is empty.")
+    return re.sub(r"^(\d+)\.0+$", r"\1", unquoted(cell))
+
+
+def _sentence(cell: str) -> int:
+    number = whole_number(unquoted(cell.strip()))
+    if number is None or number < 0:
+        raise ValueError(f"The sentence id “{cell}” is not a whole number from 0.")
+    return number
+
+
+def _unread_sheets(table: Table) -> list[Problem]:
+    message = f"Only the sheet “{table.sheet}” was read."
+    return [Problem(Severity.WARNING, message, table.file.label)] if table.other_sheets else []

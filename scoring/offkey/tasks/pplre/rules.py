@@ -1,0 +1,78 @@
+"""The four methods, as measures."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from functools import partial
+
+from offkey.model import (
+    Annotation,
+    Counts,
+    Explanation,
+    Judgment,
+    Measure,
+    Mention,
+    Phrase,
+    Rules,
+    ScoredRun,
+    Scores,
+    Side,
+    Span,
+    precision_recall,
+    ratio,
+    total,
+)
+from offkey.tasks.pplre.amend import PplreAmending
+from offkey.tasks.pplre.judge import ELSEWHERE, METHODS, SENTENCE, cell, holds, judge, resemblances
+from offkey.tasks.pplre.names import tokens
+from offkey.tasks.pplre.read import ARGUMENTS
+
+_MOST_MENTIONS = 5
+
+
+def score(counts: Counts) -> Scores:
+    right = counts.tp + counts.extra.get("TN", 0)
+    return {**precision_recall(counts), "accuracy": ratio(right, right + counts.fp + counts.fn)}
+
+
+def _measure(number: int) -> Measure:
+    name, relationship = ("full" if is_full else "partial" for is_full in METHODS[number])
+    title = f"Method {number}: {name} name, {relationship} relationship"
+    return Measure(f"method{number}", title, partial(judge, METHODS[number]), score)
+
+
+class PplreRules(Rules):
+    def __init__(self, method: int) -> None:
+        self.amending = PplreAmending()
+        super().__init__([_measure(each) for each in dict.fromkeys([method, *range(len(METHODS))])])
+
+    def scored_units(self, key: Side, run: Side) -> Iterable[str]:
+        return dict.fromkeys([*key.units, *run.units])
+
+    def tally(self, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> Mapping[str, Counts]:
+        return {each.name: total(judgment.counts for judgment in each.judge(unit, key, run)) for each in self.measures}
+
+    def order_rows(self, rows: Iterable[str]) -> list[str]:
+        return sorted(rows)
+
+    def span_label(self, annotation: Annotation, span: Span) -> str:
+        return annotation.label if holds(annotation) else f"not {annotation.label}"
+
+    def claim(self, annotation: Annotation) -> Hashable:
+        names = tuple(tokens(cell(annotation, name)) for name in ARGUMENTS[annotation.label])
+        return names, annotation.get(SENTENCE), annotation.get(ELSEWHERE)
+
+    def explain(self, judgment: Judgment, run: ScoredRun) -> Sequence[Explanation]:
+        """The outcome under every method, and what the other side has that is like it."""
+        key, predictions = run.annotations(judgment.unit)
+        first = judgment.first
+        outcomes = [
+            f"{number}: {each.code or each.outcome}"
+            for number, method in enumerate(METHODS)
+            for each in [next(e for e in judge(method, judgment.unit, key, predictions) if first in e.key + e.run)]
+        ]
+        others = [each for each in resemblances(key, predictions)[first] if each not in judgment.run][:_MOST_MENTIONS]
+        paragraphs: list[Phrase] = [(f"By method, its outcome is {', '.join(outcomes)}.",)]
+        for other in others:
+            opening = "The run has " if judgment.key else "The key has " if holds(other) else "The key denies "
+            names = " – ".join(cell(other, name).strip('"“” ') for name in ARGUMENTS[other.label])
+            paragraphs.append((opening, Mention(names, other), f" in sentence {other.get(SENTENCE)}."))
+        return [Explanation("Matching", tuple(paragraphs), related=tuple(others))]
