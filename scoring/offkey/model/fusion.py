@@ -6,7 +6,16 @@ from statistics import fmean
 from typing import NamedTuple
 
 from offkey.model.inputs import Inputs
-from offkey.model.problem import Problem
+from offkey.model.problem import OffkeyError, Problem
+from offkey.model.wording import counted
+
+
+class FaultyBundles(OffkeyError):
+    """Carries every error, so that all can be mended before the next try."""
+
+    def __init__(self, errors: Sequence[Problem]) -> None:
+        super().__init__(f"Nothing was written, as the bundles and the key have {counted(len(errors), 'error')}.")
+        self.errors = errors
 
 
 class Candidate(NamedTuple):

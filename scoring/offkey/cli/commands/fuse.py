@@ -7,10 +7,12 @@ import click
 
 from offkey.cli.options import format_option
 from offkey.cli.printing import print_json, print_line, print_table, print_tsv, progress_line, report
-from offkey.model.fusion import Fusion, fusion_records
+from offkey.model.fusion import FaultyBundles, Fusion, fusion_records
 from offkey.model.measure import score_title
 from offkey.model.records import Record, problem_record
 from offkey.tasks.fusing import fuse
+
+_MOST_ERRORS = 50
 
 
 @click.command("fuse")
@@ -24,8 +26,12 @@ def command(bundles: tuple[str, ...], key: str, output: Path, encoding: str | No
 
     Also tests each subsystem alone and all but one, to show which to submit.
     """
-    with progress_line() as progress:
-        fusion = fuse(bundles, key, output, encoding, progress)
+    try:
+        with progress_line() as progress:
+            fusion = fuse(bundles, key, output, encoding, progress)
+    except FaultyBundles as faulty:
+        report(faulty.errors[:_MOST_ERRORS])
+        raise
     if output_format == "json":
         print_json(_record(fusion))
     elif output_format == "tsv":

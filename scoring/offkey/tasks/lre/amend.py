@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from offkey.files.line_editor import LineEditor
 from offkey.files.output import write_copy
 from offkey.files.source import Source
 from offkey.model import Annotation, Edits, Judgment, OffkeyError, Outcome, ScoredRun, Side
@@ -12,8 +13,7 @@ from offkey.tasks.amending import NO_EDITS, Amending, Choice, Question, Ruling, 
 from offkey.tasks.lre.judge import is_accepted
 from offkey.tasks.lre.languages import OUT_OF_SET, TARGETS, language_of
 
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-_SECOND_FIELD = re.compile(r"([^\s,;]+[\s,;\"]+)[^\s,;\"]+")
+_SECOND_FIELD = re.compile(r'^([\s"]*[^\s,;"]+[\s,;"]+)[^\s,;"]+')
 
 
 class LreAmending(Amending):
@@ -45,9 +45,9 @@ def write_key(side: Side, edits: Edits, target: Path) -> None:
     if not isinstance(source := side.layout, Source):
         raise OffkeyError("A corrected copy can be written of a key, but not of a submit file.", side.path)
     file = source.only_file()
-    lines = _LINE.findall(file.text())
+    editor = LineEditor(file)
     for old, new in edits.replaced.items():
         if old.line:
-            line = lines[old.line - 1]
-            lines[old.line - 1] = _SECOND_FIELD.sub(rf"\g<1>{new.get('language')}", line, count=1) if new else ""
-    write_copy(source, {file: "".join(lines).encode(file.encoding or "utf-8")}, target)
+            line = editor.lines[old.line - 1]
+            editor.replace(old.line, new and _SECOND_FIELD.sub(rf"\g<1>{new.get('language')}", line, count=1))
+    write_copy(source, {file: editor.content()}, target)

@@ -10,12 +10,12 @@ import numpy as np
 from offkey.files.output import records_as_tsv, refuse_overwriting, staged
 from offkey.files.source import SourceFile
 from offkey.model import Inputs, OffkeyError, Problem, Severity
-from offkey.model.fusion import Fusion, fusion_records
+from offkey.model.fusion import FaultyBundles, Fusion, fusion_records
 from offkey.model.version import __version__
 from offkey.model.wording import counted, listed
 from offkey.tasks.lre.backend import detection_llrs
 from offkey.tasks.lre.bundle import JACKS, Bundle, read_bundles
-from offkey.tasks.lre.jackknife import CLASSES, LANGUAGES, Jackknife, detection_costs, run_jackknife
+from offkey.tasks.lre.jackknife import CLASSES, LANGUAGES, SUBMITTED, Jackknife, detection_costs, run_jackknife
 from offkey.tasks.lre.languages import CONDITIONS, GENERAL, class_of
 from offkey.tasks.lre.read import read_key, read_submit
 from offkey.tasks.task import Request
@@ -31,13 +31,14 @@ def fuse(request: Request, folder: Path) -> Fusion:
     segments, problems = read_key(request.key.only_file())
     bundles = read_bundles(request.runs, segments, request.progress)
     problems += [problem for bundle in bundles for problem in bundle.problems]
-    _stop_at_errors(problems)
+    if errors := [problem for problem in problems if problem.severity is Severity.ERROR]:
+        raise FaultyBundles(errors)
     truths = {name: CLASSES.index(class_of(segment.language, GENERAL)) for name, segment in segments.items()}
     conditions, warnings = _conditions(bundles[0], truths)
     try:
         with np.errstate(over="raise", invalid="raise"):
             result = run_jackknife(bundles, truths, conditions, request.progress)
-            contents = {SANITY: _submit_text(result, "sanity"), EVAL: _submit_text(result, "eval")}
+            contents = {f"{kind}.submit": _submit_text(result, kind, bundles[0]) for kind in SUBMITTED}
     except FloatingPointError:
         raise OffkeyError("Some scores are too large to calculate with. Nothing was written.") from None
     request.progress("Scoring the sanity submission", 0, 0)
@@ -58,13 +59,6 @@ def fuse(request: Request, folder: Path) -> Fusion:
         for name, content in contents.items():
             drafts.enter_context(staged(folder / name)).write_bytes(content.encode(errors="backslashreplace"))
     return fusion
-
-
-def _stop_at_errors(problems: Sequence[Problem]) -> None:
-    if errors := [problem for problem in problems if problem.severity is Severity.ERROR]:
-        first = errors[0]
-        more = f" `offkey check BUNDLE --key KEY` lists a bundle's errors; {len(errors):,} were found in all."
-        raise OffkeyError(f"{first.message} Nothing was written.{more * (len(errors) > 1)}", first.file, first.line)
 
 
 def _conditions(bundle: Bundle, truths: Mapping[str, int]) -> tuple[Sequence[str], list[Problem]]:
@@ -91,13 +85,15 @@ def _separable_warnings(result: Jackknife) -> list[Problem]:
     return [Problem(Severity.WARNING, message)] if jacks else []
 
 
-def _submit_text(result: Jackknife, kind: str) -> str:
+def _submit_text(result: Jackknife, kind: str, bundle: Bundle) -> str:
+    spellings = bundle.part(kind, 0)[0].spellings()
+    segments = [spellings.get(segment, segment) for segment in result.segments[kind]]
     lines = []
     for condition, each in result.conditions.items():
         llrs = detection_llrs(each.likelihoods[kind], len(LANGUAGES))
         for language, scores in zip(LANGUAGES, llrs.tolist(), strict=True):
             start = f"General_LR {language.title()} {condition}-set"
-            trials = zip(result.segments[kind], scores, strict=True)
+            trials = zip(segments, scores, strict=True)
             lines += [f"{start} {segment} {'T' if score > 0 else 'F'} {score:.4f}\n" for segment, score in trials]
     return "".join(lines)
 

@@ -3,19 +3,28 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import chain, dropwhile, islice
+from statistics import mode
 from typing import NamedTuple
 
 from offkey.files.source import SourceFile
+from offkey.files.table import decimal_number
 from offkey.files.text import split_lines
 from offkey.model import OffkeyError, Problem, Severity
 from offkey.model.wording import counted, listed
-from offkey.tasks.lre.languages import CONDITIONS, TARGETS
+from offkey.tasks.lre.languages import CONDITIONS, GENERAL, OUT_OF_SET, TARGETS, class_of
 
 _MOST_ERRORS = 20
+_MOST_HEADINGS = 5
+_HEADER_WORD = re.compile("^(lang(uage)?|label|class|truth|target)")
 _LANGUAGE = re.compile(r"[^\W\d][\w.'-]*")
 _CONDITIONS = {f"{name}{ending}": name for name in CONDITIONS for ending in ("-set", "_set")}
-_DECISIONS = {"t": True, "f": False}
+_DECISIONS = {"t": True, "f": False, "true": True, "false": False}
+
+Line = tuple[int, list[str]]
+"""Its number and its fields."""
 
 
 class Segment(NamedTuple):
@@ -60,30 +69,44 @@ class Faults:
         return OffkeyError(f"{self._first[0].message} No other line can be read either.", file, self._first[0].line)
 
 
-def numbered_fields(text: str) -> Iterator[tuple[int, list[str]]]:
-    """Fields stand between blanks or, as a spreadsheet saves them, between semicolons or commas."""
-    for number, line in enumerate(split_lines(text.lower()), 1):
+def numbered_fields(text: str) -> Iterator[Line]:
+    """Fields stand between blanks or, as a spreadsheet saves them, between semicolons or commas, perhaps quoted."""
+    for number, line in enumerate(split_lines(text.replace('"', "").replace("\ufeff", "")), 1):
         fields = line.split()
         if fields and ("," in fields[0] or ";" in fields[0]):
-            fields = [cell.strip(' \t"') for cell in line.split(";" if ";" in line else ",")]
+            fields = [cell.strip() for cell in line.split(";" if ";" in line else ",")]
             while fields and not fields[-1]:
                 fields.pop()
         if fields and not fields[0].startswith("#"):
             yield number, fields
 
 
+def below_headings(lines: Iterator[Line], is_heading: Callable[[list[str]], bool]) -> Iterator[Line]:
+    """Without a title and a header, if the first few lines are such."""
+    top = list(islice(lines, _MOST_HEADINGS + 1))
+    return chain(list(dropwhile(lambda line: is_heading(line[1]), top)) or top, lines)
+
+
 def number_in(field: str) -> float:
-    """NaN for what is not a number."""
+    """With a decimal point or comma. NaN for what is not a number."""
     try:
         return math.nan if "_" in field else float(field)
     except ValueError:
-        return math.nan
+        return math.nan if (number := decimal_number(field)) is None or "%" in field else number
 
 
 def read_key(file: SourceFile) -> tuple[dict[str, Segment], list[Problem]]:
     segments: dict[str, Segment] = {}
     faults = Faults()
-    for line, fields in numbered_fields(file.text()):
+    lines = list(numbered_fields(file.text().lower()))
+    width = mode([len(fields) for _, fields in lines] or [0])
+    body = list(below_headings(iter(lines), partial(_is_key_heading, width)))
+    # Any word may be an out-of-set language, so a heading is less sure here than in other files.
+    notes = [
+        Problem(Severity.NOTE, "This line is taken for a heading, not a segment.", file.label, line)
+        for line, _ in lines[: len(lines) - len(body)]
+    ]
+    for line, fields in body:
         if fault := _key_fault(fields):
             faults.add(fault, file.label, line)
         elif earlier := segments.get(fields[0]):
@@ -91,10 +114,16 @@ def read_key(file: SourceFile) -> tuple[dict[str, Segment], list[Problem]]:
             faults.add(message, file.label, line, fields[0])
         else:
             duration = _duration(fields)
-            segments[fields[0]] = Segment(fields[1], duration and f"{float(duration):g}", line)
+            segments[fields[0]] = Segment(fields[1], duration and f"{number_in(duration):g}", line)
     if not segments:
         raise faults.nothing_read(file.label, "The key has no segments.")
-    return segments, faults.problems
+    return segments, [*notes, *faults.problems]
+
+
+def _is_key_heading(usual_width: int, fields: list[str]) -> bool:
+    if any(class_of(field, GENERAL) != OUT_OF_SET for field in fields[1:2]):
+        return False
+    return len(fields) != usual_width or bool(_key_fault(fields) or _HEADER_WORD.search(fields[1]))
 
 
 def _duration(fields: list[str]) -> str:
@@ -112,7 +141,7 @@ def _key_fault(fields: list[str]) -> str:
     if not _LANGUAGE.fullmatch(fields[1]):
         return f"“{fields[1]}” is not a language, such as thai or chinese.wu."
     if (duration := _duration(fields)) and not math.isfinite(number_in(duration)):
-        return f"The duration “{duration}” is not a number. If this line is a heading, start it with #."
+        return f"The duration “{duration}” is not a number."
     return ""
 
 
@@ -120,7 +149,7 @@ def read_submit(file: SourceFile) -> tuple[dict[tuple[str, str], Answers], list[
     """The answers under each test and condition."""
     parts: dict[tuple[str, str], Answers] = {}
     faults = Faults()
-    for line, fields in numbered_fields(file.text()):
+    for line, fields in below_headings(numbered_fields(file.text().lower()), _is_submit_heading):
         score = number_in(fields[-1])
         if fault := _submit_fault(fields, score):
             faults.add(fault, file.label, line)
@@ -135,6 +164,10 @@ def read_submit(file: SourceFile) -> tuple[dict[tuple[str, str], Answers], list[
     if not parts:
         raise faults.nothing_read(file.label, "The submit file has no trials.")
     return parts, faults.problems
+
+
+def _is_submit_heading(fields: list[str]) -> bool:
+    return fields[0] not in TARGETS and not any(field in _CONDITIONS for field in fields[2:3])
 
 
 def _submit_fault(fields: list[str], score: float) -> str:
@@ -153,5 +186,5 @@ def _submit_fault(fields: list[str], score: float) -> str:
     if decision not in _DECISIONS:
         return f"The decision “{decision}” is neither T nor F."
     if not math.isfinite(score):
-        return f"The score “{written}” is not a finite number, written with a decimal point."
+        return f"The score “{written}” is not a finite number."
     return ""

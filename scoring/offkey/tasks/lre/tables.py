@@ -1,6 +1,7 @@
 """The two tables of NIST's report: the segments' languages are the rows, and the targets the columns."""
 
 from collections.abc import Callable, Mapping, Sequence
+from statistics import fmean
 
 from offkey.model import Counts
 from offkey.model.measure import Grid
@@ -31,6 +32,14 @@ def nist_tables(by_target: Mapping[str, Counts]) -> list[Grid]:
     costs["Avg Cost(Lt)"] = [sum(pair) / 2 for pair in rates]
     axes = "by the segment's language Ln (rows) and the target Lt (columns)"
     return [
-        Grid("error_rates", f"Error rates Pfa(Lt,Ln), {axes}", targets, errors),
-        Grid("costs", f"Costs C(Lt,Ln), {axes}", targets, costs),
+        _with_means(Grid("error_rates", f"Error rates Pfa(Lt,Ln), {axes}", targets, errors)),
+        _with_means(Grid("costs", f"Costs C(Lt,Ln), {axes}", targets, costs)),
     ]
+
+
+def _with_means(grid: Grid) -> Grid:
+    """Among them are the averages that NIST prints under each table."""
+    rows = {
+        name: [*cells, fmean([each for each in cells if each is not None] or [0])] for name, cells in grid.rows.items()
+    }
+    return grid._replace(columns=[*grid.columns, "mean"], rows=rows)

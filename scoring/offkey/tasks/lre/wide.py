@@ -11,7 +11,7 @@ from offkey.files.source import SourceFile
 from offkey.files.text import split_lines
 from offkey.model import OffkeyError
 from offkey.model.wording import counted
-from offkey.tasks.lre.read import Faults, number_in, numbered_fields
+from offkey.tasks.lre.read import Faults, below_headings, number_in, numbered_fields
 
 Matrix = NDArray[np.float64]
 
@@ -23,7 +23,11 @@ class Wide(NamedTuple):
 
     def lines(self) -> dict[str, int]:
         """Where each segment first stands. Only messages need this, so the file is read again."""
-        return {fields[0]: line for line, fields in reversed(list(numbered_fields(self.file.text())))}
+        return {fields[0]: line for line, fields in reversed(list(numbered_fields(self.file.text().lower())))}
+
+    def spellings(self) -> dict[str, str]:
+        """Each segment as the file writes it."""
+        return {fields[0].lower(): fields[0] for _, fields in numbered_fields(self.file.text())}
 
 
 def read_wide(file: SourceFile, faults: Faults) -> Wide | None:
@@ -38,6 +42,8 @@ def read_wide(file: SourceFile, faults: Faults) -> Wide | None:
 
 def _read_at_once(file: SourceFile, text: str) -> Wide | None:
     """None if anything is amiss, which is then for `_read_by_line` to name."""
+    if '"' in text:
+        return None
     lines = split_lines(text.lower())
     if "#" in text:
         lines = [line for line in lines if not line.lstrip().startswith("#")]
@@ -52,8 +58,13 @@ def _read_at_once(file: SourceFile, text: str) -> Wide | None:
     return Wide(file, segments, scores) if np.isfinite(scores).all() and len(set(segments)) == len(segments) else None
 
 
+def _is_heading(fields: list[str]) -> bool:
+    """A row of scores is mostly numbers, even if those are NaN."""
+    return 2 * sum(field == "nan" or not math.isnan(number_in(field)) for field in fields) < len(fields)
+
+
 def _read_by_line(file: SourceFile, text: str, faults: Faults) -> Wide | None:
-    rows = list(numbered_fields(text))
+    rows = list(below_headings(numbered_fields(text.lower()), _is_heading))
     if not rows:
         faults.add("The file has no scores.", file.label)
         return None
@@ -72,7 +83,7 @@ def _read_by_line(file: SourceFile, text: str, faults: Faults) -> Wide | None:
             numbers = [math.nan] * width
         elif bad := [index for index, number in enumerate(numbers) if not math.isfinite(number)]:
             written = fields[bad[0]].replace("nan", "NaN")
-            message = f"Score {bad[0] + 1} is “{written}”, not a finite number written with a decimal point."
+            message = f"Score {bad[0] + 1} is “{written}”, not a finite number."
             faults.add(message, file.label, line, segment)
         scores.append(numbers)
     return Wide(file, list(first_lines), np.array(scores, float))

@@ -1,0 +1,48 @@
+"""Every run's DET curve, beside the scores of the run on screen."""
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QSplitter
+
+from offkey.model import Progress, ScoredRun
+from offkey.model.detection import DetCurve, Detecting, Trial
+from offkey_gui.panes.detection.plots import DetPlot, Histograms
+from offkey_gui.widgets.basic import boxed, column, row
+from offkey_gui.widgets.on_show import RefreshedWhenShown
+from offkey_gui.widgets.plot_export import export_button
+from offkey_gui.window import Window
+
+
+class CurvesPane(RefreshedWhenShown):
+    def __init__(self, window: Window) -> None:
+        super().__init__()
+        self._state = window.state
+        self.det = DetPlot(window.theme)
+        self.histograms = Histograms(window.theme, window.state.show_only)
+        halves = QSplitter()
+        halves.setHandleWidth(1)
+        for plot, name in ((self.det, "det"), (self.histograms, "scores")):
+            halves.addWidget(boxed(column(plot, row(None, export_button(window, plot, name), margins=(6, 1)))))
+        halves.setSizes([580, 420])
+        self.setLayout(column(halves))
+        self._state.judged.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        evaluation, current = self._state.evaluation, self._state.run
+        if not (evaluation and current and isinstance(rules := current.rules, Detecting)):
+            return
+        runs: Sequence[ScoredRun] = list({run.name: run for run in (*evaluation.runs, current)}.values())
+
+        def work(progress: Progress) -> tuple[dict[str, DetCurve], list[Trial]]:
+            curves: dict[str, DetCurve] = {}
+            for run in runs:
+                progress(f"Tracing {run.name}", len(curves), len(runs))
+                curves[run.name] = rules.det_curve(run)
+            trials = (trial for unit in current.units for trial in rules.trials(current, unit))
+            return curves, [trial for trial in trials if trial.score is not None]
+
+        def done(result: tuple[dict[str, DetCurve], list[Trial]]) -> None:
+            self.det.show_curves(result[0], current.name)
+            self.histograms.show_trials(current.name, result[1])
+
+        self._state.background.submit("det", work, done)

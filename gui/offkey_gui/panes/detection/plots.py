@@ -1,0 +1,133 @@
+"""DET curves on probit axes, and histograms of the scores."""
+
+from collections.abc import Callable, Mapping, Sequence
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import ArrayLike, NDArray
+from PySide6.QtCore import Qt
+
+from offkey.model import Judgment
+from offkey.model.detection import DetCurve, Trial
+from offkey_gui.theme import Theme, tinted
+from offkey_gui.widgets.plots import Plot, escaped
+
+_PERCENTS = (0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 40, 60, 80, 95)
+_LEAST_RATE = 0.0005
+"""A rate of 0 is infinitely far on a probit axis, so it is drawn at the edge."""
+_STYLES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine, Qt.PenStyle.DashDotLine)
+_MOST_POINTS = 3_000
+_BINS = 40
+
+
+def probit(rates: ArrayLike) -> NDArray[np.float64]:
+    inverse = NormalDist().inv_cdf
+    return np.array([inverse(rate) for rate in np.clip(np.asarray(rates), _LEAST_RATE, 1 - _LEAST_RATE)])
+
+
+class DetPlot(Plot):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__("DET curves", theme)
+        self.curves: Mapping[str, DetCurve] = {}
+        self._current = ""
+        self._legend = self.plot.addLegend(offset=(-2, 2), verSpacing=-6)
+        self.plot.setMouseEnabled(False, False)
+        self.plot.showGrid(True, True, 0.35)
+        ticks = [(float(probit([percent / 100])[0]), f"{percent:g}") for percent in _PERCENTS]
+        for side in ("left", "bottom"):
+            self.plot.getAxis(side).setTicks([ticks, []])
+
+    def show_curves(self, curves: Mapping[str, DetCurve], current: str) -> None:
+        self.curves, self._current = curves, current
+        self.redraw()
+
+    def redraw(self) -> None:
+        colours = self.theme.colours
+        hues = (colours.accent, colours.fp, colours.tp, colours.fn, colours.faint)
+        self.plot.clear()
+        self._legend.setLabelTextColor(colours.text)
+        self._legend.setBrush(tinted(colours.paper, 0.85))
+        for index, (name, curve) in enumerate(self.curves.items()):
+            hue = hues[index % len(hues)]
+            pen = pg.mkPen(hue, width=2.4 if name == self._current else 1.4, style=_STYLES[index % len(_STYLES)])
+            shown = _outline(curve)
+            short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 130)
+            title = escaped(f"{short}  ● {curve.actual.cost:.4f}  ◇ {curve.best.cost:.4f}")
+            self.plot.plot(probit(curve.false_alarms[shown]), probit(curve.misses[shown]), pen=pen, name=title)
+            for point, symbol, fill in ((curve.best, "d", colours.paper), (curve.actual, "o", hue)):
+                place = probit([point.false_alarms]), probit([point.misses])
+                size = 13 if symbol == "d" else 8
+                mark = pg.ScatterPlotItem(*place, symbol=symbol, size=size, brush=fill, pen=pg.mkPen(hue, width=1.5))
+                mark.setZValue(1)
+                self.plot.addItem(mark)
+        worst = max([0.4, *(rate for curve in self.curves.values() for rate in (*curve.actual, *curve.best))])
+        low, high = probit([_LEAST_RATE, worst]) + np.array([-0.06, 0.4])
+        self.plot.setRange(xRange=(low, high), yRange=(low, high), padding=0)
+        self.plot.setTitle(
+            "● actual cost &nbsp; ◇ minimum cost", color=colours.text, size=f"{self.font().pointSize()}pt"
+        )
+        self.plot.setLabel("bottom", "False alarms (%)", color=colours.text)
+        self.plot.setLabel("left", "Misses (%)", color=colours.text)
+
+
+def _outline(curve: DetCurve) -> NDArray[np.intp]:
+    """The corners of the staircase, thinned where there are more than could be seen."""
+    steps = np.flatnonzero(np.diff(curve.misses))
+    corners = np.unique([0, *steps, *(steps + 1), len(curve.misses) - 1])
+    return np.unique(np.append(corners[:: len(corners) // _MOST_POINTS + 1], corners[-1]))
+
+
+class Histograms(Plot):
+    def __init__(self, theme: Theme, follow: Callable[[str, Sequence[Judgment]], object]) -> None:
+        super().__init__("Scores of target and non-target trials", theme)
+        self._follow = follow
+        self._trials: Sequence[Trial] = ()
+        self._name = ""
+        self._scores = self._edges = np.empty(0)
+        self._is_target = np.empty(0, bool)
+        self._legend = self.plot.addLegend(offset=(2, 2), verSpacing=-6)
+        self.plot.setMouseEnabled(False, False)
+        self.view.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.view.scene().sigMouseClicked.connect(self._clicked)
+
+    def show_trials(self, name: str, trials: Sequence[Trial]) -> None:
+        """They must all have scores."""
+        self._name, self._trials = name, trials
+        # Clipped, as some systems write a huge number for certainty, and no range could be worked out from that.
+        self._scores = np.array([trial.score for trial in trials], float).clip(-1e12, 1e12)
+        self._is_target = np.array([trial.target == trial.truth for trial in trials], bool)
+        self._edges = np.histogram_bin_edges(self._scores, _BINS)
+        self.redraw()
+
+    def redraw(self) -> None:
+        colours = self.theme.colours
+        self.plot.clear()
+        self._legend.setLabelTextColor(colours.text)
+        tallest = 1.0
+        for name, chosen, colour, style in (
+            ("target", self._is_target, colours.tp, Qt.PenStyle.SolidLine),
+            ("non-target", ~self._is_target, colours.neutral, Qt.PenStyle.DashLine),
+        ):
+            shares = (
+                np.histogram(self._scores[chosen], self._edges)[0] * 100 / max(chosen.sum(), 1) if chosen.size else []
+            )
+            if len(shares):
+                tallest = max(tallest, *shares)
+                look = {"pen": pg.mkPen(colour, width=1.5, style=style), "brush": tinted(colour, 0.25), "fillLevel": 0}
+                self.plot.plot(self._edges, shares, stepMode="center", name=f"{name} ({chosen.sum():,})", **look)
+        self.plot.setYRange(0, tallest * 1.3, padding=0)
+        short = self.fontMetrics().elidedText(self._name, Qt.TextElideMode.ElideMiddle, 160)
+        self.plot.setTitle(escaped(short), color=colours.text, size=f"{self.font().pointSize()}pt")
+        self.plot.setLabel("bottom", "Score", color=colours.text)
+        self.plot.setLabel("left", "Trials of each kind (%)", color=colours.text)
+
+    def _clicked(self, event: Any) -> None:
+        score = self.plot.getViewBox().mapSceneToView(event.scenePos()).x()
+        if self._trials and 0 < (index := int(np.searchsorted(self._edges, score))) <= _BINS:
+            low, high = self._edges[index - 1 : index + 1]
+            inside = np.flatnonzero((self._scores >= low) & ((self._scores < high) | (index == _BINS)))
+            self._follow(
+                f"Scores from {low:.3g} to {high:.3g}", [self._trials[each].judgment for each in inside.tolist()]
+            )
