@@ -49,5 +49,5 @@ def write_key(side: Side, edits: Edits, target: Path) -> None:
     for old, new in edits.replaced.items():
         if old.line:
             line = editor.lines[old.line - 1]
-            editor.replace(old.line, new and _SECOND_FIELD.sub(rf"\g<1>{new.get('language')}", line, count=1))
+            editor.replace(old.line, _SECOND_FIELD.sub(rf"\g<1>{new.get('language')}", line) if new else None)
     write_copy(source, {file: editor.content()}, target)
