@@ -65,7 +65,7 @@ def intervals_figure(ranking: Ranking) -> Intervals:
 
 
 def trade_off_figure(runs: Sequence[ScoredRun], curves: Mapping[ScoredRun, Curve]) -> TradeOff:
-    recall, precision = trade_off_extents([run.headline for run in runs], bool(curves))
+    recall, precision = trade_off_extents(runs, curves.values())
 
     def placed(recalls: Iterable[float], precisions: Iterable[float]) -> str:
         return _points((_across(recall, r), _down(precision, p)) for r, p in zip(recalls, precisions, strict=True))

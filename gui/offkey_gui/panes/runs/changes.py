@@ -7,10 +7,10 @@ from offkey.analysis.runs.tables import pairs_sheet
 from offkey.model import ScoredRun
 from offkey_gui.panes.runs.comparing import Comparing
 from offkey_gui.panes.runs.sheet_table import SheetTable
+from offkey_gui.state import Shortlist
+from offkey_gui.state.filtering import EVERYTHING
 from offkey_gui.widgets.basic import Chooser, column, label, row
 from offkey_gui.widgets.on_show import RefreshedWhenShown
-
-_NOTICE = "second run"
 
 
 class ChangesPage(RefreshedWhenShown):
@@ -19,6 +19,7 @@ class ChangesPage(RefreshedWhenShown):
         self._comparing = comparing
         self._window = window = comparing.window
         self._comparison: Comparison | None = None
+        self._pair: tuple[ScoredRun, ...] = ()
         self._baseline = Chooser("From which run", lambda name: self.invalidate(), 14)
         self._caption = label(faint=True, scale=0.9, wrap=True)
         self.table: SheetTable[Pair] = SheetTable("Fixed and broken", window, self._follow)
@@ -26,7 +27,7 @@ class ChangesPage(RefreshedWhenShown):
         self.setLayout(column(bar, self.table, row(self._caption, margins=(6, 3))))
         self.setFocusProxy(self.table)
         comparing.changed.connect(self.invalidate)
-        window.state.judged.connect(self._tell_of_second_run)
+        window.state.judged.connect(self._drop_second_run)
 
     def refresh(self) -> None:
         baseline = self._baseline.value
@@ -62,15 +63,16 @@ class ChangesPage(RefreshedWhenShown):
             return
         other: ScoredRun = pair.a if change.run is pair.b else pair.b
         state = self._window.state
-        state.show_only(f"{title}, from {pair.a.name} to {pair.b.name}", change.judgments, change.run)
-        state.show_beside(other)
+        shortlist = Shortlist(f"{title}, from {pair.a.name} to {pair.b.name}", change.judgments)
+        chosen = state.filter.cleared(outcomes=EVERYTHING, shortlist=shortlist, whole_corpus=True)
+        self._pair = pair.a, pair.b
+        state.show_run(change.run, chosen, then=lambda: state.show_beside(other))
+        self._window.say(f"The last column shows {other.name}. View > Hide the Second Run takes it away.")
         if change.run.rules.has_text:
             self._window.tabs.show_tab("Text").setFocus()
 
-    def _tell_of_second_run(self) -> None:
-        state, notices = self._window.state, self._window.notices
-        if state.beside is None:
-            notices.withdraw(_NOTICE)
-        else:
-            hide = {"Hide it": lambda: state.show_beside(None)}
-            notices.post(_NOTICE, f"The last column of the text shows {state.beside.name}, for comparison.", hide)
+    def _drop_second_run(self) -> None:
+        """It belongs beside the other run of its pair, and no other."""
+        state = self._window.state
+        if state.beside and (state.run is state.beside or state.run not in self._pair):
+            state.show_beside(None)

@@ -6,6 +6,7 @@ from math import dist
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainterPath, QPolygonF
+from PySide6.QtWidgets import QSizePolicy
 
 from offkey.analysis.runs.curves import Curve
 from offkey.analysis.runs.geometry import RUN_COLOURS, SHAPES, Extent, equal_f_lines, trade_off_extents
@@ -28,12 +29,13 @@ class TradeOffPlot(Plot):
         self._curves: Mapping[ScoredRun, Curve] = {}
         self._held: Curve | None = None
         self._handle = pg.ScatterPlotItem(size=19, brush=None)
-        self._legend = pg.LegendItem(verSpacing=-4)
+        self._legend = pg.LegendItem(verSpacing=0)
         self._legend.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
-        self.plot.layout.addItem(self._legend, 2, 2, Qt.AlignmentFlag.AlignTop)
+        self.plot.layout.addItem(self._legend, 2, 3, Qt.AlignmentFlag.AlignTop)
         self.plot.setMouseEnabled(False, False)
         self.view.viewport().installEventFilter(self)
         self.view.setCursor(Qt.CursorShape.PointingHandCursor)
+        self._legend.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Maximum)
         threshold.moved.connect(self._place_handle)
 
     def show_runs(self, runs: Sequence[ScoredRun], curves: Mapping[ScoredRun, Curve]) -> None:
@@ -46,7 +48,7 @@ class TradeOffPlot(Plot):
         self._legend.clear()
         self._legend.setColumnCount(len(self._runs) // (_LEGEND_ROWS + 1) + 1)
         self._legend.setLabelTextColor(colours.text)
-        self._draw_frame(*trade_off_extents(rows, bool(self._curves)))
+        self._draw_frame(*trade_off_extents(self._runs, self._curves.values()))
         for index, run in enumerate(self._runs):
             colour = QColor(RUN_COLOURS[index % len(RUN_COLOURS)]).lighter(150 if colours is DARK else 100)
             if curve := self._curves.get(run):

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
-from offkey.analysis.runs.claims import claim_function
+from offkey.analysis.runs.claims import Claims
 from offkey.model import Judgment, Progress, ScoredRun, no_progress
 
 Item: TypeAlias = tuple[str, Hashable]
@@ -36,9 +36,9 @@ class Account:
 class Findings:
     """One run's credit for each of the key's items, and its cost for each thing that it wrongly says."""
 
-    def __init__(self, run: ScoredRun) -> None:
+    def __init__(self, run: ScoredRun, claims: Claims) -> None:
         self.run = run
-        self._claim = claim_function(run.rules)
+        self.claims = claims
         judgments = run.judgments()
         self.found = Account(
             (self.key_item(each), each.counts.key_hits, each) for each in judgments if each.key or each.counts.key_hits
@@ -50,7 +50,7 @@ class Findings:
         return judgment.unit, min(annotation.fingerprint for annotation in judgment.key or judgment.run)
 
     def run_item(self, judgment: Judgment) -> Item:
-        return judgment.unit, self._claim((judgment.run or judgment.key)[0])
+        return judgment.unit, self.claims.of(judgment.unit, (judgment.run or judgment.key)[0])
 
 
 class Change(NamedTuple):
@@ -84,10 +84,10 @@ TITLES = {"fixed": "Fixed", "broken": "Broken", "fp_gone": "FP gone", "fp_new": 
 
 
 def findings_of(runs: Sequence[ScoredRun], progress: Progress = no_progress) -> dict[ScoredRun, Findings]:
-    findings = {}
+    findings, claims = {}, Claims(runs[0])
     for done, run in enumerate(runs):
         progress("Judging the runs", done, len(runs))
-        findings[run] = Findings(run)
+        findings[run] = Findings(run, claims)
     return findings
 
 

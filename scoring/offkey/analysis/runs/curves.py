@@ -7,14 +7,16 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from offkey.analysis.runs.thresholds import has_confidences, kept
-from offkey.model import Annotation, Counts, Judgment, Progress, Row, ScoredRun, no_progress, precision_recall, total
+from offkey.model import Annotation, Counts, Judgment, Progress, Row, ScoredRun, no_progress, total
 
-_Step: TypeAlias = tuple[float, float, float, float, float]
-"""A confidence, and what is added to the four counts when the threshold comes down to it."""
+_Step: TypeAlias = tuple[float, Counts]
+"""A confidence, and what is added to the counts when the threshold comes down to it."""
 
 CUT_OFFS = (10, 100, 1_000)
 _BUDGET = 500_000
 """How many annotations may be judged again for one curve, before it is drawn through fewer thresholds."""
+_CELLS = 4_000_000
+"""How many extra counts a curve may hold, over all its thresholds."""
 _FEWEST_THRESHOLDS = 20
 
 
@@ -29,19 +31,25 @@ class Curve:
     def __init__(self, run: ScoredRun, thresholds: Sequence[float], steps: Sequence[_Step]) -> None:
         self.run = run
         self.thresholds = np.array(thresholds)
-        table = np.array(steps)
-        table = table[np.argsort(-table[:, 0], kind="stable")]
-        last = np.searchsorted(-table[:, 0], -self.thresholds, side="right") - 1
-        self._counts = np.cumsum(table[:, 1:], axis=0)[last].round(9)
-        scores: Any = precision_recall(Counts(*self._counts.T))
+        confidences, changes = zip(*steps, strict=True)
+        self._extras = sorted({name for change in changes for name in change.extra})
+        column_of = {name: 4 + index for index, name in enumerate(self._extras)}
+        # A last line takes the steps that lie below every threshold.
+        table = np.zeros((len(thresholds) + 1, 4 + len(self._extras)))
+        lines = np.searchsorted(-self.thresholds, -np.array(confidences))
+        np.add.at(table[:, :4], lines, np.array([change[:4] for change in changes]))
+        for line, change in zip(lines.tolist(), changes, strict=True):
+            for name, amount in change.extra.items():
+                table[line, column_of[name]] += amount
+        self._counts = np.cumsum(table[:-1], axis=0).round(9)
+        scores: Any = run.measure.score(self._as_counts(self._counts.T))
         self.precision, self.recall, self.f1 = scores["precision"], scores["recall"], scores["f1"]
 
     def __len__(self) -> int:
         return len(self.thresholds)
 
     def point(self, index: int) -> Point:
-        counts = Counts(*self._counts[index].tolist())
-        return Point(float(self.thresholds[index]), Row(self.run.measure.name, counts, precision_recall(counts)))
+        return Point(float(self.thresholds[index]), self.run.measure.row(self._as_counts(self._counts[index].tolist())))
 
     @property
     def best(self) -> int:
@@ -70,6 +78,10 @@ class Curve:
         spread = np.linspace(0, len(self) - 1, min(len(self), most)).round().astype(int)
         return sorted({*spread.tolist(), *range(min(len(self), most // 6)), self.best})
 
+    def _as_counts(self, columns: Any) -> Counts:
+        key, run, key_hits, run_hits, *extras = columns
+        return Counts(key, run, key_hits, run_hits, dict(zip(self._extras, extras, strict=True)))
+
 
 def curve_of(run: ScoredRun, progress: Progress = no_progress) -> Curve | None:
     """None for a run with fewer than two confidences, which is a point."""
@@ -90,16 +102,22 @@ def curve_of(run: ScoredRun, progress: Progress = no_progress) -> Curve | None:
     thresholds = sorted(confidences, reverse=True)
     if len(thresholds) < 2:
         return None
-    sides = [run.annotations(unit) for unit in entangled]
-    if sum((len(key) + len(ours)) * len(_confidences(ours)) for key, ours in sides) > _BUDGET:
-        count = max(_BUDGET // sum(len(key) + len(ours) for key, ours in sides), _FEWEST_THRESHOLDS)
-        thresholds = [thresholds[index] for index in np.unique(np.linspace(0, len(thresholds) - 1, count).astype(int))]
+    count = _thresholds_affordable(run, entangled, len(thresholds))
+    if count < len(thresholds):
+        thresholds = [thresholds[index] for index in np.linspace(0, len(thresholds) - 1, count).astype(int)]
     rising = np.array(thresholds[::-1])
     for done, unit in enumerate(entangled):
         progress(f"Judging {run.name} at each threshold", done, len(entangled))
         reached = np.searchsorted(rising, list(_confidences(run.annotations(unit)[1])), side="right") - 1
         steps += _judged_steps(run, unit, rising[np.unique(reached[reached >= 0])][::-1].tolist())
-    return Curve(run, thresholds, [(inf, 0, 0, 0, 0), *steps])
+    return Curve(run, thresholds, steps)
+
+
+def _thresholds_affordable(run: ScoredRun, entangled: Sequence[str], wanted: int) -> int:
+    sides = [run.annotations(unit) for unit in entangled]
+    if sum((len(key) + len(ours)) * len(_confidences(ours)) for key, ours in sides) > _BUDGET:
+        wanted = _BUDGET // sum(len(key) + len(ours) for key, ours in sides)
+    return max(min(wanted, _CELLS // max(len(run.headline.counts.extra), 1)), _FEWEST_THRESHOLDS)
 
 
 def _confidences(annotations: Sequence[Annotation]) -> set[float]:
@@ -108,14 +126,14 @@ def _confidences(annotations: Sequence[Annotation]) -> set[float]:
 
 def _own_steps(judgments: Sequence[Judgment]) -> list[_Step]:
     """Supposing that dropping a prediction changes no judgment but its own."""
-    steps: list[_Step] = [(inf, sum(each.counts.key for each in judgments), 0, 0, 0)]
+    steps: list[_Step] = [(inf, Counts(key=sum(each.counts.key for each in judgments)))]
     for judgment in judgments:
         _, run, key_hits, run_hits, _ = judgment.counts
         if run or key_hits:
             confidence = max(
                 (inf if each.confidence is None else each.confidence for each in judgment.run), default=inf
             )
-            steps.append((confidence, 0, run, key_hits, run_hits))
+            steps.append((confidence, Counts(0, run, key_hits, run_hits)))
     return steps
 
 
@@ -123,28 +141,39 @@ def _are_independent(run: ScoredRun, unit: str, steps: Sequence[_Step]) -> bool:
     """Try the supposition: with the hits gone no loser may take their place, and half the run must score its share."""
     annotations = run.annotations(unit)[1]
     confidences = sorted(_confidences(annotations))
+    judgments = run.judgments(unit)
+    if any(map(_is_entangled, judgments)):
+        return False
     if not confidences:
         return True
-    judgments = run.judgments(unit)
-    if any(len(each.run) > 1 and (each.counts.run > 1 or each.counts.run_hits % 1) for each in judgments):
-        return False
     winners = {annotation for each in judgments if each.counts.run_hits for annotation in each.run}
     losers = _counts_with(run, unit, [each for each in annotations if each not in winners])
     middle = confidences[len(confidences) // 2]
-    expected = map(sum, zip(*(step[1:] for step in steps if step[0] >= middle), strict=True))
+    expected = total(change for confidence, change in steps if confidence >= middle)
     half = _counts_with(run, unit, kept(annotations, middle))
-    is_as_supposed = all(isclose(one, other, abs_tol=1e-9) for one, other in zip(half[:4], expected, strict=True))
-    return is_as_supposed and not (losers.run_hits or losers.key_hits) and losers.key == steps[0][1]
+    is_as_supposed = all(isclose(one, other, abs_tol=1e-9) for one, other in zip(half[:4], expected[:4], strict=True))
+    return is_as_supposed and not (losers.run_hits or losers.key_hits) and losers.key == expected.key and not losers.extra
+
+
+def _is_entangled(judgment: Judgment) -> bool:
+    """Credit that other predictions imply or share, or extra counts, of which only the measure knows what becomes."""
+    counts = judgment.counts
+    is_shared = len(judgment.run) > 1 and (counts.run > 1 or counts.run_hits % 1)
+    return bool(counts.extra or is_shared or (counts.key_hits and not judgment.run))
 
 
 def _judged_steps(run: ScoredRun, unit: str, thresholds: Sequence[float]) -> list[_Step]:
     steps, before = [], Counts()
     for threshold in (inf, *thresholds):
         now = _counts_with(run, unit, kept(run.annotations(unit)[1], threshold))
-        key, predictions, key_hits, run_hits = (one - other for one, other in zip(now[:4], before[:4], strict=True))
-        steps.append((threshold, key, predictions, key_hits, run_hits))
+        steps.append((threshold, total([now, _negated(before)])))
         before = now
     return steps
+
+
+def _negated(counts: Counts) -> Counts:
+    extra = {name: -amount for name, amount in counts.extra.items()}
+    return Counts(-counts.key, -counts.run, -counts.key_hits, -counts.run_hits, extra)
 
 
 def _counts_with(run: ScoredRun, unit: str, annotations: Sequence[Annotation]) -> Counts:

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
-from offkey.analysis.runs.claims import Claim, claim_function
+from offkey.analysis.runs.claims import Claim, Claims
 from offkey.model import Annotation, OffkeyError, Progress, ScoredRun, Severity, no_progress
 
 
@@ -22,12 +23,13 @@ def ensemble_name(votes: int, runs: int) -> str:
 
 def ensemble(runs: Sequence[ScoredRun], votes: int, progress: Progress = no_progress, name: str = "") -> ScoredRun:
     """The key has no say in it. Each annotation is that of the first run to make its claim."""
-    first, claim = runs[0], claim_function(runs[0].rules)
+    first, claims = runs[0], Claims(runs[0])
     names = list(dict.fromkeys(unit for run in runs for unit in run.side.units))
     units = {}
     for done, unit in enumerate(names):
         progress("Counting votes", done, len(names))
-        units[unit] = _elected([run.side.units.get(unit, ()) for run in runs], votes, claim)
+        ballots = [run.side.units.get(unit, ()) for run in runs]
+        units[unit] = _elected(ballots, votes, partial(claims.of, unit))
     errors = [problem for run in runs for problem in run.side.problems if problem.severity is Severity.ERROR]
     side = replace(first.side, name=name or ensemble_name(votes, len(runs)), units=units, problems=errors, path="")
     scored = list(dict.fromkeys(unit for run in runs for unit in run.units))

@@ -1,10 +1,13 @@
 """What the window's plots and the report's have in common."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from math import ceil, floor, isfinite, log10
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from offkey.model import Row
+from offkey.model import ScoredRun
+
+if TYPE_CHECKING:
+    from offkey.analysis.runs.curves import Curve
 
 RUN_COLOURS = ("#5b3fc4", "#b8860b", "#c2347a", "#0b8a9a", "#6b7d1f", "#8c564b", "#5f6b7a")
 """None is the colour of an outcome. Runs also differ in shape, and seven colours by five shapes tell 35 apart."""
@@ -32,9 +35,6 @@ class Extent(NamedTuple):
         return (value - self.low) / (self.high - self.low)
 
 
-WHOLE = Extent(0, 1)
-
-
 def extent_round(values: Iterable[float], least_margin: float = 0.01) -> Extent:
     """Room for some scores, which goes below 0 or above 1 only if they do."""
     finite = [value for value in values if isfinite(value)] or [0.0]
@@ -45,11 +45,13 @@ def extent_round(values: Iterable[float], least_margin: float = 0.01) -> Extent:
     )
 
 
-def trade_off_extents(rows: Sequence[Row], has_curves: bool) -> tuple[Extent, Extent]:
-    """Of recall and precision: all of both for curves, and a closer view of points alone."""
-    if has_curves:
-        return WHOLE, WHOLE
-    return extent_round((row.recall for row in rows), 0.05), extent_round((row.precision for row in rows), 0.05)
+def trade_off_extents(runs: Sequence[ScoredRun], curves: Collection["Curve"]) -> tuple[Extent, Extent]:
+    """Of recall and precision, round all that is drawn."""
+    recalls, precisions = [run.headline.recall for run in runs], [run.headline.precision for run in runs]
+    for curve in curves:
+        recalls += 0, float(curve.recall.max())
+        precisions += float(curve.precision.min()), float(curve.precision.max())
+    return extent_round(recalls, 0.05), extent_round(precisions, 0.05)
 
 
 def equal_f_lines(recall: Extent, precision: Extent) -> Iterator[tuple[float, list[float], list[float]]]:

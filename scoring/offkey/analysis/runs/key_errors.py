@@ -28,7 +28,7 @@ class KeyErrors(NamedTuple):
 
 def likely_key_errors(findings: Sequence[Findings], progress: Progress = no_progress) -> KeyErrors:
     needed = votes_needed("majority", len(findings))
-    majority = Findings(ensemble([each.run for each in findings], needed, progress))
+    majority = Findings(ensemble([each.run for each in findings], needed, progress), findings[0].claims)
     saying = Counter(item for each in findings for item in each.wrong.amounts)
     missing = Counter(
         item for each in findings for item, judgment in each.found.judgments.items() if judgment.counts.fn > 0

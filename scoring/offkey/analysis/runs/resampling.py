@@ -20,6 +20,8 @@ _TIE = 1e-9
 """Differences this close are equal; rounding would otherwise lose ties."""
 _CELLS = 4_000_000
 """The most numbers that one batch of draws may hold."""
+_DENSE_UP_TO = 64
+"""A measure with more extra counts than this has some for each class, and most are 0 in any one unit."""
 
 
 class CountTable:
@@ -29,20 +31,14 @@ class CountTable:
         self.runs, self.units = len(by_run), len(by_run[0])
         self._score = score
         self._extras = sorted({name for run in by_run for counts in run for name in counts.extra})
-        cells = np.zeros((self.runs, 4 + len(self._extras), self.units))
-        column_of = {name: 4 + index for index, name in enumerate(self._extras)}
-        for run, run_cells in zip(by_run, cells, strict=True):
-            run_cells[:4] = np.array([counts[:4] for counts in run]).T
-            for unit, counts in enumerate(run if self._extras else ()):
-                for name, amount in counts.extra.items():
-                    run_cells[column_of[name], unit] = amount
-        self._cells = cells
-        self.totals: Array = cells.sum(axis=2, keepdims=True)
+        self._width = 4 + len(self._extras)
+        self._cells = self._sparse(by_run) if len(self._extras) > _DENSE_UP_TO else self._dense(by_run)
+        self.totals = self.sums(np.ones((1, self.units)))
 
     def sums(self, weights: NDArray[Any]) -> Array:
         """For each run, count and draw, the sum over units weighted by that draw's row of `weights`."""
-        flat = self._cells.reshape(-1, self.units) @ weights.T.astype(np.float64)
-        return flat.reshape(self.runs, -1, len(weights))
+        flat: Array = self._cells @ weights.T.astype(np.float64)
+        return flat.reshape(self.runs, self._width, len(weights))
 
     def statistic(self, sums: Array, name: str) -> Array:
         """One score, for one run's sums in each draw."""
@@ -54,6 +50,33 @@ class CountTable:
     def batches(self, draws: int) -> Iterator[range]:
         size = max(_CELLS // max(self.units, self.totals.size), 1)
         return (range(start, min(start + size, draws)) for start in range(0, draws, size))
+
+    def _dense(self, by_run: Sequence[Sequence[Counts]]) -> Any:
+        cells = np.zeros((self.runs * self._width, self.units))
+        for index, run in enumerate(by_run):
+            cells[index * self._width : index * self._width + 4] = np.array([counts[:4] for counts in run]).T
+        for amount, row, unit in self._extra_cells(by_run):
+            cells[row, unit] = amount
+        return cells
+
+    def _sparse(self, by_run: Sequence[Sequence[Counts]]) -> Any:
+        from scipy.sparse import csr_array
+
+        main = (
+            (amount, index * self._width + column, unit)
+            for index, run in enumerate(by_run)
+            for unit, counts in enumerate(run)
+            for column, amount in enumerate(counts[:4])
+        )
+        amounts, rows, units = map(np.array, zip(*main, *self._extra_cells(by_run), strict=True))
+        return csr_array((amounts, (rows, units)), shape=(self.runs * self._width, self.units), dtype=np.float64)
+
+    def _extra_cells(self, by_run: Sequence[Sequence[Counts]]) -> Iterator[tuple[float, int, int]]:
+        column_of = {name: 4 + index for index, name in enumerate(self._extras)}
+        for index, run in enumerate(by_run if self._extras else ()):
+            for unit, counts in enumerate(run):
+                for name, amount in counts.extra.items():
+                    yield amount, index * self._width + column_of[name], unit
 
 
 def intervals(
