@@ -6,7 +6,7 @@ import pytest
 
 from offkey.analysis.runs import curves
 from offkey.analysis.runs.curves import curve_of
-from offkey.analysis.runs.geometry import WHOLE, Extent, equal_f_lines, extent_round
+from offkey.analysis.runs.geometry import Extent, equal_f_lines, extent_round
 from offkey.analysis.runs.thresholds import at_threshold
 from offkey.model import f_measure
 from tests.support.runs import EXACT, OVERLAP, item, scored
@@ -64,7 +64,9 @@ def test_a_run_with_no_choice_of_threshold_has_no_curve(confidence):
     assert curve_of(scored([item(1)], [item(1, confidence=confidence), item(2, confidence=confidence)])[0]) is None
 
 
-@pytest.mark.parametrize(("recall", "precision"), [(WHOLE, WHOLE), (Extent(0.1, 0.4), Extent(0.35, 0.65))])
+@pytest.mark.parametrize(
+    ("recall", "precision"), [(Extent(0, 1), Extent(0, 1)), (Extent(0.1, 0.4), Extent(0.35, 0.65))]
+)
 def test_lines_of_equal_f_stay_in_the_plot(recall, precision):
     lines = list(equal_f_lines(recall, precision))
     assert len(lines) >= 3

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from offkey.analysis.runs.changes import Findings, changes
+from offkey.analysis.runs.changes import changes, findings_of
 from offkey.analysis.runs.ensembles import ensemble, votes_needed
 from offkey.analysis.runs.key_errors import likely_key_errors
 from offkey.model import Counts, OffkeyError, Problem, Rules, Severity
@@ -21,7 +21,7 @@ def starts(annotations):
 
 def test_each_change_lists_its_own_judgments():
     a, b = scored(items(1, 2, 3, 4, 5), items(1, 2, 7, 8), items(1, 3, 4, 8, 9, 9))
-    found = changes(Findings(a), Findings(b))
+    found = changes(*findings_of([a, b]).values())
     assert [(each.amount, each.run, starts(j.first for j in each.judgments)) for each in found] == [
         (2, b, [3, 4]),
         (1, b, [2]),
@@ -32,12 +32,12 @@ def test_each_change_lists_its_own_judgments():
 
 def test_an_item_found_in_another_way_is_neither_fixed_nor_broken():
     a, b = scored([item(0, 9)], [item(0, 3)], [item(5, 9)], measure=OVERLAP)
-    assert [each.amount for each in changes(Findings(a), Findings(b))] == [0, 0, 0, 0]
+    assert [each.amount for each in changes(*findings_of([a, b]).values())] == [0, 0, 0, 0]
 
 
 def test_partial_credit_is_counted_in_points():
     a, b = counted_runs([Counts(2, 2, 0.5, 0.5), Counts(2, 2, 2, 2)], [Counts(2, 2, 2, 2), Counts(2, 2, 1, 1)])
-    found = changes(Findings(a), Findings(b))
+    found = changes(*findings_of([a, b]).values())
     assert (found.fixed.amount, found.broken.amount) == (1.5, 1)
 
 
@@ -82,6 +82,6 @@ def test_an_ensemble_of_an_incomplete_run_is_incomplete():
 
 def test_key_errors_need_a_majority_and_shared_misses_come_last():
     runs = scored(items(1, 2, 3), items(2, 3, 7, 8, 9), items(2, 3, 7, 8, 9), items(3, 7, 8), items(8))
-    errors = likely_key_errors(list(map(Findings, runs)))
+    errors = likely_key_errors(list(findings_of(runs).values()))
     found = [(each.judgment.first.spans[0].start, each.judgment.outcome, each.votes) for each in errors.suspects]
     assert found == [(8, "FP", 4), (7, "FP", 3), (1, "FN", 4)]

@@ -152,7 +152,9 @@ def _are_independent(run: ScoredRun, unit: str, steps: Sequence[_Step]) -> bool:
     expected = total(change for confidence, change in steps if confidence >= middle)
     half = _counts_with(run, unit, kept(annotations, middle))
     is_as_supposed = all(isclose(one, other, abs_tol=1e-9) for one, other in zip(half[:4], expected[:4], strict=True))
-    return is_as_supposed and not (losers.run_hits or losers.key_hits) and losers.key == expected.key and not losers.extra
+    return (
+        is_as_supposed and not (losers.run_hits or losers.key_hits) and losers.key == expected.key and not losers.extra
+    )
 
 
 def _is_entangled(judgment: Judgment) -> bool:

@@ -18,7 +18,7 @@ EXACT_UP_TO = 16
 
 _TIE = 1e-9
 """Differences this close are equal; rounding would otherwise lose ties."""
-_CELLS = 4_000_000
+_CELLS = 10_000_000
 """The most numbers that one batch of draws may hold."""
 _DENSE_UP_TO = 64
 """A measure with more extra counts than this has some for each class, and most are 0 in any one unit."""
@@ -40,12 +40,12 @@ class CountTable:
         flat: Array = self._cells @ weights.T.astype(np.float64)
         return flat.reshape(self.runs, self._width, len(weights))
 
-    def statistic(self, sums: Array, name: str) -> Array:
-        """One score, for one run's sums in each draw."""
+    def statistics(self, sums: Array, names: Sequence[str]) -> list[Array]:
+        """Each score, for one run's sums in each draw."""
         key, run, key_hits, run_hits, *extras = sums
         with np.errstate(all="ignore"):
             scores = self._score(Counts(key, run, key_hits, run_hits, dict(zip(self._extras, extras, strict=True))))
-        return np.broadcast_to(scores[name], key.shape)
+        return [np.broadcast_to(scores[name], key.shape) for name in names]
 
     def batches(self, draws: int) -> Iterator[range]:
         size = max(_CELLS // max(self.units, self.totals.size), 1)
@@ -90,7 +90,7 @@ def intervals(
         picks = (random.integers(table.units, size=table.units) for _ in batch)
         sums = table.sums(np.array([np.bincount(picked, minlength=table.units) for picked in picks]))
         for run in range(table.runs):
-            values[run, :, batch.start : batch.stop] = [table.statistic(sums[run], name) for name in names]
+            values[run, :, batch.start : batch.stop] = table.statistics(sums[run], names)
     tail = (1 - level) / 2
     ends = np.quantile(values, [tail, 1 - tail], axis=2, method="inverted_cdf")
     return [
@@ -106,10 +106,14 @@ def p_values(
 
     All pairs share the shuffles, so a pair's p does not depend on which other runs are there.
     """
+
+    def score(sums: Array) -> Array:
+        return table.statistics(sums, [name])[0]
+
     is_exact = table.units <= EXACT_UP_TO
     draws = 2**table.units if is_exact else shuffles
     totals = table.totals
-    observed = [table.statistic(total, name) for total in totals]
+    observed = list(map(score, totals))
     smaller = dict.fromkeys(combinations(range(table.runs), 2), 0)
     random = np.random.default_rng(SEED)
     for batch in table.batches(draws):
@@ -118,7 +122,7 @@ def p_values(
         kept = totals - swapped
         for a, b in smaller:
             with np.errstate(invalid="ignore"):
-                difference = table.statistic(kept[a] + swapped[b], name) - table.statistic(kept[b] + swapped[a], name)
+                difference = score(kept[a] + swapped[b]) - score(kept[b] + swapped[a])
                 # Counting the smaller ones makes an undefined difference count against significance.
                 smaller[a, b] += int(np.count_nonzero(np.abs(difference) < np.abs(observed[a] - observed[b]) - _TIE))
     unshuffled = int(not is_exact)
