@@ -39,14 +39,24 @@ def ensemble(runs: Sequence[ScoredRun], votes: int, progress: Progress = no_prog
 def _elected(
     ballots: Sequence[Sequence[Annotation]], votes: int, claim: Callable[[Annotation], Claim]
 ) -> list[Annotation]:
-    counted: Counter[Claim] = Counter()
-    spokesman: dict[Claim, Annotation] = {}
+    """A run's second saying of a thing is a claim of its own, so repeats add no votes and survive as others do."""
+    numbered: dict[Annotation, tuple[Claim, int]] = {}
+    counted: Counter[tuple[Claim, int]] = Counter()
+    spokesman: dict[tuple[Claim, int], Annotation] = {}
     for annotations in ballots:
-        claims = list(map(claim, annotations))
-        counted.update(set(claims))
-        for said, annotation in zip(claims, annotations, strict=True):
-            spokesman.setdefault(said, annotation)
-    chosen = {said: each for said, each in spokesman.items() if said is not None and counted[said] >= votes}
+        times: dict[Claim, int] = {}
+        for annotation in annotations:
+            if (said := claim(annotation)) is not None:
+                times[said] = times.get(said, 0) + 1
+                entry = numbered[annotation] = said, times[said]
+                counted[entry] += 1
+                spokesman.setdefault(entry, annotation)
+    chosen = {entry: annotation for entry, annotation in spokesman.items() if counted[entry] >= votes}
+
+    def standing_for(target: Annotation) -> Annotation:
+        said, time = numbered.get(target) or (claim(target), 1)
+        return chosen.get((said, time)) or chosen.get((said, 1), target)
+
     relinked: dict[Annotation, Annotation] = {}
 
     def with_links_inside(annotation: Annotation) -> Annotation:
@@ -54,7 +64,7 @@ def _elected(
         if annotation not in relinked:
             relinked[annotation] = annotation
             fields = tuple(
-                (name, with_links_inside(chosen.get(claim(value), value)) if isinstance(value, Annotation) else value)
+                (name, with_links_inside(standing_for(value)) if isinstance(value, Annotation) else value)
                 for name, value in annotation.fields
             )
             if fields != annotation.fields:

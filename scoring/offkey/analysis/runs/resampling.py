@@ -69,7 +69,8 @@ class CountTable:
             for column, amount in enumerate(counts[:4])
         )
         amounts, rows, units = map(np.array, zip(*main, *self._extra_cells(by_run), strict=True))
-        return csr_array((amounts, (rows, units)), shape=(self.runs * self._width, self.units), dtype=np.float64)
+        cells: Any = amounts, (rows, units)
+        return csr_array(cells, shape=(self.runs * self._width, self.units), dtype=np.float64)
 
     def _extra_cells(self, by_run: Sequence[Sequence[Counts]]) -> Iterator[tuple[float, int, int]]:
         column_of = {name: 4 + index for index, name in enumerate(self._extras)}
