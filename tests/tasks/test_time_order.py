@@ -5,7 +5,7 @@ from itertools import combinations, product
 
 import pytest
 
-from offkey.tasks.time_conflicts import contradictions, sift
+from offkey.tasks.time_conflicts import sift
 from offkey.tasks.time_order import MEANINGS, TimeLink, TimeOrder
 
 NAMES = range(3)
@@ -53,7 +53,7 @@ def test_against_brute_force(seed):
             assert worlds_of(chain) <= TRUE_IN[link]
             assert not any(worlds_of(fewer) <= TRUE_IN[link] for fewer in combinations(kept, len(chain) - 1))
         assert bool(chain) == order.implies(link)
-    cycles = list(contradictions(links))
+    cycles = list(sifted.cycles())
     assert len(cycles) == len(sifted.contradicting)
     assert not any(map(worlds_of, cycles))
 
@@ -71,4 +71,4 @@ def test_every_chain_in_a_larger_graph_implies_its_link(seed):
 
 def test_a_link_that_contradicts_itself():
     link = TimeLink("a", "BEFORE", "a")
-    assert list(contradictions([link])) == [[link]]
+    assert list(sift([link]).cycles()) == [[link]]

@@ -22,7 +22,14 @@ class Interval(NamedTuple):
     end: Moment
 
     def __str__(self) -> str:
-        return f"{moment_text(self.start)} to {moment_text(self.end)}"
+        """A whole year, month or day is named as such."""
+        first, (year, month, *_) = moment_text(self.start), calendar_fields(self.start)
+        if self == (moment(year), moment(year + 1)):
+            return first.removesuffix("-01-01")
+        if self == (moment(year, month), moment(year + month // 12, month % 12 + 1)):
+            return first.removesuffix("-01")
+        is_day = self.start % DAY == 0 and self.end - self.start == DAY
+        return first if is_day else f"{first} to {moment_text(self.end)}"
 
 
 class Bar(NamedTuple):

@@ -2,17 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 from offkey.tasks.time_order import EqualPoints, Fact, Point, Points, TimeLink, TimeOrder
 
 
-class Sifted(NamedTuple):
+@dataclass(eq=False)
+class Sifted:
     """Links sorted by how each stood to the `kept` ones before it. The kept ones never contradict each other."""
 
     kept: list[TimeLink]
     redundant: list[TimeLink]
     contradicting: list[TimeLink]
+
+    @cached_property
+    def order(self) -> TimeOrder:
+        return TimeOrder(self.kept)
+
+    def cycles(self) -> Iterator[list[TimeLink]]:
+        """Each a link that contradicts earlier ones, then the fewest links that it contradicts."""
+        return ([link, *(self.order.objection(link) or ())] for link in self.contradicting)
 
 
 def sift(links: Iterable[TimeLink]) -> Sifted:
@@ -31,14 +41,6 @@ def sift(links: Iterable[TimeLink]) -> Sifted:
             sifted.kept.append(link)
             graph.mention(facts)
     return sifted
-
-
-def contradictions(links: Iterable[TimeLink], most: int = 50) -> Iterator[list[TimeLink]]:
-    """Cycles: each a link that contradicts earlier ones, then those."""
-    sifted = sift(links)
-    order = TimeOrder(sifted.kept) if sifted.contradicting else None
-    for link in sifted.contradicting[:most]:
-        yield [link, *((order and order.objection(link)) or ())]
 
 
 class _GrowingGraph:

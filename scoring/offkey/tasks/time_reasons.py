@@ -1,12 +1,16 @@
 """Why a temporal link did or did not get credit, and which links contradict each other, in words."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from offkey.model import Explanation, Judgment, Mention, Outcome, Phrase, Problem, ScoredRun, Severity
 from offkey.model.wording import counted, listed
 from offkey.offsets.snippets import quoted
-from offkey.tasks.time_conflicts import contradictions
+from offkey.tasks.time_conflicts import Sifted, sift
 from offkey.tasks.time_order import TimeLink, TimeOrder
+
+MOST_CYCLES = 20
+"""For each side of a document."""
 
 
 def explain_link(
@@ -26,10 +30,18 @@ def explain_link(
 
 
 def contradiction_problems(unit: str, links: Iterable[TimeLink]) -> Iterator[Problem]:
+    return cycle_problems(unit, sift(links))
+
+
+def cycle_problems(unit: str, sifted: Sifted) -> Iterator[Problem]:
     """Links are named by id and line, since a problem quotes no source text."""
-    for link, *others in contradictions(links):
-        against = listed([_named(each) for each in others], 12) or "itself"
-        message = f"The link {_named(link)} contradicts {against}: they cannot all hold."
+    for number, (link, *others) in enumerate(islice(sifted.cycles(), MOST_CYCLES), 1):
+        against = listed([_named(each) for each in others], 12)
+        message = f"The link {_named(link)} contradicts " + (
+            f"{against}: they cannot all hold." if others else "itself."
+        )
+        if number == MOST_CYCLES and (rest := len(sifted.contradicting) - number):
+            message += f" After it come {counted(rest, 'more such link')} in this document."
         source = link.annotation
         yield Problem(Severity.WARNING, message, source.file if source else "", source.line if source else None, unit)
 
@@ -53,6 +65,8 @@ def _what_others_say(run: ScoredRun, link: TimeLink, order: TimeOrder, side: str
         opening = f"The {side} {'says' if len(chain or ()) == 1 else 'implies'} {_words(run, other)}:"
     elif chain := order.objection(link):
         opening = f"The {side}'s links rule it out:"
+    elif unlinked := _unlinked(run, link, order):
+        opening = f"The {side} has no link with {unlinked}."
     else:
         opening = f"The {side}'s links do not settle how these two stand in time."
     steps: list[Phrase] = [
@@ -63,6 +77,15 @@ def _what_others_say(run: ScoredRun, link: TimeLink, order: TimeOrder, side: str
     return Explanation(title, ((opening,), *steps), related=related)
 
 
+def _unlinked(run: ScoredRun, link: TimeLink, order: TimeOrder) -> str:
+    linked = {end for each in order.links for end in (each.first, each.second)}
+    ends = dict(zip((link.first, link.second), _quotes(run, link), strict=True))
+    return " or ".join(words for end, words in ends.items() if end not in linked)
+
+
 def _words(run: ScoredRun, link: TimeLink) -> str:
-    quotes = [quoted(end, run.text(end.document)) or end.id for end in link.ends] or [str(link.first), str(link.second)]
-    return f"{quotes[0]} {link.relation} {quotes[1]}"
+    return f" {link.relation} ".join(_quotes(run, link))
+
+
+def _quotes(run: ScoredRun, link: TimeLink) -> list[str]:
+    return [quoted(end, run.text(end.document)) or end.id for end in link.ends] or [str(link.first), str(link.second)]

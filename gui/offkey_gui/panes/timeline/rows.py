@@ -69,6 +69,8 @@ def _closed(bar: Bar) -> Interval:
 
 
 def _interval_text(interval: Interval) -> str:
+    if max(map(abs, interval)) < ENDLESS:
+        return str(interval)
     return " to ".join("open" if abs(end) == ENDLESS else moment_text(end) for end in interval)
 
 

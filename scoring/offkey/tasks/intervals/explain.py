@@ -7,7 +7,7 @@ from offkey.model.timeline import Interval
 from offkey.offsets.snippets import quoted
 from offkey.tasks.composition import parts_of
 from offkey.tasks.intervals.context import Context
-from offkey.tasks.intervals.expression import Status
+from offkey.tasks.intervals.expression import Expression, Status
 from offkey.tasks.intervals.judge import Comparison, Credit, shared_seconds
 from offkey.tasks.intervals.scate import Interpreter
 from offkey.tasks.intervals.timex import LABELS
@@ -27,19 +27,29 @@ def explain(
         )
         if annotations and annotations[0] in credits
     ]
-    rows: list[tuple[Phrase, ...]] = []
     notes: list[Phrase] = []
+    columns = []
     for name, credit, others in sides:
+        columns.append(_figures(name, credit, [others[each].expression for each in credit.partners]))
         if credit.expression.status is Status.SCORED:
-            shared = shared_seconds(credit.expression, [others[each].expression for each in credit.partners])
-            share = f"{credit.score:.3f}: {duration(shared)} shared, of {duration(credit.expression.size)}"
-            rows.append(((name.title(),), (_listed(credit.expression.intervals),)))
-            rows.append((("Recall" if name == "key" else "Precision",), (share,)))
             notes += _neighbours(run, judgment, credit, list(others.values()), "run" if name == "key" else "key")
-    if rows:
-        yield Explanation("On the timeline", tuple(notes), Table(("", ""), tuple(rows)))
+    names = list(dict.fromkeys(name for column in columns for name in column))
+    rows = tuple(((name,), *((column.get(name, ""),) for column in columns)) for name in names)
+    stressed = frozenset([names.index("Interval")] if judgment.differs and len(sides) > 1 else [])
+    yield Explanation("", tuple(notes), Table(("", *(name.title() for name, _, _ in sides)), rows, stressed))
     for name, credit, _ in sides:
         yield _composition(run, name, credit, document_time)
+
+
+def _figures(side: str, credit: Credit, partners: Sequence[Expression]) -> dict[str, str]:
+    expression = credit.expression
+    figures = {"Label": expression.annotation.label, "Offsets": expression.annotation.offsets}
+    if expression.status is Status.SCORED:
+        figures["Interval"] = _listed(expression.intervals)
+        figures["Length"] = duration(expression.size)
+        figures["Shared"] = duration(shared_seconds(expression, partners))
+        figures["Recall" if side == "key" else "Precision"] = f"{credit.score:.3f}"
+    return figures
 
 
 def duration(seconds: int) -> str:
@@ -94,7 +104,11 @@ def _account(part: Annotation, interpreter: Interpreter) -> str:
     steps = [step for step in interpreter.steps if step.annotation is part]
     if steps:
         return ": " + "; ".join(f"{step.rule} → {_listed(step.intervals) or 'undefined'}" for step in steps)
-    said = [value for name, value in part.fields if name in ("Type", "Value") and isinstance(value, str)]
+    said = [
+        value if name in ("Type", "Value") else f"{name} {value}"
+        for name, value in part.fields
+        if isinstance(value, str)
+    ]
     return f": {', '.join(said)}" * bool(said)
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from offkey.model import NOTHING, Annotation, Cause, Counts, Judgment, Outcome, Span
+from offkey.model import NOTHING, Annotation, Cause, Counts, Judgment, Outcome, Part, Span
 from offkey.model.timeline import Interval, common_parts
 from offkey.tasks.composition import parts_of
 from offkey.tasks.intervals.context import Context, Quirk
@@ -145,8 +145,13 @@ def _judge_alone(unit: str, credit: Credit, is_key: bool) -> Judgment:
         return Judgment(unit, Outcome.IGNORED, key, run, NOTHING, status.value, reason)
     counts = Counts(key=1, key_hits=score) if is_key else Counts(run=1, run_hits=score)
     outcome, cause = (Outcome.FN, Cause.MISSED) if is_key else (Outcome.FP, Cause.SPURIOUS)
+    if not credit.partners:
+        return Judgment(unit, outcome, key, run, counts, cause, cause.value)
+    # Its partners are each paired with an expression that suits them better.
+    parts = (Part("scored against", key or credit.partners, run or credit.partners, agrees=True),)
     if score >= 1:
-        return Judgment(unit, Outcome.TP, key, run, counts, reason="an expression paired with another covers it too")
-    if score:
-        return Judgment(unit, outcome, key, run, counts, PARTIAL, "an expression paired with another covers part of it")
-    return Judgment(unit, outcome, key, run, counts, cause, cause.value)
+        return Judgment(
+            unit, Outcome.TP, key, run, counts, "", "one of several here, and it is shared in full", "", parts
+        )
+    why, extent = (PARTIAL, "overlaps in part") if score else (ELSEWHERE, "does not overlap")
+    return Judgment(unit, outcome, key, run, counts, why, f"one of several here, and it {extent}", "", parts)

@@ -4,7 +4,20 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
-from offkey.model import Annotation, Counts, Explanation, Judgment, Measure, Problem, Rules, ScoredRun, Severity, total
+from offkey.model import (
+    Annotation,
+    Counts,
+    Explanation,
+    Judgment,
+    Measure,
+    Outcome,
+    Problem,
+    Rules,
+    ScoredRun,
+    Severity,
+    total,
+)
+from offkey.model.rules import counts_by_label
 from offkey.model.timeline import Bar, Interval
 from offkey.model.wording import counted, listed
 from offkey.tasks.intervals.context import Context, Quirk
@@ -19,6 +32,8 @@ MEASURE = "intervals"
 
 
 class IntervalRules(Rules):
+    tabulates_fields = True
+
     def __init__(self, times: Mapping[str, Interval], domains: Mapping[str, str]) -> None:
         super().__init__([Measure(MEASURE, "Interval overlap", self._judge, official=True)])
         self._times, self._domains = times, domains
@@ -31,19 +46,24 @@ class IntervalRules(Rules):
         return self._domains.get(unit, "")
 
     def tally(self, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> Mapping[str, Counts]:
-        """A label whose expressions are all left out gets no row."""
-        rows = super().tally(unit, key, run)
-        return {name: counts for name, counts in rows.items() if name == MEASURE or counts.key or counts.run}
+        """A label whose expressions are all left out gets no row, and TimeML shares no labels with the key."""
+        comparison = self.comparison(unit, key, run)
+        scored = (each for each in comparison.judgments(unit) if each.outcome is not Outcome.IGNORED)
+        by_label = {} if comparison.is_timeml else counts_by_label(scored)
+        return {MEASURE: comparison.counts, **{f"{MEASURE}:{label}": counts for label, counts in by_label.items()}}
 
     def bars(self, judgment: Judgment) -> Sequence[Bar]:
         interpreter = Interpreter(self.document_time(judgment), Context())
 
-        def intervals(annotations: Sequence[Annotation]) -> Iterator[Interval]:
+        def intervals(annotations: Sequence[str | Annotation]) -> Iterator[Interval]:
             for each in annotations:
-                yield from (timex_expression(each) if each.label in LABELS else interpreter.expression(each)).intervals
+                if isinstance(each, Annotation):
+                    interpret = timex_expression if each.label in LABELS else interpreter.expression
+                    yield from interpret(each).intervals
 
-        keys = [Bar("key", *interval) for interval in intervals(judgment.key)]
-        return keys + [Bar("run", *interval) for interval in intervals(judgment.run)]
+        sides = judgment.parts[0] if judgment.parts else judgment
+        keys = [Bar("key", *interval) for interval in intervals(sides.key)]
+        return keys + [Bar("run", *interval) for interval in intervals(sides.run)]
 
     def document_time(self, judgment: Judgment) -> Interval | None:
         return self._times.get(judgment.unit)

@@ -1,7 +1,7 @@
 """Temporal awareness: the share of each side's links that the other side states or implies."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 from offkey.model import NOTHING, Annotation, Cause, Counts, Judgment, Outcome, Part, ratio
@@ -21,17 +21,23 @@ class _Claim(NamedTuple):
     """A link that counts, and how the other side answers it."""
 
     link: TimeLink
-    annotations: tuple[Annotation, ...]
+    annotations: Sequence[Annotation]
     verdict: str
     weight: int
     hits: int
     recall_bonus: float = 0
 
 
+def count_links(key: Links, run: Links, variant: Variant, is_sound: bool) -> Counts:
+    """What the judgments add up to, without making them."""
+    keys, runs = _both_claims(key, run, variant, is_sound)
+    weights = [sum(claim.weight for claim in claims) for claims in (keys, runs)]
+    hits = [sum(claim.hits for claim in claims) for claims in (keys, runs)]
+    return Counts(weights[0], weights[1], hits[0] + sum(claim.recall_bonus for claim in runs), hits[1])
+
+
 def judge_links(unit: str, key: Links, run: Links, variant: Variant, is_sound: bool) -> Iterator[Judgment]:
-    keys, runs = _claims(key, run, variant, is_sound), _claims(run, key, variant, is_sound)
-    if variant == "implicit_in_recall":
-        runs = _with_implicit_recall(keys, runs, key, is_sound)
+    keys, runs = _both_claims(key, run, variant, is_sound)
     alike: defaultdict[Hashable, tuple[list[_Claim], list[_Claim]]] = defaultdict(lambda: ([], []))
     for side, claims in enumerate((keys, runs)):
         for claim in claims:
@@ -47,19 +53,28 @@ def judge_links(unit: str, key: Links, run: Links, variant: Variant, is_sound: b
             yield Judgment(unit, Outcome.IGNORED, left, right, NOTHING, cause, reason)
 
 
-def _claims(own: Links, other: Links, variant: Variant, is_sound: bool) -> list[_Claim]:
-    claims = []
-    for link in own.distinct if variant == "acl11" else own.reduced(is_sound):
-        annotations = tuple(own.twins[link[:3]])
+def _both_claims(key: Links, run: Links, variant: Variant, is_sound: bool) -> tuple[list[_Claim], list[_Claim]]:
+    claims = _claims_both_ways if variant == "acl11" else _reduced_claims
+    keys, runs = list(claims(key, run, is_sound)), list(claims(run, key, is_sound))
+    return keys, _with_implicit_recall(keys, runs, key, is_sound) if variant == "implicit_in_recall" else runs
+
+
+def _reduced_claims(own: Links, other: Links, is_sound: bool) -> Iterator[_Claim]:
+    for link in own.reduced(is_sound):
+        verdict = other.verdict(link, is_sound)
+        yield _Claim(link, own.twins[link[:3]], verdict, 1, int(verdict != UNVERIFIED))
+
+
+def _claims_both_ways(own: Links, other: Links, is_sound: bool) -> Iterator[_Claim]:
+    """Every link counts, repeats too, and so does its inverse."""
+    for link, annotations in zip(own.distinct, own.twins.values(), strict=True):
         verdicts = [other.verdict(link, is_sound)]
-        if variant == "acl11":
-            verdicts += [other.verdict(inverse(link), is_sound)] * (link.first != link.second)
-            verdicts *= len(annotations)
-        hits = len(verdicts) - verdicts.count(UNVERIFIED)
-        claims.append(
-            _Claim(link, annotations, verdicts[0] if hits == len(verdicts) else UNVERIFIED, len(verdicts), hits)
-        )
-    return claims
+        if link.first != link.second:
+            # The official graph implies BEGUN_BY but never BEGINS. For the rest, the direction changes nothing.
+            verdicts += [other.verdict(inverse(link), is_sound)] if link.relation.startswith("BEG") else verdicts
+        misses, times = verdicts.count(UNVERIFIED), len(annotations)
+        verdict = UNVERIFIED if misses else verdicts[0]
+        yield _Claim(link, annotations, verdict, len(verdicts) * times, (len(verdicts) - misses) * times)
 
 
 def _with_implicit_recall(keys: list[_Claim], runs: list[_Claim], key: Links, is_sound: bool) -> list[_Claim]:
@@ -77,8 +92,8 @@ def _with_implicit_recall(keys: list[_Claim], runs: list[_Claim], key: Links, is
 
 
 def _judgment(unit: str, key: _Claim | None, run: _Claim | None) -> Judgment:
-    key_count, key_hits, ours = (key.weight, key.hits, key.annotations) if key else (0, 0, ())
-    run_count, run_hits, theirs = (run.weight, run.hits, run.annotations) if run else (0, 0, ())
+    key_count, key_hits, ours = (key.weight, key.hits, tuple(key.annotations)) if key else (0, 0, ())
+    run_count, run_hits, theirs = (run.weight, run.hits, tuple(run.annotations)) if run else (0, 0, ())
     counts = Counts(key_count, run_count, key_hits + (run.recall_bonus if run else 0), run_hits)
     verdict, other = (key.verdict, "run") if key else (run.verdict if run else UNVERIFIED, "key")
     if verdict != UNVERIFIED:

@@ -6,9 +6,12 @@ from dataclasses import replace
 from offkey.files.xml import Element, line_of
 from offkey.model import Problem, Side
 from offkey.tasks.task import Reading
+from offkey.tasks.time_reasons import cycle_problems
 from offkey.tasks.timeml import FORMAT
+from offkey.tasks.timeml.alignment import Node
+from offkey.tasks.timeml.links import Links
 from offkey.tasks.timeml.markup import Markup, read_markup
-from offkey.tasks.timeml.read import EVENT, IDS, INSTANCE, LINK, REFERENCES, TIMEX, dangling, duplicate_id, fault
+from offkey.tasks.timeml.read import DCT, EVENT, IDS, INSTANCE, LINK, REFERENCES, TIMEX, dangling, duplicate_id, fault
 
 _CHOICES = {
     (EVENT, "class"): "OCCURRENCE PERCEPTION REPORTING ASPECTUAL STATE I_STATE I_ACTION",
@@ -28,7 +31,7 @@ _READ_REFERENCES = {
 
 
 def with_faults(reading: Reading) -> Reading:
-    runs = [replace(run, problems=[*run.problems, *further_faults(run)]) for run in reading.runs]
+    runs = [replace(run, problems=[*run.problems, *further_faults(run), *_contradictions(run)]) for run in reading.runs]
     return reading._replace(runs=runs)
 
 
@@ -37,6 +40,12 @@ def further_faults(side: Side) -> Iterator[Problem]:
     for name in side.layout.frames if side.format == FORMAT else ():
         markup = read_markup(side.layout.files[name])
         yield from (fault(markup, name, element, message) for element, message in _faults(markup))
+
+
+def _contradictions(side: Side) -> Iterator[Problem]:
+    for name, annotations in side.units.items() if side.format == FORMAT else ():
+        nodes = {each: Node(each.label in (TIMEX, DCT), number) for number, each in enumerate(annotations)}
+        yield from cycle_problems(name, Links(annotations, nodes).sifted)
 
 
 def _faults(markup: Markup) -> Iterator[tuple[Element, str]]:

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from offkey.model import Annotation
 from offkey.tasks.time_conflicts import Sifted, sift
-from offkey.tasks.time_order import TimeLink, TimeOrder
+from offkey.tasks.time_order import TimeLink
 from offkey.tasks.timeml.alignment import Node
 from offkey.tasks.timeml.graph import INVERSES, OfficialGraph
 from offkey.tasks.timeml.read import LINK
@@ -22,27 +22,30 @@ class Links:
         self.distinct: list[TimeLink] = []
         """In file order, each turned so that its lower id comes first."""
         self.as_written: list[TimeLink] = []
-        """Those with a known relation, the way round that the file has them."""
+        """The distinct ones with a known relation, the way round that the file has them."""
         self.dropped: list[Annotation] = []
+        self._implied: tuple[dict[Triple, bool], ...] = ({}, {})
         for annotation in annotations:
             if annotation.label == LINK:
                 self._add(annotation, nodes)
 
     def _add(self, annotation: Annotation, nodes: Mapping[Annotation, Node]) -> None:
-        source, written, target = (annotation.get(name) for name in ("source", "relType", "target"))
+        fields = dict(annotation.fields)
+        source, written, target = fields.get("source"), str(fields.get("relType")), fields.get("target")
         if not (isinstance(source, Annotation) and isinstance(target, Annotation) and {source, target} <= nodes.keys()):
             self.dropped.append(annotation)
             return
-        first, relation, second = nodes[source], str(written), nodes[target]
+        first, relation, second = nodes[source], written, nodes[target]
         if relation in ("DURING", "DURING_INV") or (relation == "IDENTITY" and first.is_time >= second.is_time):
             relation = "SIMULTANEOUS"
-        if relation in INVERSES:
-            self.as_written.append(TimeLink(first, str(written), second, annotation, (source, target)))
         link = TimeLink(first, relation, second, annotation)
         link = inverse(link) if second < first else link
-        if link[:3] not in self.twins:
+        twins = self.twins.setdefault(link[:3], [])
+        if not twins:
             self.distinct.append(link)
-        self.twins.setdefault(link[:3], []).append(annotation)
+            if relation in INVERSES:
+                self.as_written.append(TimeLink(first, written, second, annotation, (source, target)))
+        twins.append(annotation)
 
     @cached_property
     def official(self) -> OfficialGraph:
@@ -50,33 +53,34 @@ class Links:
 
     @cached_property
     def sifted(self) -> Sifted:
-        return sift(link for link in self.distinct if link.relation in INVERSES)
-
-    @cached_property
-    def sound(self) -> TimeOrder:
-        """A link that contradicts earlier ones still counts, but nothing is inferred from it."""
-        return TimeOrder(self.sifted.kept)
+        """In the sound closure, a link that contradicts earlier ones still counts, but nothing is inferred from it."""
+        return sift(self.as_written)
 
     def consistent(self, but: Collection[Annotation]) -> list[TimeLink]:
         """As written, less those that contradict earlier ones."""
-        barred = {annotation for link in self.sifted.contradicting for annotation in self.twins[link[:3]]}
-        return [link for link in self.as_written if link.annotation not in barred or link.annotation in but]
+        barred = {link.annotation for link in self.sifted.contradicting}.difference(but)
+        return [link for link in self.as_written if link.annotation not in barred]
 
     def reduced(self, is_sound: bool) -> list[TimeLink]:
         """All but the links that those before them imply."""
         if is_sound:
-            redundant = set(self.sifted.redundant)
-            return [link for link in self.distinct if link not in redundant]
+            redundant = {link.annotation for link in self.sifted.redundant}
+            return [link for link in self.distinct if link.annotation not in redundant]
         return [link for link, is_spare in zip(self.distinct, self.official.redundant, strict=True) if not is_spare]
 
     def verdict(self, link: TimeLink, is_sound: bool) -> str:
         """On a link of the other side."""
-        if link[:3] in self.twins or inverse(link)[:3] in self.twins:
+        first, relation, second, _, _ = link
+        if link[:3] in self.twins or (second, INVERSES.get(relation), first) in self.twins:
             return LITERAL
         return INFERRED if self.implies(link, is_sound) else UNVERIFIED
 
     def implies(self, link: TimeLink, is_sound: bool) -> bool:
-        return link.relation in INVERSES and (self.sound if is_sound else self.official).implies(link)
+        known, triple = self._implied[is_sound], link[:3]
+        if (is_implied := known.get(triple)) is None:
+            graph = self.sifted.order if is_sound else self.official
+            is_implied = known[triple] = link.relation in INVERSES and graph.implies(link)
+        return is_implied
 
 
 def inverse(link: TimeLink) -> TimeLink:

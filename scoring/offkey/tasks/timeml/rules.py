@@ -20,10 +20,10 @@ from offkey.model import (
 from offkey.model.wording import listed
 from offkey.tasks.amending import Amending
 from offkey.tasks.quirks import quirk_note
-from offkey.tasks.time_reasons import contradiction_problems, explain_link
+from offkey.tasks.time_reasons import cycle_problems, explain_link
 from offkey.tasks.timeml.alignment import Aligner
 from offkey.tasks.timeml.amending import TimeMLAmending
-from offkey.tasks.timeml.awareness import Variant, judge_links
+from offkey.tasks.timeml.awareness import Variant, count_links, judge_links
 from offkey.tasks.timeml.entities import RELAXED, STRICT, Test, entity_scores, judge_entities
 from offkey.tasks.timeml.graph import INVERSES
 from offkey.tasks.timeml.links import Links
@@ -65,7 +65,9 @@ class Pairing:
         return judge_links(self._unit, *self.links, VARIANTS[measure][0], is_sound)
 
     def counts(self, measure: str, is_sound: bool = False) -> Counts:
-        return total(judgment.counts for judgment in self.judgments(measure, is_sound))
+        if measure in TESTS:
+            return total(judgment.counts for judgment in self.entities(TESTS[measure]))
+        return count_links(*self.links, VARIANTS[measure][0], is_sound)
 
 
 class TimeMLRules(Rules):
@@ -132,8 +134,7 @@ class TimeMLRules(Rules):
             names, first = listed(sorted({link.relation for link in unknown})), links.twins[unknown[0][:3]][0]
             message = f"TimeML has no relation {names}. Such a link implies nothing, and matches only its exact copy."
             yield Problem(Severity.WARNING, message, first.file, first.line, unit)
-        if links.sifted.contradicting:
-            yield from contradiction_problems(unit, links.as_written)
+        yield from cycle_problems(unit, links.sifted)
         if not self._is_sound and links.official.gave_up:
             message = (
                 "These links contradict each other so often that the search of the official graph was cut short, "
