@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
@@ -114,7 +115,8 @@ class ScoredRun:
         groups = defaultdict(list)
         for unit in self.units:
             groups[self.rules.group_of(unit)].append(unit)
-        return dict(sorted(groups.items())) if len(groups) > 1 else {}
+        names = sorted(groups, key=lambda name: re.sub(r"\d+", lambda digits: digits[0].zfill(20), name))
+        return {name: groups[name] for name in names} if len(groups) > 1 else {}
 
     @cached_property
     def problems(self) -> Sequence[Problem]:
