@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from offkey.model import NOTHING, Annotation, Cause, Counts, Judgment, Outcome, total
-from offkey.tasks.muc.entities import UNCLOSED, field_text, in_opening_order
-from offkey.tasks.muc.pairing import take_greedily
+from offkey.tasks.muc.entities import UNCLOSED, field_text, in_opening_order, values_of
+from offkey.tasks.muc.pairing import LEFT_OUT, take_greedily
 from offkey.tasks.muc.slots import means_optional
 from offkey.tasks.overlaps import overlapping_pairs
 
@@ -81,7 +81,7 @@ def judge_links(unit: str, key: Sequence[Annotation], run: Sequence[Annotation])
     judged = {*ours.partners, *theirs.partners, *missed, *spurious}
     alone = "it is linked to nothing, so it is worth no link"
     for each in (each for each in key if each not in judged):
-        reason = alone if each in ours.of else "it is optional, and the run leaves it out"
+        reason = alone if each in ours.of else LEFT_OUT
         judgments.append(Judgment(unit, Outcome.IGNORED, (each,), (), NOTHING, reason=reason))
     for each in (each for each in run if each not in judged):
         reason = alone if each in theirs.of else "the run marks these words twice, and only the first counts"
@@ -97,7 +97,7 @@ def _matches(key: Annotation, run: Annotation) -> bool:
     if key.get(UNCLOSED) or run.get(UNCLOSED):
         return False
     whole, given = normalised(key.text or ""), normalised(run.text or "")
-    minima = filter(None, map(normalised, field_text(key, "MIN").split("|")))
+    minima = filter(None, map(normalised, values_of(key, "MIN")))
     return whole == given or (given in whole and any(minimum in given for minimum in minima))
 
 

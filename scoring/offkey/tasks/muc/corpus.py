@@ -1,7 +1,7 @@
 """A key and its runs, read whole."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import replace
 
 from offkey.files.source import SourceFile
 from offkey.files.text import split_lines
@@ -9,23 +9,20 @@ from offkey.model import Annotation, Document, OffkeyError, Problem, Severity, S
 from offkey.model.wording import listed
 from offkey.offsets.alignment import text_difference
 from offkey.tasks.muc.config import Configuration
+from offkey.tasks.muc.drift import DRIFTS, REALIGNED, realigned
 from offkey.tasks.muc.kinds import Kind
-from offkey.tasks.muc.layout import Bundle, key_bundle, run_bundles
+from offkey.tasks.muc.layout import Bundle, Corpus, Layout, key_bundle, run_bundles
 from offkey.tasks.muc.read_tags import read_tags
 from offkey.tasks.muc.read_templates import read_templates
 from offkey.tasks.muc.rules import ChainRules, SlotRules
 from offkey.tasks.muc.search import Search
 from offkey.tasks.muc.settings import DEFAULTS, Settings
-from offkey.tasks.muc.sgml import TaggedDocument, tagged_documents, with_plain_line_ends
+from offkey.tasks.muc.sgml import tagged_documents, with_plain_line_ends
 from offkey.tasks.muc.texts import Texts
+from offkey.tasks.swapping import WRONG_WAY_ROUND, swap_warning
 from offkey.tasks.task import Reading, Request
 
-_DRIFT = "Tags are aligned by position, so later ones may miss their partners. A response may only add tags."
-
-
-class Layout(NamedTuple):
-    bundle: Bundle
-    settings: Settings
+_KEY_ONLY = ("ALT", "MIN", "STATUS", "OBJ_STATUS")
 
 
 def read_corpus(request: Request, configuration: Configuration | None = None) -> Reading:
@@ -37,6 +34,7 @@ def read_corpus(request: Request, configuration: Configuration | None = None) ->
     settings = configuration.settings(kind) if configuration else DEFAULTS[kind]
     if request.options["intended_rules"]:
         settings = settings._replace(defects=frozenset())
+    settings = settings._replace(realigns=request.options["realign"] and kind.is_inline)
     runs = [bundle for bundles in offered for bundle in (_of_task(bundles, kind) if key else bundles)]
     (key or runs[0]).problems += configuration.problems if configuration else ()
 
@@ -47,13 +45,24 @@ def read_corpus(request: Request, configuration: Configuration | None = None) ->
         request.progress("Reading the runs", done, len(runs))
         # With no key, the responses to all four tasks can be looked through at once.
         own = kind if key else run.kind or run.named_kind or kind
-        sides.append(reader.read(run, settings if _suits(own, kind) else DEFAULTS[own], is_key=False))
-    return Reading(key_side, sides, reader.documents, ChainRules() if kind is Kind.CO else SlotRules(settings))
+        sides.append(reader.read(run, settings if own.suits(kind) else DEFAULTS[own], is_key=False))
+    if key_side:
+        sides = [replace(side, problems=[*side.problems, *_swap_warning(key_side, side)]) for side in sides]
+    corpus = Corpus(reader.documents, sides)
+    rules = ChainRules(corpus) if kind is Kind.CO else SlotRules(settings, corpus)
+    return Reading(key_side, sides, reader.documents, rules)
 
 
-def _suits(found: Kind | None, kind: Kind) -> bool:
-    """A file of organizations and persons alone will do for ST."""
-    return found in (None, kind) or (found, kind) == (Kind.TE, Kind.ST)
+def _swap_warning(key: Side, run: Side) -> list[Problem]:
+    """Where the names give it away, that is said already."""
+
+    def has_leeway(side: Side) -> bool:
+        return any(name in _KEY_ONLY or " (" in name for each in side.annotations() for name, _ in each.fields)
+
+    if swap_warning(key, run) or has_leeway(key) or not has_leeway(run):
+        return []
+    message = f"{WRONG_WAY_ROUND}: the run has optional or alternative answers, and the key has none."
+    return [Problem(Severity.WARNING, message, run.path)]
 
 
 def _task_of(configuration: Configuration | None, key: Bundle | None, runs: Sequence[Bundle]) -> Kind:
@@ -70,7 +79,7 @@ def _task_of(configuration: Configuration | None, key: Bundle | None, runs: Sequ
 
 def _of_task(bundles: Sequence[Bundle], kind: Kind) -> list[Bundle]:
     """A submission may hold responses to other tasks too. Names decide where the content leaves it open."""
-    chosen = [each for each in bundles if _suits(each.kind, kind)]
+    chosen = [each for each in bundles if each.kind is None or each.kind.suits(kind)]
     if len(chosen) > 1:
         chosen = [each for each in chosen if kind in (each.kind, each.named_kind)] or chosen
     if not chosen:
@@ -89,10 +98,12 @@ class _Reader:
         # What a response's own copy of each text must equal.
         self._originals: dict[str, str] = {}
         self._has_only_texts = request.key is None and request.text is not None
+        self._realigned: dict[str, Sequence[Annotation]] = {}
 
     def read(self, bundle: Bundle, settings: Settings, is_key: bool) -> Side:
         units: dict[str, Sequence[Annotation]] = {}
         problems = list(bundle.problems)
+        self._realigned = {}
         for file, content in bundle.contents.items():
             found: list[Problem] = []
             read = self._tagged if settings.kind.is_inline else self._templates
@@ -109,30 +120,34 @@ class _Reader:
         if is_key and not units:
             first = next(problem for problem in problems if problem.severity is Severity.ERROR)
             raise OffkeyError(f"{first.message} The key has nothing to score.", first.file, first.line)
-        return Side(bundle.name, units, problems, bundle.label, f"MUC {settings.kind}", layout=Layout(bundle, settings))
+        layout = Layout(bundle, settings, self._realigned)
+        return Side(bundle.name, units, problems, bundle.label, f"MUC {settings.kind}", layout=layout)
 
     def _tagged(
         self, file: SourceFile, content: str, settings: Settings, is_key: bool, problems: list[Problem]
     ) -> Iterator[tuple[str, Sequence[Annotation], int | None]]:
         for document in tagged_documents(with_plain_line_ends(content), settings.kind, file.label, problems):
-            self.documents.setdefault(document.name, Document(document.name, document.text, file.label))
-            if is_key:
-                self._originals.setdefault(document.name, document.text)
-            else:
-                problems += self._changes(document, file)
-            yield document.name, read_tags(document, settings.kind, file.label, problems), document.line
-
-    def _changes(self, document: TaggedDocument, file: SourceFile) -> list[Problem]:
-        originals: Mapping[str, str] = self._texts.collected if self._has_only_texts else self._originals
-        original = originals.get(document.name, document.text)
-        return text_difference(
-            original, document.text, file.label, document.name, _DRIFT, document.line, Severity.WARNING
-        )
+            name, text = document.name, document.text
+            originals: Mapping[str, str] = self._texts.collected if self._has_only_texts else self._originals
+            original = self._originals.setdefault(name, text) if is_key else originals.get(name, text)
+            if original != text and not is_key:
+                consequence = REALIGNED if settings.realigns else DRIFTS
+                problems += text_difference(
+                    original, text, file.label, name, consequence, document.line, Severity.WARNING
+                )
+                if settings.realigns:
+                    document = realigned(document, original)
+                else:
+                    self._realigned.setdefault(
+                        name, read_tags(realigned(document, original), settings.kind, file.label, [])
+                    )
+            self.documents.setdefault(name, Document(name, document.text, file.label))
+            yield name, read_tags(document, settings.kind, file.label, problems), document.line
 
     def _templates(
         self, file: SourceFile, content: str, settings: Settings, is_key: bool, problems: list[Problem]
     ) -> Iterator[tuple[str, Sequence[Annotation], int | None]]:
-        search = Search(settings, lambda name: self.documents[name].text if name in self.documents else None)
+        search = Search(settings, self.documents)
         for name, objects in read_templates(
             split_lines(content), file.label, settings, search, is_key, problems
         ).items():

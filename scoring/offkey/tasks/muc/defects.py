@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeAlias
 
-from offkey.model import Annotation, Problem, ScoredRun, Severity
+from offkey.model import Counts, Problem, ScoredRun, Severity
 from offkey.model.wording import listed
 from offkey.tasks.muc.entities import AFTER_ALT, field_text
-from offkey.tasks.muc.pairing import TEXT_FILTER, Pairing
+from offkey.tasks.muc.pairing import ALL, TEXT_FILTER, Pairing
 from offkey.tasks.muc.settings import Defect, Settings
-from offkey.tasks.muc.tallies import NAMES, Tally, summed
+from offkey.tasks.muc.tallies import NAMES, as_counts, as_tally, summed
 
-Pair: TypeAlias = Callable[[Sequence[Annotation], Sequence[Annotation], Defect | None], Sequence[Pairing]]
+Mend: TypeAlias = Callable[[Defect], Sequence[Pairing]]
 
 _ACCOUNTS = {
     Defect.ALT: "reads only the first value of ALT, and no attribute after it",
@@ -20,16 +20,20 @@ _ACCOUNTS = {
 }
 
 
-def defect_notes(run: ScoredRun, settings: Settings, pair: Pair) -> Iterator[Problem]:
-    def tally(unit: str, mended: Defect) -> Tally:
-        return summed(pairing.total for pairing in pair(*run.annotations(unit), mended))
+def mended_rows(pairings: Sequence[Pairing], settings: Settings, mend: Mend) -> Iterator[tuple[str, Counts]]:
+    """A document's total without each defect that changes it. These rows are tallied, but not shown."""
+    now = summed(pairing.total for pairing in pairings)
+    for defect in settings.defects:
+        if _may_apply(defect, pairings) and (then := summed(pairing.total for pairing in mend(defect))) != now:
+            yield _row(defect), as_counts(then)
 
-    aligned = {unit: pair(*run.annotations(unit), None) for unit in run.units}
-    now = {unit: summed(pairing.total for pairing in pairings) for unit, pairings in aligned.items()}
+
+def defect_notes(run: ScoredRun) -> Iterator[Problem]:
+    tallied = {unit: run.tally(unit) for unit in run.units}
+    now = {unit: as_tally(rows[ALL]) for unit, rows in tallied.items()}
     before = summed(now.values())
     for defect in Defect:
-        suspects = [unit for unit in now if defect in settings.defects and may_apply(defect, aligned[unit])]
-        changed = {unit: mended for unit in suspects if (mended := tally(unit, defect)) != now[unit]}
+        changed = {unit: as_tally(rows[_row(defect)]) for unit, rows in tallied.items() if _row(defect) in rows}
         if not changed:
             continue
         after = summed({**now, **changed}.values())
@@ -44,14 +48,18 @@ def defect_notes(run: ScoredRun, settings: Settings, pair: Pair) -> Iterator[Pro
         yield Problem(Severity.NOTE, message, run.side.path)
 
 
-def may_apply(defect: Defect, pairings: Sequence[Pairing]) -> bool:
+def _row(defect: Defect) -> str:
+    return f"mended {defect}"
+
+
+def _may_apply(defect: Defect, pairings: Sequence[Pairing]) -> bool:
     """A quick test that spares most documents a second alignment."""
     if defect is Defect.ALT:
         tags = (tag for each in pairings for tag in (each.key, each.run) if tag and tag.spans)
         return any(tag.get(AFTER_ALT) or "|" in field_text(tag, "ALT") for tag in tags)
     if defect is Defect.OPTIONAL_POINTER:
         answered = (slot.key for each in pairings for slot in each.slots if slot.key and slot.run and slot.key.optional)
-        return any(isinstance(fill, Annotation) for slot in answered for fill in slot.fills)
+        return any(slot.targets for slot in answered)
     if defect is Defect.FREE_CONTENT:
         return any(TEXT_FILTER in each.further_rows and each.key and each.tally.spu for each in pairings)
     return any(not any(slot.tally) for each in pairings for slot in each.slots)

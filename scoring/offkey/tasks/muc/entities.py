@@ -1,10 +1,11 @@
 """Aligning and counting the named entities of one document."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from offkey.model import Annotation, Span
 from offkey.tasks.muc.comparing import Strings, same_set_fill, tally_slot
-from offkey.tasks.muc.pairing import SECTION, Pairing, SlotResult, take_greedily
+from offkey.tasks.muc.pairing import LEFT_OUT, SECTION, Pairing, SlotResult, take_greedily
 from offkey.tasks.muc.settings import SET, Defect, ObjectType, Settings
 from offkey.tasks.muc.slots import Slot, means_optional
 from offkey.tasks.muc.tallies import COR, MIS, SPU, summed
@@ -28,6 +29,11 @@ SECTIONS = tuple(name for group in SECTION_GROUPS for name in group)
 def field_text(annotation: Annotation, name: str) -> str:
     value = annotation.get(name)
     return value if isinstance(value, str) else ""
+
+
+def values_of(tag: Annotation, attribute: str) -> list[str]:
+    """Those of ALT or MIN."""
+    return list(filter(None, field_text(tag, attribute).split("|")))
 
 
 def in_opening_order(annotations: Sequence[Annotation]) -> list[Annotation]:
@@ -70,17 +76,32 @@ class _Aligner:
 
     def align(self, element: ObjectType, keys: Sequence[Annotation], runs: Sequence[Annotation]) -> Iterator[Pairing]:
         touching = sorted(overlapping_pairs(list(map(_reach, keys)), list(map(_reach, runs))))
-        candidates = {(keys[i], runs[j]): self._pairing(element, keys[i], runs[j]) for i, j in touching}
-        partners = take_greedily((pairing.total.f, *pair) for pair, pairing in candidates.items())
+        partners = take_greedily(self._scored(element, keys, runs, touching))
         for key in keys:
             if key in partners:
-                yield candidates[key, partners[key]]
+                yield self._pairing(element, key, partners[key])
             elif means_optional(key.get("STATUS")) and not self._is_lost(key, "STATUS"):
-                yield Pairing(None, key, None, remark="it is optional, and the run leaves it out")
+                yield Pairing(None, key, None, remark=LEFT_OUT)
             else:
                 yield self._pairing(element, key, None)
         taken = set(partners.values())
         yield from (self._pairing(element, None, run) for run in runs if run not in taken)
+
+    def _scored(
+        self, element: ObjectType, keys: Sequence[Annotation], runs: Sequence[Annotation], pairs: list[tuple[int, int]]
+    ) -> Iterator[tuple[float, Annotation, Annotation]]:
+        """Most tags touch only one other, and need no score. Tags that say the same are compared once."""
+        ours, theirs = Counter(i for i, _ in pairs), Counter(j for _, j in pairs)
+        known: dict[tuple[object, ...], float] = {}
+        for i, j in pairs:
+            key, run = keys[i], runs[j]
+            if ours[i] == theirs[j] == 1:
+                yield 0, key, run
+                continue
+            said = key.label, key.text, key.fields, run.label, run.text, run.fields
+            if said not in known:
+                known[said] = self._pairing(element, key, run).total.f
+            yield known[said], key, run
 
     def _pairing(self, element: ObjectType, key: Annotation | None, run: Annotation | None) -> Pairing:
         ours, theirs = self._slots(key), self._slots(run)
@@ -103,7 +124,7 @@ class _Aligner:
     def _slots(self, tag: Annotation | None) -> Mapping[str, Slot]:
         if tag is None:
             return {}
-        others = [each for each in field_text(tag, "ALT").split("|") if each]
+        others = values_of(tag, "ALT")
         strings = [tag.text or "", *(others[:1] if self._stops_at_alt else others)]
         slots = {"text": Slot(tuple((each,) for each in strings))}
         if tag.label != tag.get(ELEMENT) and not self._is_lost(tag, "TYPE"):

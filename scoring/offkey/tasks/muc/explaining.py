@@ -17,15 +17,13 @@ def explain_entity(pairings: Sequence[Pairing]) -> Explanation:
     return Explanation(paragraphs=((f"An entity has two slots, each worth a point: {listed(points)}.",),))
 
 
-def explain_object(pairing: Pairing, everything: Sequence[Pairing], has_text: bool) -> Explanation:
+def explain_object(pairing: Pairing, everything: Sequence[Pairing], has_text: bool) -> list[Explanation]:
     shown = [slot for slot in pairing.slots if slot.key or slot.run]
-    rows = tuple(
-        ((slot.type.label,), _slot(slot.key), _slot(slot.run), (str(slot.tally).replace(" ", "\xa0"),))
-        for slot in shown
-    )
+    # The report's names are shorter than the files' labels, and leave the fills more room.
+    rows = tuple(((f"{slot.type.name}\n{slot.tally}".strip(),), _slot(slot.key), _slot(slot.run)) for slot in shown)
     stressed = frozenset(index for index, slot in enumerate(shown) if slot.tally.faults)
-    table = Table(("", "Key", "Run", ""), rows, stressed) if rows else None
-    return Explanation("", tuple(_object_remarks(pairing, everything, has_text)), table)
+    table = Table(("Slot", "Key", "Run"), rows, stressed) if rows else None
+    return [Explanation(table=table), Explanation(paragraphs=tuple(_object_remarks(pairing, everything, has_text)))]
 
 
 def _object_remarks(pairing: Pairing, everything: Sequence[Pairing], has_text: bool) -> Iterator[Phrase]:
@@ -39,8 +37,13 @@ def _object_remarks(pairing: Pairing, everything: Sequence[Pairing], has_text: b
     ]
     if sources:
         yield ("Pointed to by ", *_joined([_named(each)] for each in sources[:_MOST_ROWS] if each), ".")
-    if has_text and any(each.anchors for each in own):
-        yield ("Its highlights were found by search, as templates give no offsets.",)
+    if any(
+        slot.key and slot.key.optional and slot.tally.spu and slot.key.targets and not slot.tally.pos
+        for slot in pairing.slots
+    ):
+        yield ("The MUC scorer counts any answer to an optional pointer slot as spurious.",)
+    if has_text and any(span.role for each in own for span in each.anchors):
+        yield ("Templates give no offsets, so the highlights were found by search.",)
 
 
 def _points_to(source: Annotation, targets: Sequence[Annotation]) -> bool:
@@ -58,7 +61,7 @@ def _fill(fill: Fill) -> Phrase:
 def _slot(slot: Slot | None) -> Phrase:
     if slot is None:
         return (_NONE,)
-    lists = (_joined(map(_fill, fills), "\n") or ("(empty)",) for fills in slot.alternatives)
+    lists = (_joined(map(_fill, fills), ";\n") or ("(empty)",) for fills in slot.alternatives)
     return (*_joined(lists, "\nor "), *["\n(optional)"] * slot.optional)
 
 

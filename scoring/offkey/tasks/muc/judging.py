@@ -1,10 +1,14 @@
 """From the scorer's pairings to judgments, for any row of the score table."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Final
 
-from offkey.model import Annotation, Cause, Judgment, Outcome, Part, total
+from offkey.model import Annotation, Cause, Judgment, Outcome, Part, Span, total
 from offkey.model.wording import listed
+from offkey.tasks.muc.comparing import Equal
 from offkey.tasks.muc.pairing import ALL, TEXT_FILTER, Pairing, SlotResult
+from offkey.tasks.muc.search import TemplateObject
 from offkey.tasks.muc.tallies import INC, Tally, as_counts
 from offkey.tasks.near_misses import Comparison, pair_near_misses
 
@@ -12,10 +16,30 @@ CONNECTED, RELEVANCE, TEXT = "connected", "relevance", "text"
 """The causes that only this campaign has."""
 
 
-def judge_row(row: str, unit: str, pairings: Sequence[Pairing]) -> list[Judgment]:
+@dataclass(slots=True, eq=False, kw_only=True)
+class _PartlyRight(Judgment):
+    """Two objects that are mapped to each other. Each string is highlighted as it fared itself."""
+
+    results: Final[Sequence[SlotResult]]
+    same: Final[Equal]
+
+    def outcome_at(self, annotation: Annotation, span: Span) -> Outcome | None:
+        result = next((each for each in self.results if each.type.label == span.role), None)
+        if result is None or not isinstance(annotation, TemplateObject):
+            return None
+        fill = annotation.found[span]
+        if annotation in self.run:
+            is_right = result.key and any(self.same(each, fill) for each in result.key.fills)
+            return Outcome.TP if is_right else Outcome.FP
+        if result.run and any(self.same(fill, each) for each in result.run.first):
+            return Outcome.TP
+        return Outcome.FN if result.tally.cor < result.tally.pos else Outcome.IGNORED
+
+
+def judge_row(row: str, unit: str, pairings: Sequence[Pairing], same: Equal) -> list[Judgment]:
     connected = {each.key: each.run for each in pairings if each.key and each.tally == INC}
     judgments = [
-        _judgment(unit, pairing, tally, row, connected)
+        _judgment(unit, pairing, tally, row, connected, same)
         for pairing in pairings
         for name, tally in pairing.rows()
         if name == row and (row == ALL or any(tally))
@@ -24,7 +48,7 @@ def judge_row(row: str, unit: str, pairings: Sequence[Pairing]) -> list[Judgment
 
 
 def _judgment(
-    unit: str, pairing: Pairing, tally: Tally, row: str, connected: Mapping[Annotation, Annotation | None]
+    unit: str, pairing: Pairing, tally: Tally, row: str, connected: Mapping[Annotation, Annotation | None], same: Equal
 ) -> Judgment:
     key, run = (() if each is None else (each,) for each in (pairing.key, pairing.run))
     counts, code = as_counts(tally), "+".join(tally.faults)
@@ -49,7 +73,12 @@ def _judgment(
     if key[0].spans:
         return Judgment(unit, Outcome.NEAR_MISS, key, run, counts, *_entity_cause(key[0], run[0], wrong), code)
     parts = tuple(_part(each, connected) for each in wrong)
-    return Judgment(unit, Outcome.NEAR_MISS, key, run, counts, *_object_cause(pairing, parts), code, parts)
+    if pairing.tally == INC:
+        reason = "too unlike to be mapped, so no fill is correct"
+        return Judgment(unit, Outcome.NEAR_MISS, key, run, counts, CONNECTED, reason, code, parts)
+    outcome = Outcome.NEAR_MISS if counts.fn and counts.fp else Outcome.FN if counts.fn else Outcome.FP
+    cause, reason = _object_cause(parts)
+    return _PartlyRight(unit, outcome, key, run, counts, cause, reason, code, parts, results=pairing.slots, same=same)
 
 
 def _entity_cause(key: Annotation, run: Annotation, wrong: Sequence[SlotResult]) -> tuple[str, str]:
@@ -66,9 +95,7 @@ def _part(slot: SlotResult, connected: Mapping[Annotation, Annotation | None]) -
     return Part(slot.type.label, ours, theirs, inherited=inherited, code="+".join(slot.tally.faults))
 
 
-def _object_cause(pairing: Pairing, parts: Sequence[Part]) -> tuple[str, str]:
-    if pairing.tally == INC:
-        return CONNECTED, "too unlike to be mapped, so no fill is correct"
+def _object_cause(parts: Sequence[Part]) -> tuple[str, str]:
     own = [part.name for part in parts if not part.inherited]
     if not own:
         return Cause.LINK, "points to a wrong object"

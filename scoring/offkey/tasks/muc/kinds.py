@@ -15,6 +15,10 @@ class Kind(StrEnum):
         """Whether its files are texts with tags, as opposed to templates."""
         return self in (Kind.NE, Kind.CO)
 
+    def suits(self, task: "Kind") -> bool:
+        """Whether a file of this kind will do for a task. One of organizations and persons alone will do for ST."""
+        return self is task or (self, task) == (Kind.TE, Kind.ST)
+
     @property
     def noun(self) -> str:
         return _NOUNS[self]

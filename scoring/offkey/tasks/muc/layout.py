@@ -1,15 +1,21 @@
 """Which files of a source make up a key or a run."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from offkey.files.source import Source, SourceFile, bare_name, open_source
-from offkey.model import OffkeyError, Problem, Severity
+from offkey.model import Annotation, Document, OffkeyError, Problem, Severity, Side
 from offkey.model.wording import listed
-from offkey.tasks.muc.kinds import Kind, holds_documents, is_archive, kind_of, kinds_named
+from offkey.tasks.muc.kinds import Kind, holds_documents, is_archive, kind_of, name_words
+from offkey.tasks.muc.settings import Settings
 
 RESPONSE, TRACE = "response", "trace"
+
+_ROLES = (TRACE, RESPONSE)
+_STORAGE = re.compile(r"(?i)\.(?:txt|log|out|sgml?|tpl)$")
 
 
 @dataclass(eq=False)
@@ -40,13 +46,65 @@ class Bundle:
 
     @property
     def named_kind(self) -> Kind | None:
-        named = kinds_named(self.files[0].name)
-        return named[0] if len(named) == 1 else None
+        return FileName.of(self.files[0]).kind
 
 
-def role_of(file: SourceFile) -> str:
-    """`response`, `trace` or nothing, by its name."""
-    return next((role for role in (TRACE, RESPONSE) if role in file.name.lower()), "")
+class Layout(NamedTuple):
+    """What a side remembers of how it was read."""
+
+    bundle: Bundle
+    settings: Settings
+    realigned: Mapping[str, Sequence[Annotation]]
+    """For each document whose text is not the key's and is scored as it stands: its tags, moved into the key's."""
+
+
+class Corpus(NamedTuple):
+    """What a verdict on one annotation needs to know of the rest."""
+
+    documents: Mapping[str, Document]
+    runs: Sequence[Side]
+
+    def siblings(self, annotation: Annotation) -> Sequence[Annotation]:
+        """All that a run has in the document of one of its annotations."""
+        held = (run.units.get(annotation.document, ()) for run in self.runs)
+        return next((own for own in held if annotation in own), (annotation,))
+
+    def first_run(self, unit: str) -> Sequence[Annotation]:
+        return self.runs[0].units.get(unit, ())
+
+    def realigned(self, tag: Annotation) -> Annotation:
+        for run in self.runs:
+            moved = run.layout.realigned.get(tag.document)
+            if moved and tag in (own := run.units[tag.document]):
+                twin: Annotation = moved[own.index(tag)]
+                return twin
+        return tag
+
+
+class FileName(NamedTuple):
+    """What the name of a submitted file says. Order and separators are free."""
+
+    file: SourceFile
+    role: str
+    """`response`, `trace` or nothing."""
+    kind: Kind | None
+    words: Sequence[str]
+    """The rest, in small letters: the site, and the label of an optional run."""
+
+    @classmethod
+    def of(cls, file: SourceFile) -> "FileName":
+        name = _STORAGE.sub("", file.name)
+        # A site's name may hold either word, so one that stands alone, and the later, is preferred.
+        words = [word.lower().removesuffix("s") for word in name_words(name)]
+        roles = [word for word in reversed(words) if word in _ROLES] or [
+            each for each in _ROLES if each in name.lower()
+        ]
+        role = roles[0] if roles else ""
+        rest = name_words(" ".join(re.split(f"(?i){role}s?(?!.*{role})", name)) if role else name)
+        # So may it hold a task's, as “Acme-Co” does, and then the capitals decide.
+        tasks = [word for word in rest if word in tuple(Kind)] or [word for word in rest if word.upper() in tuple(Kind)]
+        kind = Kind(tasks[0].upper()) if len(set(tasks)) == 1 else None
+        return cls(file, role, kind, [word.lower() for word in rest if word not in tasks])
 
 
 def holds_annotations(file: SourceFile) -> bool:
@@ -67,23 +125,23 @@ def key_bundle(source: Source) -> Bundle:
 
 def run_bundles(source: Source) -> list[Bundle]:
     """Each response of a submission is a run. The files of any other folder are the parts of one run."""
-    responses = [] if source.is_file else list(_responses(source))
+    found = [] if source.is_file else [(each, FileName.of(file)) for each in packages(source) for file in each.files]
+    named = sorted(((name, each) for each, name in found if name.role == RESPONSE), key=lambda pair: _rank(pair[0]))
+    responses = [Bundle(bare_name(name.file.name), package, [name.file]) for name, package in named]
     if len(responses) == 1:
         responses[0].name = source.name
     return responses or [_whole(source, source.files)]
 
 
-def _responses(source: Source) -> Iterator[Bundle]:
-    for package in packages(source):
-        for file in package.files:
-            if role_of(file) == RESPONSE:
-                yield Bundle(bare_name(file.name), package, [file])
+def _rank(name: FileName) -> tuple[bool, int]:
+    """The basic run comes first: the one that is labelled so, or else the one with no label."""
+    return "basic" not in name.words, len(name.words)
 
 
 def _whole(source: Source, files: Sequence[SourceFile]) -> Bundle:
     if source.path is None:
         raise OffkeyError("MUC keys and responses are read from files. Give a path.", source.label)
-    chosen = [file for file in files if source.is_file or (holds_annotations(file) and role_of(file) != TRACE)]
+    chosen = [file for file in files if source.is_file or (holds_annotations(file) and FileName.of(file).role != TRACE)]
     if not chosen:
         raise OffkeyError("It holds no MUC key or response: no file with <DOC> elements or templates.", source.label)
     bundle = Bundle(source.name, source, chosen)

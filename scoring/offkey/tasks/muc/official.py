@@ -25,7 +25,7 @@ def main(arguments: Sequence[str]) -> int:
     inputs = [configuration.path, key, response, configuration.file("slot_file"), configuration.file("map_file")]
     refuse_overwriting(target, inputs)
 
-    request = Request(open_source(key), [open_source(response)], None, {"intended_rules": False})
+    request = Request(open_source(key), [open_source(response)], None, {"intended_rules": False, "realign": False})
     reading = read_corpus(request, configuration)
     rules = reading.rules
     if not isinstance(rules, SlotRules):

@@ -1,7 +1,7 @@
 """Objects as the scorer paired them: what the judgments, the score table and the report all come from."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple, TypeAlias
 
 from offkey.model import Annotation
 from offkey.tasks.muc.settings import ObjectType, SlotType
@@ -11,6 +11,7 @@ from offkey.tasks.muc.tallies import ZERO, Tally, summed
 ALL = "all"
 TEXT_FILTER = "text-filter"
 SECTION = "section"
+LEFT_OUT = "it is optional, and the run leaves it out"
 
 
 class SlotResult(NamedTuple):
@@ -44,6 +45,10 @@ class Pairing(NamedTuple):
             for slot in self.slots:
                 yield f"{self.type.name}:{slot.type.name}", slot.tally
         yield from self.further_rows.items()
+
+
+Align: TypeAlias = Callable[[Sequence[Annotation], Sequence[Annotation]], Sequence[Pairing]]
+"""Takes one document of the key, then of the run."""
 
 
 def take_greedily(scored: Iterable[tuple[float, Annotation, Annotation]]) -> dict[Annotation, Annotation]:

@@ -6,7 +6,7 @@ from itertools import groupby
 from offkey.files import limits
 from offkey.model import Annotation, Problem, Severity
 from offkey.model.wording import listed
-from offkey.tasks.muc.search import Locate, TemplateObject, searched_slots
+from offkey.tasks.muc.search import Locate, TemplateObject, searched_slots, words_for
 from offkey.tasks.muc.settings import Settings
 from offkey.tasks.muc.slots import Fill, Slot, fields_of
 from offkey.tasks.muc.template_lines import Name, WrittenObject, WrittenSlot, written_objects
@@ -61,12 +61,8 @@ class _Builder:
         return self._built[name]
 
     def _add(self, name: Name, line: int, slots: Mapping[str, Slot]) -> None:
-        fills = [
-            fill for label in self._string_labels.get(name.label, ()) if label in slots for fill in slots[label].first
-        ]
-        targets = [fill for slot in slots.values() for fill in slot.fills if isinstance(fill, Annotation)]
-        # What to call it: its first string or, with none, that of what it points to.
-        words = next((each if isinstance(each, str) else each.text for each in (*fills, *targets)), None)
+        targets = [target for slot in slots.values() for target in slot.targets]
+        words = words_for(slots, self._string_labels.get(name.label, ()))
         label, document, number = name
         self._built[name] = built = TemplateObject(
             document, label, (), fields_of(slots), number, self._file, line, text=words, locate=self._locate

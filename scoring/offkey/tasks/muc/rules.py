@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 
 from offkey.model import (
     Annotation,
@@ -19,13 +19,16 @@ from offkey.model import (
     Span,
     total,
 )
+from offkey.tasks.amending import Amending
 from offkey.tasks.muc.comparing import Strings
 from offkey.tasks.muc.coreference import judge_links
-from offkey.tasks.muc.defects import defect_notes
+from offkey.tasks.muc.defects import defect_notes, mended_rows
+from offkey.tasks.muc.drift import drift_note
 from offkey.tasks.muc.entities import SECTIONS, TYPES, align_entities
 from offkey.tasks.muc.explaining import explain_chain, explain_entity, explain_object
 from offkey.tasks.muc.judging import judge_row
 from offkey.tasks.muc.kinds import Kind
+from offkey.tasks.muc.layout import Corpus
 from offkey.tasks.muc.pairing import ALL, SECTION, TEXT_FILTER, Pairing, without_lone_non
 from offkey.tasks.muc.settings import Defect, Settings
 from offkey.tasks.muc.tallies import NAMES, ZERO, Tally, as_counts, score, summed
@@ -33,16 +36,29 @@ from offkey.tasks.muc.templates import align_templates
 
 
 class MucRules(Rules):
+    def __init__(self, measures: Sequence[Measure], corpus: Corpus) -> None:
+        super().__init__(measures)
+        self._corpus = corpus
+
     def scored_units(self, key: Side, run: Side) -> Iterable[str]:
         """A document that only the run has is scored against nothing."""
         return dict.fromkeys([*key.units, *run.units])
+
+    def remarks(self, run: ScoredRun) -> Iterable[Problem]:
+        return drift_note(run)
 
 
 class ChainRules(MucRules):
     tabulates_fields = True
 
-    def __init__(self) -> None:
-        super().__init__([Measure("links", "Coreference links", judge_links)])
+    def __init__(self, corpus: Corpus) -> None:
+        super().__init__([Measure("links", "Coreference links", judge_links)], corpus)
+
+    @cached_property
+    def amending(self) -> Amending:
+        from offkey.tasks.muc.amend.chains import ChainAmending
+
+        return ChainAmending(self._corpus)
 
     def tally(self, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> Mapping[str, Counts]:
         return {"links": total(judgment.counts for judgment in judge_links(unit, key, run))}
@@ -52,21 +68,29 @@ class ChainRules(MucRules):
 
 
 class SlotRules(MucRules):
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, corpus: Corpus) -> None:
         self.settings = settings
         self.tabulates_fields = settings.kind is not Kind.NE
         self._strings = Strings(settings.words)
-        # The score table, the judgments and the notes on defects all start from the same pairings.
-        self._aligned = lru_cache(maxsize=4096)(self._align)
-        titles = {ALL: f"{settings.kind.noun.capitalize()}, all objects", TEXT_FILTER: "Text filtering"}
-        is_official = settings.defects == frozenset(Defect)
+        # A document's tallies, judgments and explanations all start from the same pairings.
+        self._aligned = lru_cache(maxsize=256)(self._align)
+        titles = {ALL: settings.kind.noun.capitalize(), TEXT_FILTER: "Text filtering"}
+        is_official = settings.defects == frozenset(Defect) and not settings.realigns
         self._rows = {
             row: Measure(
                 row, titles.get(row, row), partial(self._judge, row), score, is_official, tallies=NAMES, places=4
             )
             for row in _row_names(settings)
         }
-        super().__init__([measure for row, measure in self._rows.items() if row in titles])
+        super().__init__([measure for row, measure in self._rows.items() if row in titles], corpus)
+
+    @cached_property
+    def amending(self) -> Amending:
+        from offkey.tasks.muc.amend.entities import EntityAmending
+        from offkey.tasks.muc.amend.objects import ObjectAmending
+
+        amending = EntityAmending if self.settings.kind is Kind.NE else ObjectAmending
+        return amending(self._corpus, self.settings, self.pairings)
 
     def measure(self, name: str) -> Measure:
         if name not in self._rows:
@@ -82,11 +106,13 @@ class SlotRules(MucRules):
 
     def tally(self, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> Mapping[str, Counts]:
         shares: defaultdict[str, list[Tally]] = defaultdict(list, {each.name: [ZERO] for each in self.measures})
-        for pairing in self.pairings(key, run):
+        pairings = self.pairings(key, run)
+        for pairing in pairings:
             for row, tally in pairing.rows():
                 if any(tally):
                     shares[row].append(tally)
-        return {row: as_counts(summed(tallies)) for row, tallies in shares.items()}
+        rows = {row: as_counts(summed(tallies)) for row, tallies in shares.items()}
+        return rows | dict(mended_rows(pairings, self.settings, partial(self.pairings, key, run)))
 
     def row_source(self, row: str) -> RowSource:
         return RowSource(row, parent=ALL if row.startswith(f"{SECTION}:") else row.rpartition(":")[0] or None)
@@ -96,10 +122,10 @@ class SlotRules(MucRules):
         return [row for row in self._rows if row in present]
 
     def remarks(self, run: ScoredRun) -> Iterable[Problem]:
-        return defect_notes(run, self.settings, self.pairings)
+        return [*super().remarks(run), *defect_notes(run)]
 
     def span_label(self, annotation: Annotation, span: Span) -> str:
-        return annotation.label if annotation.spans else f"{span.role or annotation.label} (by search)"
+        return f"{span.role} (by search)" if span.role else annotation.label
 
     def explain(self, judgment: Judgment, run: ScoredRun) -> Sequence[Explanation]:
         pairings = self.pairings(*run.annotations(judgment.unit))
@@ -108,10 +134,10 @@ class SlotRules(MucRules):
             return ()
         if self.settings.kind is Kind.NE:
             return [explain_entity(own)] if judgment.differs else ()
-        return [explain_object(own[0], pairings, run.text(judgment.unit) is not None)]
+        return explain_object(own[0], pairings, run.text(judgment.unit) is not None)
 
     def _judge(self, row: str, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> list[Judgment]:
-        return judge_row(row, unit, self.pairings(key, run))
+        return judge_row(row, unit, self.pairings(key, run), self._strings.same)
 
     def _align(
         self, key: tuple[Annotation, ...], run: tuple[Annotation, ...], defects: frozenset[Defect]

@@ -2,21 +2,22 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Final, TypeAlias
 
-from offkey.model import Annotation, Span
+from offkey.model import Annotation, Document, Span
 from offkey.tasks.muc.comparing import MINIMUM
-from offkey.tasks.muc.settings import SET, Settings
-from offkey.tasks.muc.slots import slots_of
+from offkey.tasks.muc.settings import SET, TEMPLATE, Settings
+from offkey.tasks.muc.slots import Slot, slots_of
 from offkey.tasks.overlaps import any_overlap
 
 _TAG_OR_WORD = re.compile(r"<[^<>\n]*>|\n@|(\w+|\S)")
+_DOCNO = re.compile(r"<DOCNO>\s*([^\s<]+)", re.IGNORECASE)
 _KIND_OF_PLACE = re.compile(r"\s(?:CITY|PROVINCE|COUNTRY|REGION|UNK)$")
 
-Locate: TypeAlias = Callable[[Annotation], tuple[Span, ...]]
+Locate: TypeAlias = Callable[[Annotation], Mapping[Span, str]]
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -24,13 +25,25 @@ class TemplateObject(Annotation):
     """It has anchors but no spans, so its fingerprint is the same with and without the texts."""
 
     locate: Final[Locate | None] = None
-    _found: tuple[Span, ...] | None = field(default=None, init=False)
+    _found: Mapping[Span, str] | None = field(default=None, init=False)
+
+    @property
+    def found(self) -> Mapping[Span, str]:
+        """The fill at each of its anchors."""
+        if self._found is None:
+            self._found = self.locate(self) if self.locate else {}
+        return self._found
 
     @property
     def anchors(self) -> tuple[Span, ...]:
-        if self._found is None:
-            self._found = self.locate(self) if self.locate else ()
-        return self._found
+        return tuple(self.found)
+
+
+def words_for(slots: Mapping[str, Slot], string_labels: Sequence[str]) -> str | None:
+    """What to call an object: its first string or, with none, that of what it points to."""
+    strings = (fill for label in string_labels if label in slots for fill in slots[label].first)
+    targets = (target for slot in slots.values() for target in slot.targets)
+    return next((each if isinstance(each, str) else each.text for each in (*strings, *targets)), None)
 
 
 def searched_slots(settings: Settings, label: str) -> list[str]:
@@ -42,23 +55,30 @@ def searched_slots(settings: Settings, label: str) -> list[str]:
 class Search:
     """Each span's role is the slot whose fill it shows."""
 
-    def __init__(self, settings: Settings, text_of: Callable[[str], str | None]) -> None:
+    def __init__(self, settings: Settings, documents: Mapping[str, Document]) -> None:
         self._labels = {each.label: searched_slots(settings, each.label) for each in settings.classes}
-        self._words = lru_cache(maxsize=8)(lambda document: _Words(text_of(document) or ""))
+        self._templates = {each.label for each in settings.classes if each.name == TEMPLATE}
+        self._documents = documents
+        self._words = lru_cache(maxsize=8)(lambda document: _Words(self._text(document)))
 
-    def __call__(self, annotation: Annotation) -> tuple[Span, ...]:
+    def __call__(self, annotation: Annotation) -> Mapping[Span, str]:
+        if annotation.label in self._templates:
+            number = _DOCNO.search(self._text(annotation.document))
+            return {Span(*number.span(1)): ""} if number else {}
         labels = self._labels.get(annotation.label)
         if not labels:
             # An object with no strings of its own is shown where the first that it points to is.
-            return tuple(span._replace(role="") for _, target in annotation.links[:1] for span in target.anchors[:1])
+            return {span._replace(role=""): "" for _, target in annotation.links[:1] for span in target.anchors[:1]}
         slots, words = slots_of(annotation), self._words(annotation.document)
-        found: list[Span] = []
+        found: dict[Span, str] = {}
         for label in labels:
             for fill in slots[label].fills if label in slots else ():
-                places = words.places(fill, label) if isinstance(fill, str) else []
-                if places:
-                    found.append(min(places, key=lambda place: _remoteness(place, found)))
-        return tuple(dict.fromkeys(found))
+                if isinstance(fill, str) and (places := words.places(fill, label)):
+                    found[min(places, key=lambda place: _remoteness(place, list(found)))] = fill
+        return found
+
+    def _text(self, name: str) -> str:
+        return (self._documents[name].text if name in self._documents else None) or ""
 
 
 def _remoteness(place: Span, found: Sequence[Span]) -> tuple[bool, int]:

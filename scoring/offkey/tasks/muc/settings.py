@@ -7,6 +7,8 @@ from typing import NamedTuple
 from offkey.tasks.muc.kinds import Kind
 
 SET, STRING = "set", "string"
+# The report names that call for the scorer's special rules.
+TEMPLATE, CONTENT, IN_AND_OUT, STATUS = "template", "content", "in_and_out", "status"
 
 
 class Defect(StrEnum):
@@ -35,6 +37,9 @@ class ObjectType(NamedTuple):
     slots: tuple[SlotType, ...]
     threshold: int = 0
 
+    def slot(self, name: str) -> SlotType | None:
+        return next((slot for slot in self.slots if slot.name == name), None)
+
 
 class WordLists(NamedTuple):
     premodifiers: tuple[str, ...] = ()
@@ -48,6 +53,8 @@ class Settings(NamedTuple):
     map_order: tuple[str, ...] = ()
     words: WordLists = WordLists()
     defects: frozenset[Defect] = frozenset(Defect)
+    realigns: bool = False
+    """Whether a response's tags are moved into the key's text, where its own differs."""
 
     @property
     def by_label(self) -> Mapping[str, ObjectType]:

@@ -32,6 +32,10 @@ class Slot(NamedTuple):
     def fills(self) -> list[Fill]:
         return [fill for fills in self.alternatives for fill in fills]
 
+    @property
+    def targets(self) -> list[Annotation]:
+        return [fill for fills in self.alternatives for fill in fills if isinstance(fill, Annotation)]
+
 
 def slots_of(annotation: Annotation) -> dict[str, Slot]:
     """By label. An empty string stands for a list with no fills, and None for a pointer that was cleared."""

@@ -25,7 +25,7 @@ class Name(NamedTuple):
 
 @dataclass(slots=True)
 class WrittenSlot:
-    lines: list[int]
+    lines: list[int] = field(compare=False)
     optional: bool = False
     alternatives: list[list[str | Name]] = field(default_factory=lambda: [[]])
 

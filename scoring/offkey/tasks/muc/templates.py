@@ -6,23 +6,16 @@ from collections.abc import Iterator, Sequence
 from offkey.model import Annotation
 from offkey.tasks.muc.comparing import Equal, Strings, best_alternative, lowered, same_set_fill, tally_slot
 from offkey.tasks.muc.kinds import Kind
-from offkey.tasks.muc.pairing import TEXT_FILTER, Pairing, SlotResult, take_greedily
-from offkey.tasks.muc.settings import SET, Defect, ObjectType, Settings, SlotType
+from offkey.tasks.muc.pairing import LEFT_OUT, TEXT_FILTER, Pairing, SlotResult, take_greedily
+from offkey.tasks.muc.settings import CONTENT, IN_AND_OUT, SET, STATUS, TEMPLATE, Defect, ObjectType, Settings, SlotType
 from offkey.tasks.muc.slots import Fill, Slot, means_optional, slots_of
 from offkey.tasks.muc.tallies import COR, INC, MIS, NON, SPU, ZERO, Tally, summed
-
-# The report names that call for the scorer's special rules.
-TEMPLATE, CONTENT, IN_AND_OUT, STATUS = "template", "content", "in_and_out", "status"
 
 
 def align_templates(
     settings: Settings, strings: Strings, key: Sequence[Annotation], run: Sequence[Annotation]
 ) -> list[Pairing]:
     return list(_Document(settings, strings, key, run).pairings())
-
-
-def slot_named(owner: ObjectType, name: str) -> SlotType | None:
-    return next((slot for slot in owner.slots if slot.name == name), None)
 
 
 def _by_first_mention(objects: Sequence[Annotation]) -> dict[str, list[Annotation]]:
@@ -108,7 +101,7 @@ class _Document:
 
     def _drop_optional(self) -> None:
         for owner in self._settings.classes:
-            status = slot_named(owner, STATUS)
+            status = owner.slot(STATUS)
             for key in self._keys[owner.label] if status else ():
                 slot = status and self._slots[key].get(status.label)
                 if slot and key not in self._mapped and any(map(means_optional, slot.first)):
@@ -148,8 +141,7 @@ class _Document:
                     return
 
     def _targets(self, key: Annotation) -> list[Annotation]:
-        slots = self._slots.get(key, {}).values()
-        return [fill for slot in slots for fill in slot.fills if isinstance(fill, Annotation)]
+        return [target for slot in self._slots.get(key, {}).values() for target in slot.targets]
 
     def _drop_unreached(self, candidates: list[Annotation]) -> None:
         if not candidates:
@@ -176,7 +168,7 @@ class _Document:
         count = self._template if owner.name == TEMPLATE else self._pairing
         for key in keys:
             if key in self._dropped:
-                yield Pairing(None, key, None, remark="it is optional, and the run leaves it out")
+                yield Pairing(None, key, None, remark=LEFT_OUT)
             else:
                 yield count(owner, key, self._mapped.get(key) or connected.get(key))
         yield from (count(owner, None, run) for run in runs if run not in taken)
@@ -197,7 +189,7 @@ class _Document:
 
     def _template(self, owner: ObjectType, key: Annotation | None, run: Annotation | None) -> Pairing:
         """It says whether the text is relevant, by having a CONTENT slot or not."""
-        content = slot_named(owner, CONTENT)
+        content = owner.slot(CONTENT)
         ours, theirs = (self._slots[each].get(content.label) if each and content else None for each in (key, run))
         pairing = self._pairing(owner, key, run)
         tally = COR if ours and theirs else SPU if theirs else MIS if ours and not ours.optional else NON

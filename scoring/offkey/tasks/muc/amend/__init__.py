@@ -1,0 +1,1 @@
+"""What verdicts do to the key of each task."""

@@ -1,0 +1,54 @@
+"""`offkey check`: the rules for submissions, and the documents that a response lacks."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from offkey.model import OffkeyError, Problem, Severity, Side
+from offkey.model.wording import counted, listed
+from offkey.tasks.muc.corpus import read_corpus
+from offkey.tasks.muc.kinds import Kind
+from offkey.tasks.muc.layout import Corpus
+from offkey.tasks.muc.rules import ChainRules
+from offkey.tasks.muc.submission import submission_problems
+from offkey.tasks.muc.texts import Texts
+from offkey.tasks.task import Reading, Request
+
+_MOST_NAMED = 100
+
+
+def check_corpus(request: Request) -> Reading:
+    found = [problem for source in request.runs for problem in submission_problems(source)]
+    try:
+        reading = read_corpus(request)
+    except OffkeyError as error:
+        if not any(problem.severity is Severity.ERROR for problem in found):
+            raise
+        # Wrong names are the likely reason why it cannot be read.
+        side = Side(request.runs[0].name, {}, [*found, error.problem], request.runs[0].label)
+        return Reading(None, [side], {}, ChainRules(Corpus({}, ())))
+    if reading.key is None:
+        found += _absences(reading.runs, list(Texts(request.text, request.runs[0]).collected) if request.text else [])
+    first, *others = reading.runs
+    return reading._replace(runs=[replace(first, problems=[*found, *first.problems]), *others])
+
+
+def _absences(runs: Sequence[Side], texts: Sequence[str]) -> Iterator[Problem]:
+    """With no key to go by: the texts, or else the other responses. NE and CO share a test set, as do TE and ST."""
+    for run in runs:
+        kind: Kind = run.layout.settings.kind
+        fellows = [each for each in runs if each.layout.settings.kind.is_inline == kind.is_inline]
+        known = texts or list(dict.fromkeys(name for each in fellows for name in each.units))
+        if absent := [name for name in known if name not in run.units]:
+            message = (
+                f"It lacks {len(absent):,} of the {counted(len(known), 'document')} in the "
+                f"{'texts' if texts else 'submission'}: {listed(absent, _MOST_NAMED)}. All that the key has there "
+                "will count as missed."
+            )
+            yield Problem(Severity.WARNING, message, run.path)
+        if texts and (extra := sorted(run.units.keys() - set(texts))):
+            message = f"The texts lack {counted(len(extra), 'document')} of it: {listed(extra, _MOST_NAMED)}."
+            yield Problem(Severity.WARNING, message, run.path)
+    if not texts:
+        held = listed([f"{run.name} has {len(run.units):,}" for run in runs], 12)
+        message = f"To list every document that is absent, give --key or --text. Of documents, {held}."
+        yield Problem(Severity.NOTE, message, runs[0].layout.bundle.source.label if len(runs) == 1 else "")
