@@ -1,6 +1,7 @@
 """From lines of cells to rows."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 
 from offkey.files.table import TableRow, decimal_number, whole_number
 from offkey.model import OffkeyError, Problem, Severity
@@ -33,20 +34,34 @@ def read_rows(sheet: Sheet, kind: Kind, needs_offsets: bool = True) -> tuple[lis
 
 
 def _assessment(line: TableRow) -> Row | None:
-    cells = list(map(str.strip, line.cells))
+    cells = tuple(map(str.strip, line.cells))
     if len(cells) < 12 or not cells[11] or any(cells[12:]):
         raise _width(line, "An assessment", "12")
     if cells[2] == NIL:
         return None
-    query, _, slot = cells[1].replace(",", "/").partition(":")
-    answer = whole_number(cells[11])
-    if not (query and slot and cells[2]):
-        raise OffkeyError("Column 2 needs query:slot, and column 3 a document id.")
-    if answer is None:
-        raise OffkeyError(f"The equivalence class “{cells[11]}” in column 12 is not a whole number.")
-    if cells[10] not in PRECEDENCE:
-        raise OffkeyError(f"The judgment “{cells[10]}” in column 11 is not one of {listed(PRECEDENCE)}.")
-    return Row(line.line, query, slot, cells[2], cells[3], cells[4:7], cells[10], cells[7:10], answer)
+    query, slot = _query_and_slot(cells[1])
+    offset_verdicts, verdict, answer = _ruling(cells[7:12])
+    if not cells[2]:
+        raise OffkeyError("Column 3 needs a document id.")
+    return Row(line.line, query, slot, cells[2], cells[3], cells[4:7], verdict, offset_verdicts, answer)
+
+
+@lru_cache(maxsize=256)
+def _query_and_slot(cell: str) -> tuple[str, str]:
+    query, _, slot = cell.replace(",", "/").partition(":")
+    if not (query and slot):
+        raise OffkeyError("Column 2 needs query:slot.")
+    return query, slot
+
+
+@lru_cache(maxsize=256)
+def _ruling(cells: tuple[str, ...]) -> tuple[tuple[str, ...], str, int]:
+    """Columns 8 to 12, which are the same on most lines."""
+    if (answer := whole_number(cells[4])) is None:
+        raise OffkeyError(f"The equivalence class “{cells[4]}” in column 12 is not a whole number.")
+    if cells[3] not in PRECEDENCE:
+        raise OffkeyError(f"The judgment “{cells[3]}” in column 11 is not one of {listed(PRECEDENCE)}.")
+    return cells[:3], cells[3], answer
 
 
 def _response(line: TableRow, needs_offsets: bool) -> Row:

@@ -47,9 +47,12 @@ class Row(NamedTuple):
 
 def parse_spans(cell: str, role: str = "") -> list[Span] | None:
     """As written; None if the cell is malformed."""
-    found = [_SPAN.fullmatch(piece) for piece in cell.split(",")] if cell else []
-    spans = [Span(int(match[1]), int(match[2]), role) for match in found if match]
-    return spans if len(spans) == len(found) else None
+    spans = []
+    for piece in cell.split(",") if cell else ():
+        if not (match := _SPAN.fullmatch(piece)):
+            return None
+        spans.append(Span(int(match[1]), int(match[2]), role))
+    return spans
 
 
 def spans_of(cells: Sequence[str]) -> tuple[Span, ...]:
