@@ -35,7 +35,8 @@ class Annotation:
     file: Final[str] = ""
     line: Final[int | None] = None
     written: Final[tuple[Span, ...] | None] = None
-    """The offsets as the file spells them, where that differs from `spans`."""
+    """The offsets as the file spells them, where that differs from `spans`. Empty if it has none, and they were looked
+    up in the text: they are then no part of the fingerprint, so verdicts do not depend on having that text."""
     text: Final[str | None] = None
     """What the file itself says the spans select."""
     confidence: Final[float | None] = None
@@ -95,7 +96,8 @@ class Annotation:
                 for name, value in self.fields
                 if value is not None
             )
-            self._fingerprint = FINGERPRINT_VERSION + digest([self.document, self.label, self.spans, fields])
+            spans = () if self.written == () else self.spans
+            self._fingerprint = FINGERPRINT_VERSION + digest([self.document, self.label, spans, fields])
         return self._fingerprint
 
 

@@ -55,6 +55,7 @@ class TextPane(QWidget):
         self._layout_chooser = Chooser("Side by side or overlaid (O)", self._set_overlaid)
         self._layout_chooser.offer(_LAYOUTS, self._overlaid)
         window.tabs.setCornerWidget(boxed(row(self._layout_chooser, margins=(6, 1))))
+        self._layout_chooser.hide()
         self._selection_label = label()
         window.statusBar().addPermanentWidget(self._selection_label)
 
