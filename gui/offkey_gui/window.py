@@ -1,8 +1,11 @@
 """The main window: empty places that the packages under `panes` fill."""
 
+from __future__ import annotations
+
 import importlib
 import pkgutil
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent
@@ -18,6 +21,9 @@ from offkey_gui.widgets.basic import boxed, column, row
 from offkey_gui.widgets.notices import Notices
 from offkey_gui.widgets.tables import Column
 from offkey_gui.widgets.tabs import LazyTabs
+
+if TYPE_CHECKING:
+    from offkey.review.adjudication import Adjudication
 
 
 class Window(QMainWindow):
@@ -54,6 +60,8 @@ class Window(QMainWindow):
         """Each may take over opening inputs that it knows, such as a saved review, and says whether it did."""
         self.verdict_of: Callable[[Judgment], str] = lambda judgment: ""
         """For a judgment of the run on screen; empty if it has none. `columns_changed` tells of a change."""
+        self.adjudication: Callable[[], Adjudication | None] = lambda: None
+        """The verdicts of the review that is open, if one is."""
 
         self._centre = _splitter(Qt.Orientation.Vertical, self.tabs, boxed(self.bottom), stretch=0)
         self._across = _splitter(Qt.Orientation.Horizontal, boxed(self.left), self._centre, self.side_tabs, stretch=1)

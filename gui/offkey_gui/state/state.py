@@ -150,7 +150,7 @@ class State(QObject):
         self.judged.emit()
 
     def show_draft(self, run: ScoredRun | None) -> None:
-        """Change the highlights alone. Only the document on screen is judged, so this can follow a drag."""
+        """Change the highlights and the headline alone, so that this can follow a drag. Give the run its headline."""
         self.draft = run
         self.drafted.emit()
 

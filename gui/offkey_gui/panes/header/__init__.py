@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QPushButton
 from offkey.model import Outcome, ScoredRun
 from offkey.model.judgment import DIFFERENCES
 from offkey.model.measure import score_text, score_title
+from offkey.model.wording import amount
 from offkey_gui.state.filtering import EVERYTHING, FALSE_ALARMS, HITS, MISSES
 from offkey_gui.theme import GLYPHS
 from offkey_gui.widgets.basic import Chooser, ElidedLabel, boxed, button, label, row, tooltip
@@ -47,6 +48,7 @@ class Header(QObject):
         choosers = (label("Run", faint=True), self._runs, label("Measure", faint=True), self._measures)
         window.header.addLayout(row(tools, *choosers, self._figures, None, self._outcomes))
         state.judged.connect(self._show_score)
+        state.drafted.connect(self._show_score)
         state.filtered.connect(self._show_filter)
 
     def _score_button(self, name: str) -> QPushButton:
@@ -88,20 +90,26 @@ class Header(QObject):
         run, measure = listing.run, listing.run.measure
         own = next((each for each in evaluation.runs if each.side is run.side), run)
         self._runs.offer([(each.name, each) for each in dict.fromkeys([*evaluation.runs, own])], own)
+        self._runs.setMinimumContentsLength(min(max(len(own.name), 9), 20))
         titles = {each.name: each.title for each in [*run.rules.measures, measure]}
         self._measures.offer([(title, name) for name, title in titles.items()], measure.name)
         self._figures.setVisible(bool(evaluation.key))
         self._outcomes.setVisible(bool(evaluation.key))
+        draft = self._state.draft
+        headline = draft.headline if draft else listing.headline
         for name, score in self._scores.items():
             shown = measure.lead if name == "lead" else name
-            figure = score_text(shown, listing.headline.scores[shown], listing.run.measure.places)
+            figure = score_text(shown, headline.scores[shown], listing.run.measure.places)
             score.setText(f"{score_title(shown)} {figure}")
-            score.setToolTip(tooltip(f"{shown}: {listing.headline.scores[shown]:.6f}\n{evaluation.signature}"))
-        standing = measure.standing if own in evaluation.runs else "preview"
+            score.setToolTip(tooltip(f"{shown}: {headline.scores[shown]:.6f}\n{evaluation.signature}"))
+        standing = measure.standing if own in evaluation.runs and not draft else "preview"
         self._standing.setText(standing + ", incomplete" * run.incomplete)
+        counts = headline.counts
+        drafted = dict(zip(_CHIPS, (counts.tp, counts.fp, counts.fn, counts.extra.get("TN", 0)), strict=True))
         for outcome, chip in self._chips.items():
-            chip.setText(f"{GLYPHS[outcome]} {listing.count(outcome):,} {outcome}")
-            chip.setAccessibleName(f"{listing.count(outcome):,} {_CHIPS[outcome][0]} ({outcome})")
+            count = amount(drafted[outcome] if draft else listing.count(outcome))
+            chip.setText(f"{GLYPHS[outcome]} {count} {outcome}")
+            chip.setAccessibleName(f"{count} {_CHIPS[outcome][0]} ({outcome})")
             chip.setToolTip(f"{chip.accessibleName()}. Click to list them.")
         self._chips[Outcome.TN].setVisible("TN" in listing.headline.counts.extra)
 
