@@ -3,17 +3,14 @@
 from collections.abc import Sequence
 
 from offkey.cli.printing import print_line, print_table
-from offkey.cli.score_output import headline_text, print_headline
-from offkey.model import Evaluation, ScoredRun
+from offkey.cli.score_output import print_headline, print_what_if
+from offkey.model import Evaluation
 from offkey.model.records import Record, row_record
 from offkey.review.adjudication import Adjudication
 from offkey.review.decision import STATUSES, Decision
 from offkey.review.describing import progress_text, said
+from offkey.review.effort import effort_on
 from offkey.review.review import Review
-
-
-def print_what_if(adjudication: Adjudication, run: ScoredRun) -> None:
-    print_line(f"{run.name}: {headline_text(adjudication.what_if(run))}  What if: against the key as amended")
 
 
 def print_summary(adjudication: Adjudication) -> None:
@@ -21,11 +18,14 @@ def print_summary(adjudication: Adjudication) -> None:
         print_line(f"{run.name}: {progress_text(adjudication.tally(run))}")
         print_headline(run)
         if any(adjudication.decisions.values()):
-            print_what_if(adjudication, run)
+            print_what_if(run, adjudication.what_if(run))
 
 
 def print_review(review: Review, adjudication: Adjudication) -> None:
     print_summary(adjudication)
+    for run in adjudication.runs:
+        if (effort := effort_on(run, review, adjudication)).seconds:
+            print_line(f"{run.name}: {effort}")
     _print_decisions("In conflict", [each for each in review.current() if each.rivals], adjudication)
     _print_decisions("Added, as both sides missed them", adjudication.additions(), adjudication)
     _print_decisions("No longer applying", adjudication.lapsed(), adjudication)
@@ -38,6 +38,7 @@ def review_record(review: Review, evaluation: Evaluation, adjudication: Adjudica
             "headline": row_record(run.headline),
             "what_if": row_record(adjudication.what_if(run)),
             "differences": {str(status): tally[status] for status in STATUSES},
+            "effort": effort_on(run, review, adjudication)._asdict(),
         }
         for run in evaluation.runs
         for tally in [adjudication.tally(run)]

@@ -6,8 +6,10 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
+from weakref import WeakKeyDictionary
 
-from offkey.model import Annotation, Edits, Judgment, Progress, Row, ScoredRun, no_progress, total
+from offkey.model import Annotation, Counts, Edits, Judgment, Progress, Row, ScoredRun, no_progress, total
 from offkey.review.claims import UnitIndex
 from offkey.review.decision import UNDECIDED, Decision
 from offkey.review.review import Decisions
@@ -28,10 +30,11 @@ class Adjudication:
         self.amending = amending_of(runs[0].rules)
         self._indexes: dict[str, UnitIndex] = {}
         self._units: dict[str, UnitReview] = {}
+        self._unamended: WeakKeyDictionary[ScoredRun, Mapping[str, Counts]] = WeakKeyDictionary()
 
     def with_decisions(self, decisions: Decisions) -> Adjudication:
         other = Adjudication(self.runs, decisions)
-        other._indexes = self._indexes
+        other._indexes, other._unamended = self._indexes, self._unamended
         kept = self._units.copy().items()
         other._units = {name: unit for name, unit in kept if unit.decisions is decisions.get(name)}
         return other
@@ -74,8 +77,10 @@ class Adjudication:
 
     def what_if(self, run: ScoredRun, progress: Progress = no_progress) -> Row:
         """The run's headline against the key as amended. Only the units that changed are judged again."""
+        if run not in self._unamended:
+            self._unamended[run] = {unit: run.counts(unit) for unit in run.units}
         amended = {unit.index.unit: unit.counts(run) for unit in self.units(run, progress)}
-        return run.measure.row(total(amended[unit] if unit in amended else run.counts(unit) for unit in run.units))
+        return run.measure.row(total({**self._unamended[run], **amended}.values()))
 
     def rescored(self, run: ScoredRun) -> ScoredRun:
         """The run against the key as amended, for the whole score table or for its judgments."""
@@ -90,13 +95,10 @@ class Adjudication:
             added += unit.amendment.edits.added
         return Edits(replaced, added)
 
-    def lapsed(self) -> list[Decision]:
+    def lapsed(self, progress: Progress = no_progress) -> list[Decision]:
         """The decisions that no longer apply, since what they were about has changed or gone."""
-        return [
-            decision
-            for name, decisions in self.decisions.items()
-            for decision in (self.unit(name).lapsed if decisions and name in self._scored else decisions.values())
-        ]
+        unscored = (decisions.values() for name, decisions in self.decisions.items() if name not in self._scored)
+        return list(chain(*(unit.lapsed for unit in self.units(progress=progress)), *unscored))
 
     def additions(self) -> list[Decision]:
         """Of what both sides missed, whether agreed on or in conflict."""

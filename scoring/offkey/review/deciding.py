@@ -55,7 +55,7 @@ class Reviewer:
         """Change only the note. A judgment with no verdict of its own keeps the one it inherits, or becomes unsure."""
         standing = self.adjudication.standing(self.run, judgment)
         if standing.decisions:
-            return [each._replace(note=note.strip(), who=self.who, time=now()) for each in standing.decisions]
+            return [each.restated(self.who, note) for each in standing.decisions]
         return [self.decide(judgment, standing.verdict or Verdict.UNSURE, note)]
 
     def withdraw(self, judgment: Judgment) -> list[Decision]:

@@ -74,10 +74,16 @@ class Decision(NamedTuple):
     answers: Mapping[str, Stored] = MappingProxyType({})
     rivals: tuple[Decision, ...] = ()
     """The decisions that a merge found to be in conflict."""
+    seconds: float | None = None
+    """How long it took in the window. The decisions on a group share the time equally."""
 
     @property
     def status(self) -> str:
         return self.verdict or (CONFLICT if self.rivals else UNDECIDED)
+
+    def restated(self, who: str, note: str | None = None) -> Decision:
+        """The same verdict, given again now."""
+        return self._replace(who=who, time=now(), note=self.note if note is None else note.strip(), seconds=None)
 
     @property
     def substance(self) -> tuple[object, ...]:

@@ -1,7 +1,8 @@
 """Annotations and notes as one line each, for people who have only the export."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from offkey.model import Annotation, ScoredRun
 from offkey.model.annotation import format_spans
@@ -9,12 +10,13 @@ from offkey.model.records import selected_text
 from offkey.model.wording import counted
 from offkey.offsets.conventions import Ruler
 from offkey.offsets.snippets import snippet
-from offkey.review.corrections import key_ruler
-from offkey.review.decision import CONFLICT, Decision
+from offkey.review.corrections import Lost, key_ruler, restored, sources_of
+from offkey.review.decision import CONFLICT, AsInRun, Correction, Decision, Stored
 from offkey.review.redaction import WITHHELD, is_quotation, without_quotes
 from offkey.tasks.amending import Verdict
 
 NOTHING = "(nothing)"
+AS_IN_RUN = "(as in run)"
 
 _CONTEXT = 60
 _MOST_DESCRIBED = 12
@@ -26,10 +28,9 @@ def decided(tally: Counter[str]) -> int:
 
 def progress_text(tally: Counter[str]) -> str:
     parts = [f"{tally[verdict]:,} {verdict}" for verdict in Verdict if tally[verdict]]
-    text = f"{decided(tally):,} of {counted(tally.total(), 'difference')} decided" + f" ({', '.join(parts)})" * bool(
-        parts
-    )
-    return text + f", {tally[CONFLICT]:,} in conflict" * bool(tally[CONFLICT])
+    details = f" ({', '.join(parts)})" if parts else ""
+    conflicts = f", {tally[CONFLICT]:,} in conflict" if tally[CONFLICT] else ""
+    return f"{decided(tally):,} of {counted(tally.total(), 'difference')} decided{details}{conflicts}"
 
 
 def said(decision: Decision) -> str:
@@ -77,6 +78,26 @@ class Describer:
         lines = list(dict.fromkeys(map(self.whole, annotations)))
         rest = [f"{len(lines) - _MOST_DESCRIBED:,} more"] * (len(lines) > _MOST_DESCRIBED)
         return " | ".join([*lines[:_MOST_DESCRIBED], *rest]) or NOTHING
+
+    def details(self, decision: Decision, about: Sequence[Annotation]) -> tuple[str, str, str]:
+        """The corrected label, offsets and fields, with any answers, as they would be typed."""
+        label, spans, fields = decision.correction or Correction()
+        values = {**fields, **decision.answers}
+        sources = sources_of(self._run.text(decision.document), about) if values else []
+
+        def shown(value: Stored) -> str:
+            if isinstance(value, AsInRun):
+                return AS_IN_RUN
+            with suppress(Lost):
+                return self.value(restored(value, sources), about[0]) if value else ""
+            return ""
+
+        main = (
+            [self.ruler(decision.document).to_written(span) for span in spans if span.role == spans[0].role]
+            if spans
+            else []
+        )
+        return label or "", format_spans(main), "; ".join(f"{name}={shown(value)}" for name, value in values.items())
 
     def value(self, value: str, annotation: Annotation) -> str:
         is_safe = self._with_text or not self._run.rules.has_text

@@ -120,7 +120,7 @@ class _RowReader:
 
     def _as_exported(self, name: str, cells: Cells) -> list[Cells]:
         """The row as it may have gone out, so that what the colleague left alone overrules nothing decided since."""
-        adjudication, run = self._adjudication, self._adjudication.runs[0]
+        adjudication = self._adjudication
         if not cells["time"]:
             return []
         if name in self._clerk.judgments:
@@ -134,7 +134,7 @@ class _RowReader:
         else:
             return []
         sent = [decision for decision in past if time_cell(decision) == cells["time"]]
-        return [decision_cells(run, decision, about, describer) for decision in sent for describer in self._describers]
+        return [decision_cells(decision, about, describer) for decision in sent for describer in self._describers]
 
 
 def _alike(one: str, other: str) -> bool:

@@ -8,14 +8,14 @@ from offkey.model import Evaluation, Inputs, OffkeyError, Problem, Progress, Sco
 from offkey.model.wording import counted
 from offkey.review.adjudication import Adjudication
 from offkey.review.review import Review
-from offkey.review.sources import KEY, RUN, Input, Sources
+from offkey.review.sources import KEY, RUN, Sources
 from offkey.tasks.loading import load
 
 
 class MissingInputs(OffkeyError):
-    def __init__(self, review: Review, missing: Sequence[Input]) -> None:
-        self.missing = missing
-        self.summary = " ".join(f"Its {each.title} is no longer at {each.path}." for each in missing)
+    def __init__(self, review: Review, sources: Sources) -> None:
+        self.sources = sources
+        self.summary = " ".join(f"Its {each.title} is no longer at {each.path}." for each in sources.missing())
         super().__init__(f"{self.summary} Say where with `offkey review locate`.", str(review.path))
 
 
@@ -33,13 +33,20 @@ class Reviewed(NamedTuple):
     problems: Sequence[Problem]
 
 
-def located(review: Review) -> Sources:
+def located(review: Review, sources: Sources | None = None) -> Sources:
     """The inputs where they are now. One that has moved is found if it lies near the review, unchanged."""
     folder = review.path.resolve().parent
-    sources = review.sources.found_near([folder, folder.parent, Path.cwd()])
-    if missing := sources.missing():
-        raise MissingInputs(review, missing)
+    sources = (sources or review.sources).found_near([folder, folder.parent, Path.cwd()])
+    if sources.missing():
+        raise MissingInputs(review, sources)
     return sources
+
+
+def inputs_with(review: Review, given: Inputs, sources: Sources | None = None) -> Inputs:
+    """The review's inputs, with the runs of `given` beside its own, and any other settings in place of its own."""
+    before = located(review, sources).to_load()
+    runs = dict.fromkeys([*before.runs, *(str(Path(run).resolve()) for run in given.runs)])
+    return _overridden(before, given._replace(key=None, runs=tuple(runs), task=None))
 
 
 def relocated(review: Review, given: Inputs) -> Inputs:
@@ -48,9 +55,7 @@ def relocated(review: Review, given: Inputs) -> Inputs:
     if given.task and given.task.lower() != sources.task and any(review.decisions.values()):
         raise OffkeyError(f"This is a review of {sources.task}, not of {given.task}.", str(review.path))
     near = [folder for path in given.paths for folder in list(Path(path).resolve().parents)[:3]]
-    before = sources.found_near([*near, review.path.resolve().parent]).to_load()
-    changed = {name: value for name, value in given._asdict().items() if value}
-    return before._replace(**changed)._replace(options={**before.options, **given.options})
+    return _overridden(sources.found_near([*near, review.path.resolve().parent]).to_load(), given)
 
 
 def open_inputs(review: Review, progress: Progress = no_progress) -> Opened:
@@ -90,6 +95,11 @@ def lapses(review: Review, adjudication: Adjudication) -> list[Problem]:
         "Such verdicts are kept, and `offkey review show` lists them."
     )
     return [Problem(Severity.WARNING, message, str(review.path))] if number else []
+
+
+def _overridden(before: Inputs, given: Inputs) -> Inputs:
+    changed = {name: value for name, value in given._asdict().items() if value}
+    return before._replace(**changed)._replace(options={**before.options, **given.options})
 
 
 def _own_runs(review: Review, evaluation: Evaluation, progress: Progress) -> list[ScoredRun]:

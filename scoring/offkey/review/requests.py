@@ -126,9 +126,8 @@ def _effect(run: ScoredRun, unit: UnitReview, amendment: Amendment) -> str:
     without = Counts(-old.key, -old.run, -old.key_hits, -old.run_hits, extra)
     score = run.measure.score(total([run.headline.counts, without, new]))[lead]
     changes = [f"{kind} {change:+g}" for kind in ("TP", "FP", "FN") if (change := _change(old, new, kind))]
-    effect = f"{score_title(lead)} {score - run.headline.scores[lead]:+.5f}" + f" ({', '.join(changes)})" * bool(
-        changes
-    )
+    details = f" ({', '.join(changes)})" if changes else ""
+    effect = f"{score_title(lead)} {score - run.headline.scores[lead]:+.5f}{details}"
     return f"{run.name}: {effect}" if len(unit.index.runs) > 1 else effect
 
 

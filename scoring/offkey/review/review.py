@@ -52,9 +52,11 @@ class Review:
     def close(self) -> None:
         self._store.close()
 
-    def copy_to(self, path: Path) -> Review:
-        """From memory, so that it works even when the file has become unreachable."""
-        return Review.create(path, self.sources, self.steps, self.place)
+    def delete_if_copied_to(self, copy: Review) -> None:
+        self.claim()
+        if self.steps == copy.steps:
+            self.close()
+            self.path.unlink()
 
     def claim(self, wait_ms: int = 0) -> None:
         """Become the only one who may write, until closed, and catch up with whoever wrote before."""
@@ -68,10 +70,13 @@ class Review:
         """Oldest first. Undoing a step repeats what was there before it."""
         return self._history.get(subject, ())
 
-    def record(self, decisions: Iterable[Decision], who: str, kind: StepKind = "decide") -> None:
+    def record(
+        self, decisions: Iterable[Decision], who: str, kind: StepKind = "decide", sources: Sources | None = None
+    ) -> None:
+        """`sources` are what the decisions were made on, if that may not be what the review has."""
         self.claim()
         if made := tuple(decisions):
-            self._append(Step(kind, who, now(), made))
+            self._append(Step(kind, who, now(), made), sources)
 
     def can_retrace(self, backwards: bool) -> bool:
         return bool(self._done if backwards else self._undone)
@@ -96,8 +101,9 @@ class Review:
             self._store.save(place=place)
             self.place = place
 
-    def _append(self, step: Step) -> None:
-        self._store.save([step])
+    def _append(self, step: Step, sources: Sources | None = None) -> None:
+        self._store.save([step], None if sources == self.sources else sources)
+        self.sources = sources or self.sources
         touched = {decision.subject.unit for decision in step.decisions}
         decisions = {unit: dict(self.decisions.get(unit, {})) for unit in touched}
         self._replay(step, decisions)

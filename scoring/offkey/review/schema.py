@@ -1,6 +1,7 @@
 """The review file's format, which docs/review-format.md describes. Every released format must open for ever."""
 
 import json
+import math
 import sqlite3
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
@@ -24,10 +25,14 @@ TABLES = {
         number INTEGER PRIMARY KEY, step INTEGER NOT NULL REFERENCES steps,
         unit TEXT NOT NULL, key TEXT NOT NULL, run TEXT NOT NULL, missed TEXT NOT NULL,
         verdict TEXT, who TEXT NOT NULL, time TEXT NOT NULL,
-        document TEXT NOT NULL, label TEXT NOT NULL, offsets TEXT NOT NULL, note TEXT NOT NULL, details TEXT
+        document TEXT NOT NULL, label TEXT NOT NULL, offsets TEXT NOT NULL, note TEXT NOT NULL,
+        seconds REAL, details TEXT
     """,
 }
-VERDICT_COLUMNS = "unit, key, run, missed, verdict, who, time, document, label, offsets, note, details"
+VERDICT_COLUMNS = (
+    *("unit", "key", "run", "missed", "verdict", "who", "time"),
+    *("document", "label", "offsets", "note", "seconds", "details"),
+)
 
 Kind = TypeVar("Kind")
 
@@ -53,38 +58,15 @@ def migrate(connection: sqlite3.Connection) -> None:
         connection.execute(f"PRAGMA user_version = {format_of(connection) + 1}")
 
 
-def decision_row(decision: Decision) -> list[str | None]:
-    details: dict[str, Any] = {}
-    if correction := decision.correction:
-        details["correction"] = {"label": correction.label, "spans": correction.spans}
-        details["correction"]["fields"] = _values_record(correction.fields)
-    if decision.answers:
-        details["answers"] = _values_record(decision.answers)
-    if decision.rivals:
-        details["rivals"] = list(map(decision_row, decision.rivals))
-    unit, key, run, missed = decision.subject
-    return [
-        *(unit, " ".join(key), " ".join(run), missed),
-        *(decision.verdict and decision.verdict.value, decision.who, decision.time.isoformat()),
-        *(decision.document, decision.label, decision.offsets, decision.note),
-        json.dumps(details) if details else None,
-    ]
+def decision_row(decision: Decision) -> list[Any]:
+    *cells, details = map(_decision_record(decision).get, VERDICT_COLUMNS)
+    return [*cells, json.dumps(details) if details else None]
 
 
 def decision_from(row: Sequence[Any]) -> Decision:
     """Raises one of DAMAGE if the row is not as `decision_row` makes them."""
-    unit, key, run, missed, who, time, document, label, offsets, note = (
-        checked(cell, str) for cell in (*row[:4], *row[5:11])
-    )
-    details = checked(json.loads(row[11] or "{}"), dict)
-    return Decision(
-        Subject(unit, tuple(key.split()), tuple(run.split()), missed),
-        None if row[4] is None else Verdict(row[4]),
-        *(who, time_from(time), document, label, offsets, note),
-        _correction_from(details["correction"]) if "correction" in details else None,
-        _values_from(details.get("answers", {})),
-        tuple(map(decision_from, details.get("rivals", ()))),
-    )
+    *cells, details = row
+    return _decision_from(dict(zip(VERDICT_COLUMNS, [*cells, json.loads(details or "{}")], strict=True)))
 
 
 DAMAGE = (ValueError, TypeError, LookupError, RecursionError)
@@ -101,6 +83,46 @@ def time_from(written: str) -> datetime:
     if time.tzinfo is None:
         raise ValueError("a time has no zone")
     return time
+
+
+def _decision_record(decision: Decision) -> dict[str, Any]:
+    details: dict[str, Any] = {}
+    if correction := decision.correction:
+        fields = _values_record(correction.fields)
+        details["correction"] = {"label": correction.label, "spans": correction.spans, "fields": fields}
+    if decision.answers:
+        details["answers"] = _values_record(decision.answers)
+    if decision.rivals:
+        details["rivals"] = list(map(_decision_record, decision.rivals))
+    unit, key, run, missed = decision.subject
+    return {
+        "unit": unit,
+        "key": " ".join(key),
+        "run": " ".join(run),
+        "missed": missed,
+        "verdict": decision.verdict and decision.verdict.value,
+        "time": decision.time.isoformat(),
+        **{name: getattr(decision, name) for name in ("who", "document", "label", "offsets", "note", "seconds")},
+        "details": details,
+    }
+
+
+def _decision_from(record: Any) -> Decision:
+    def text(name: str) -> str:
+        return checked(record[name], str)
+
+    verdict, seconds, details = record["verdict"], record["seconds"], checked(record["details"], dict)
+    if seconds is not None and not 0 <= seconds < math.inf:
+        raise ValueError("a duration is out of range")
+    return Decision(
+        Subject(text("unit"), tuple(text("key").split()), tuple(text("run").split()), text("missed")),
+        None if verdict is None else Verdict(verdict),
+        *(text("who"), time_from(text("time")), text("document"), text("label"), text("offsets"), text("note")),
+        _correction_from(details["correction"]) if "correction" in details else None,
+        _values_from(details.get("answers", {})),
+        tuple(map(_decision_from, details.get("rivals", ()))),
+        seconds,
+    )
 
 
 def _correction_from(record: Any) -> Correction:

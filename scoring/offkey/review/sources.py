@@ -69,9 +69,6 @@ class Sources(NamedTuple):
     def hashed(self) -> "Sources":
         return self._replace(inputs=tuple(each._replace(sha256=content_hash(each)) for each in self.inputs))
 
-    def unhashed(self) -> "Sources":
-        return self._replace(inputs=tuple(each._replace(sha256=None) for each in self.inputs))
-
     def missing(self) -> list[Input]:
         return [each for each in self.inputs if not _is_stored(each.path)]
 

@@ -11,12 +11,14 @@ from typing import Any, NamedTuple, cast, get_args
 
 from offkey.files.output import staged
 from offkey.model import OffkeyError
+from offkey.model.version import __version__
 from offkey.review import schema
 from offkey.review.decision import Step, StepKind
 from offkey.review.schema import checked
 from offkey.review.sources import KEY, Input, Sources, relative_path
 
 _PATIENCE_MS = 5000
+_VERDICT_COLUMNS = ", ".join(["step", *schema.VERDICT_COLUMNS])
 
 _NOT_A_REVIEW = "This is not a review, or its beginning is damaged. It has been left as it is."
 _DAMAGED = "The review is damaged and cannot be read. It has been left as it is; go back to a copy, if you have one."
@@ -86,12 +88,13 @@ class Store:
     def claim(self, wait_ms: int = 0) -> bool:
         """Become the one writer. Says whether another has written since the last `read`."""
         with _explained(self.path):
-            if not self._connection.in_transaction:
-                self._connection.execute(f"PRAGMA busy_timeout = {wait_ms}")
-                try:
-                    self._connection.execute("BEGIN IMMEDIATE")
-                finally:
-                    self._connection.execute(f"PRAGMA busy_timeout = {_PATIENCE_MS}")
+            # The lock is taken afresh, as POSIX drops it unseen if anything else in the process reads the file.
+            self._connection.rollback()
+            self._connection.execute(f"PRAGMA busy_timeout = {wait_ms}")
+            try:
+                self._connection.execute("BEGIN IMMEDIATE")
+            finally:
+                self._connection.execute(f"PRAGMA busy_timeout = {_PATIENCE_MS}")
             return self._version() != self._version_read
 
     def save(
@@ -105,7 +108,6 @@ class Store:
                 self._connection.execute("COMMIT")
         finally:
             with suppress(sqlite3.Error, OffkeyError):
-                self._connection.rollback()
                 self.claim()
 
     def close(self) -> None:
@@ -185,7 +187,7 @@ def _read(connection: sqlite3.Connection, folder: Path) -> Contents:
     documents = tuple(checked(name, str) for name in settings["documents"])
     task, options = checked(settings["task"], str), checked(settings["options"], dict)
     decisions = defaultdict(list)
-    for step, *row in _rows(connection, f"SELECT step, {schema.VERDICT_COLUMNS} FROM verdicts ORDER BY number"):
+    for step, *row in _rows(connection, f"SELECT {_VERDICT_COLUMNS} FROM verdicts ORDER BY number"):
         decisions[step].append(schema.decision_from(row))
     steps = [
         Step(cast(StepKind, kind), checked(who, str), schema.time_from(time), tuple(decisions.pop(number, ())))
@@ -207,6 +209,7 @@ def _write(
     settings: dict[str, Any] = {} if place is None else {"place": dict(place)}
     if sources:
         settings |= {name: getattr(sources, name) for name in ("task", "measure", "documents", "encoding", "options")}
+        settings["offkey"] = __version__
         connection.execute("DELETE FROM inputs")
         rows = ((role, relative_path(path, folder), sha256) for role, path, sha256 in sources.inputs)
         _insert(connection, "inputs", "role, path, sha256", rows)
@@ -215,4 +218,4 @@ def _write(
         _insert(connection, "steps", "kind, who, time", [(step.kind, step.who, step.time.isoformat())])
         number = connection.execute("SELECT last_insert_rowid()").fetchone()[0]
         verdicts = ([number, *schema.decision_row(decision)] for decision in step.decisions)
-        _insert(connection, "verdicts", f"step, {schema.VERDICT_COLUMNS}", verdicts)
+        _insert(connection, "verdicts", _VERDICT_COLUMNS, verdicts)

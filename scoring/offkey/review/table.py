@@ -3,20 +3,16 @@
 import csv
 import io
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from offkey.files.output import spreadsheet_cell, staged, write_file
 from offkey.model import Annotation, Judgment, OffkeyError, Progress, ScoredRun, no_progress
-from offkey.model.annotation import format_spans
 from offkey.review.adjudication import Adjudication
-from offkey.review.corrections import Lost, restored, sources_of
-from offkey.review.decision import UNDECIDED, AsInRun, Decision, Stored
+from offkey.review.decision import UNDECIDED, Decision
 from offkey.review.describing import Describer
 from offkey.review.unit_review import Standing
 from offkey.tasks.amending import Verdict
 
-AS_IN_RUN = "(as in run)"
 FILLED_IN = ("verdict", "note", "corrected_label", "corrected_offsets", "fields")
 WIDTHS = {
     "id": 18,
@@ -58,7 +54,7 @@ def table_rows(adjudication: Adjudication, with_text: bool = True, progress: Pro
                 "label": decision.label,
                 "cause": "both missed it",
                 "context": describer.context(added),
-                **decision_cells(adjudication.runs[0], decision, [added], describer),
+                **decision_cells(decision, [added], describer),
             }
     return list(rows.values())
 
@@ -68,26 +64,12 @@ def added_annotation(adjudication: Adjudication, decision: Decision) -> Annotati
     return ruling.corrected if ruling else None
 
 
-def decision_cells(run: ScoredRun, decision: Decision, about: Sequence[Annotation], describer: Describer) -> Cells:
-    sources = sources_of(run.text(decision.document), about)
-
-    def shown(value: Stored) -> str:
-        if isinstance(value, AsInRun):
-            return AS_IN_RUN
-        with suppress(Lost):
-            return describer.value(restored(value, sources), about[0]) if value else ""
-        return ""
-
-    correction = decision.correction
-    spans = correction.spans or () if correction else ()
-    values = {**(correction.fields if correction else {}), **decision.answers}
-    main = (span for span in spans if span.role == spans[0].role)
+def decision_cells(decision: Decision, about: Sequence[Annotation], describer: Describer) -> Cells:
+    details = describer.details(decision, about)
     return {
         "verdict": decision.verdict or "",
         "note": describer.note(decision.note, about),
-        "corrected_label": (correction and correction.label) or "",
-        "corrected_offsets": format_spans(map(describer.ruler(decision.document).to_written, main)),
-        "fields": "; ".join(f"{name}={shown(value)}" for name, value in values.items()),
+        **dict(zip(FILLED_IN[2:], details, strict=True)),
         "who": decision.who,
         "time": time_cell(decision),
     }
@@ -131,7 +113,7 @@ def _judgment_cells(run: ScoredRun, judgment: Judgment, standing: Standing, desc
         cells["remark"] = f"Settled as {standing.verdict} through {describer.brief(standing.through)}."
     for decision in standing.decisions[:1]:
         cells.update(
-            decision_cells(run, decision._replace(verdict=standing.verdict), judgment.key + judgment.run, describer)
+            decision_cells(decision._replace(verdict=standing.verdict), judgment.key + judgment.run, describer)
         )
         if decision.rivals:
             cells["remark"] = f"In conflict: {', '.join(f'{each.verdict} by {each.who}' for each in decision.rivals)}."

@@ -9,10 +9,10 @@ from offkey.model import Judgment, OffkeyError, ScoredRun
 from offkey.review.adjudication import Adjudication
 from offkey.review.corrections import parse_spans, with_main_spans
 from offkey.review.deciding import Reviewer
-from offkey.review.decision import AsInRun, Correction, Decision, Stored, now
+from offkey.review.decision import AsInRun, Correction, Decision, Stored
+from offkey.review.describing import AS_IN_RUN
 from offkey.review.redaction import WITHHELD
 from offkey.review.review import withdrawn
-from offkey.review.table import AS_IN_RUN
 from offkey.tasks.amending import Verdict
 
 
@@ -61,7 +61,7 @@ class Clerk:
             return [withdrawn(decision, who)]
         if decision.subject.missed and typed.verdict is Verdict.NEITHER:
             if not (typed.label or typed.offsets or typed.fields):
-                return [decision._replace(note=typed.note or decision.note, who=who, time=now())]
+                return [decision.restated(who, typed.note)]
             return [withdrawn(decision, who), self.add(decision.document, typed, who)]
         what = "was added by hand" if decision.subject.missed else "is no longer in these files"
         raise OffkeyError(f"What {name} is about {what}, so it takes no {typed.verdict}. `undecided` withdraws it.")

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from offkey.analysis.roots import Dependencies
-from offkey.model import Annotation, Cause, Counts, Judgment, ScoredRun, total
+from offkey.model import Annotation, Cause, Counts, Judgment, ScoredRun
 from offkey.review.amendment import Amendment
 from offkey.review.claims import UnitIndex, fingerprint_of
 from offkey.review.corrections import Lost, corrected, restored_answers, sources_of
@@ -197,7 +197,7 @@ class UnitReview:
 def counts_against(run: ScoredRun, unit: str, amendment: Amendment) -> Counts:
     if amendment.is_empty:
         return run.counts(unit)
-    return total(each.counts for each in run.measure.judge(unit, amendment.annotations, run.annotations(unit)[1]))
+    return run.measure.counts(unit, amendment.annotations, run.annotations(unit)[1])
 
 
 def _inherited(judgment: Judgment, dependencies: Dependencies, own: Mapping[Judgment, Standing]) -> Standing:

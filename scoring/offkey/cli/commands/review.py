@@ -92,7 +92,7 @@ def set_(
             except OffkeyError as error:
                 about = f"{name}: " * (name in clerk.judgments)
                 raise OffkeyError(f"{about}{error} Nothing was recorded.", str(path)) from None
-        review.record(decisions, who)
+        review.record(decisions, who, sources=opened.sources)
         print_line(f"{'Recorded' if typed.verdict else 'Withdrew'} {counted(len(decisions), 'verdict')}.")
         return _finish(review, opened)
 
@@ -111,7 +111,7 @@ def import_(path: Path, table: str, encoding: str | None, who: str) -> int:
         review.claim(_WAIT_MS)
         opened = _open(review)
         decisions, problems = read_verdicts(file, review, opened.adjudication, who)
-        review.record(decisions, who, "import")
+        review.record(decisions, who, "import", opened.sources)
         print_line(f"Imported {counted(len(decisions), 'verdict')}.")
         return max(_finish(review, opened), report(problems))
 
@@ -208,8 +208,6 @@ def _open(review: Review) -> Opened:
 
 
 def _finish(review: Review, opened: Opened) -> int:
-    if opened.sources != review.sources:
-        review.save_sources(opened.sources)
     print_summary(opened.adjudication.with_decisions(review.decisions))
     return report([*opened.problems, *_errors(opened.evaluation)])
 

@@ -1,0 +1,134 @@
+"""Adjudication: the Review menu, and the way in for review files. The rest is built once a key is on screen."""
+
+from __future__ import annotations
+
+import importlib
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
+
+from offkey.model import Inputs, Judgment
+from offkey.review import is_review
+from offkey.tasks.amending import Verdict
+from offkey_gui.window import Window
+
+if TYPE_CHECKING:
+    from offkey_gui.panes.review.desk import Desk
+
+TITLE = "Review"
+VERDICT_KEYS = dict(zip(Verdict, "1234U", strict=True))
+
+
+def status_title(status: str) -> str:
+    return status.replace("-", " ").capitalize()
+
+
+class Entrance(QObject):
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._window = window
+        self._desk: Desk | None = None
+        window.openers.append(self._open)
+        window.state.opened.connect(self._prepare)
+        window.verdict_asked.connect(self._ask_about_group)
+        window.side_tabs.add(TITLE, self._overview, 20, self._has_key)
+        self._add_commands()
+
+    def desk(self) -> Desk:
+        if self._desk is None:
+            from offkey_gui.panes.review.desk import Desk
+
+            self._desk = Desk(self._window)
+            self._window.menus.refresh()
+        return self._desk
+
+    def _has_key(self) -> bool:
+        evaluation = self._window.state.evaluation
+        return bool(evaluation and evaluation.key)
+
+    def _prepare(self) -> None:
+        """The imports are done in the background, so that the first paint does not wait for them."""
+        if self._desk is None and self._has_key():
+            self._window.state.background.submit(
+                "review imports",
+                lambda progress: importlib.import_module(f"{__name__}.desk"),
+                lambda module: self.desk(),
+                quiet=True,
+            )
+
+    def _open(self, inputs: Inputs) -> bool:
+        first, *runs = inputs.runs if inputs.key is None and inputs.runs else (inputs.key, *inputs.runs)
+        if is_review(first):
+            self.desk().keeper.open(inputs._replace(key=first, runs=tuple(runs)))
+        return is_review(first)
+
+    def _overview(self) -> QWidget:
+        return self.desk().overview()
+
+    def _ask_about_group(self, title: str, judgments: Sequence[Judgment]) -> None:
+        self.desk().ask_about_group(title, judgments)
+
+    def _add_commands(self) -> None:
+        state = self._window.state
+
+        def add(
+            section: int,
+            enabled: Callable[[], object],
+            title: str,
+            action: Callable[[Desk], object],
+            keys: str | Sequence[str] = (),
+        ) -> None:
+            item = self._window.menus.add(
+                TITLE, title, lambda: action(self.desk()), keys, section=section, enabled=enabled
+            )
+            # A key that is held down must not give verdicts on what nobody has seen.
+            item.setAutoRepeat(section != 10)
+
+        def when(condition: Callable[[Desk], object]) -> Callable[[], object]:
+            return lambda: self._desk and self._has_key() and condition(self._desk)
+
+        on_judgment = partial(add, 10, lambda: self._has_key() and state.place.judgment)
+        for verdict, key in VERDICT_KEYS.items():
+            on_judgment(status_title(verdict), partial(_give, verdict), key)
+        on_judgment("Withdraw the Verdict", lambda desk: desk.verdicts.withdraw(), "0")
+        on_judgment("Write a Note", lambda desk: desk.write_note(), "C")
+
+        add(20, when(lambda desk: desk.verdicts.can_add), "Add What Both Missed…", lambda desk: desk.add_missed(), "M")
+        listed = partial(add, 20, lambda: self._has_key() and state.rows)
+        listed("One Verdict for All in the Table…", lambda desk: desk.ask_about_table(), "G")
+
+        add(30, when(lambda desk: desk.reviewing.can_retrace(True)), "Undo", partial(_retrace, True), "Ctrl+Z")
+        can_redo = when(lambda desk: desk.reviewing.can_retrace(False))
+        add(30, can_redo, "Redo", partial(_retrace, False), ["Ctrl+Y", "Ctrl+Shift+Z"])
+
+        add(40, self._has_key, "Next Undecided", lambda desk: desk.queue.advance(), "Shift+N")
+        add(40, self._has_key, "Review by Confidence", lambda desk: desk.queue.by_confidence())
+
+        add(50, lambda: True, "Open a Review…", lambda desk: desk.keeper.choose())
+        add(50, self._has_key, "Save the Review As…", lambda desk: desk.keeper.save_as(), "Ctrl+S")
+        add(50, when(lambda desk: desk.reviewing.review), "Locate the Inputs…", lambda desk: desk.keeper.relocate())
+        add(50, lambda: True, "Your Name…", lambda desk: desk.ask_for_name())
+
+        handing = partial(add, 60, self._has_key)
+        handing("Export Requests…", lambda desk: desk.handover.export("requests"))
+        handing("Export Requests Without Text…", lambda desk: desk.handover.export("requests", with_text=False))
+        handing("Export the Corrected Key…", lambda desk: desk.handover.export("key"))
+        handing("Export a Table to Fill In…", lambda desk: desk.handover.export("table"))
+        handing("Export a Table Without Text…", lambda desk: desk.handover.export("table", with_text=False))
+        add(70, self._has_key, "Import a Filled-In Table…", lambda desk: desk.handover.import_table())
+        add(70, self._has_key, "Merge Another Review In…", lambda desk: desk.handover.merge())
+
+
+def _give(verdict: Verdict, desk: Desk) -> None:
+    desk.give(verdict)
+
+
+def _retrace(backwards: bool, desk: Desk) -> None:
+    desk.verdicts.retrace(backwards)
+
+
+def install(window: Window) -> None:
+    Entrance(window)

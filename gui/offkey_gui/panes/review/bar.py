@@ -1,0 +1,143 @@
+"""Under the inspector: how the selected judgment stands, what a verdict would do, and the buttons that give one."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
+
+from offkey.analysis.causes import mention
+from offkey.model import Judgment, ScoredRun
+from offkey.review.adjudication import Adjudication
+from offkey.review.consequences import consequences
+from offkey.review.deciding import Reviewer
+from offkey.review.decision import Decision
+from offkey.review.describing import Describer
+from offkey.tasks.amending import Verdict
+from offkey_gui.panes.review import VERDICT_KEYS, status_title
+from offkey_gui.panes.review.reviewing import Reviewing
+from offkey_gui.panes.review.verdicts import Verdicts
+from offkey_gui.widgets.basic import button, column, row
+from offkey_gui.widgets.explanation import ExplanationView, escaped
+
+_MEANINGS = {
+    Verdict.KEY_RIGHT: "The key stays as it is.",
+    Verdict.RUN_RIGHT: "The key is to say what the run says.",
+    Verdict.BOTH: "Either is acceptable.",
+    Verdict.NEITHER: "Correct the span, the label or a field, or say that nothing belongs here.",
+    Verdict.UNSURE: "Come back to it later.",
+}
+_MOST_LINES = 8
+
+
+def verdict_buttons(give: Callable[[Verdict], object]) -> dict[Verdict, QPushButton]:
+    buttons = {}
+    for verdict, key in VERDICT_KEYS.items():
+        buttons[verdict] = button(f"{key}  {status_title(verdict)}", partial(give, verdict), tip=_MEANINGS[verdict])
+        buttons[verdict].setAccessibleName(status_title(verdict))
+        buttons[verdict].setAutoDefault(False)
+        buttons[verdict].setMinimumWidth(60)
+    return buttons
+
+
+class VerdictBar(QWidget):
+    finished = Signal()
+    """The user is done with the note, so the focus can go back to where keys give verdicts."""
+
+    def __init__(self, reviewing: Reviewing, verdicts: Verdicts, give: Callable[[Verdict], object]) -> None:
+        super().__init__()
+        self._reviewing = reviewing
+        self._verdicts = verdicts
+        self._state = state = reviewing.state
+        self._noted: tuple[Reviewer, Judgment] | None = None
+        """What the note belongs to."""
+        self._html = ""
+        self._account = ExplanationView("The verdict", reviewing.window.theme, state.follow)
+        self._account.document().setDocumentMargin(2)
+        self._account.viewport().setAutoFillBackground(False)
+        self._buttons = verdict_buttons(give)
+        for each in self._buttons.values():
+            each.setCheckable(True)
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.note = QLineEdit()
+        self.note.setAccessibleName("Note")
+        self.note.setPlaceholderText("Note (C)")
+        self.note.editingFinished.connect(self.save_note)
+        first, second, *others = self._buttons.values()
+        rows = row(first, second, spacing=4), row(*others, spacing=4)
+        self.setLayout(column(self._account, *rows, self.note, margins=(8, 6), spacing=4))
+        for signal in (state.moved, reviewing.changed, reviewing.window.theme.changed):
+            signal.connect(self.refresh)
+
+    def save_note(self) -> None:
+        if self.note.isModified() and self._noted:
+            (reviewer, judgment), text = self._noted, self.note.text()
+            self.note.setModified(False)
+            is_new = text.strip() != reviewer.adjudication.standing(reviewer.run, judgment).note
+            if is_new and not self._verdicts.annotate(lambda: reviewer.annotate(judgment, text)):
+                self.note.setText(text)
+                self.note.setModified(True)
+
+    def refresh(self) -> None:
+        reviewer, judgment = self._reviewing.reviewer, self._state.place.judgment
+        if self._noted and self._noted[1] is not judgment:
+            self.save_note()
+            self.note.setModified(False)
+            reviewer = self._reviewing.reviewer
+        self._noted = (reviewer, judgment) if reviewer and judgment else None
+        self.setEnabled(self._noted is not None)
+        self._account.begin()
+        standing = self._reviewing.standing(judgment) if judgment else None
+        for verdict, each in self._buttons.items():
+            each.setChecked(bool(standing and standing.verdict is verdict))
+        if not self.note.isModified():
+            self.note.setText(standing.note if standing else "")
+            self.note.setCursorPosition(0)
+        lines = self._lines(reviewer.adjudication, reviewer.run, judgment) if reviewer and judgment else ()
+        html = "".join(f"<div>{line}</div>" for line in lines)
+        if html != self._html:
+            self._html = html
+            self._account.setHtml(html)
+            self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.note.setModified(False)
+            self.refresh()
+        elif event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            event.ignore()
+            return
+        self.finished.emit()
+
+    def _fit(self) -> None:
+        height = round(self._account.document().size().height()) + 1
+        self._account.setFixedHeight(min(height, self.fontMetrics().lineSpacing() * _MOST_LINES))
+
+    def _lines(self, adjudication: Adjudication, run: ScoredRun, judgment: Judgment) -> Iterator[str]:
+        standing, view = adjudication.standing(run, judgment), self._account
+        faint = self._reviewing.window.theme.colours.faint
+
+        def given(decision: Decision) -> str:
+            about = judgment.key + judgment.run
+            details = ", ".join(filter(None, Describer(run).details(decision, about)))
+            by = f"by {decision.who}, {decision.time.astimezone():%d %b %H:%M}"
+            return escaped(f": {details}" * bool(details)) + f" <span style='color: {faint}'>{escaped(by)}</span>"
+
+        title = f"<b>{status_title(standing.status)}</b>"
+        if standing.through:
+            yield f"{title}, through {view.phrase((mention(run, standing.through),))}"
+        elif standing.verdict:
+            yield title + given(standing.decisions[-1])
+        else:
+            yield title if judgment.differs or standing.decisions else "No verdict is needed. 4 marks it wrong."
+        for rival in (rival for decision in standing.decisions for rival in decision.rivals):
+            is_on_this = rival.subject == adjudication.index(judgment.unit).subject_of(judgment)
+            name = status_title(rival.status)
+            take = view.link(name, partial(self._verdicts.adopt, rival)) if is_on_this else f"{name}, in another run,"
+            yield take + given(rival) + escaped(f" “{rival.note}”" * bool(rival.note))
+        if not standing.verdict:
+            yield from map(view.phrase, consequences(adjudication, run, judgment))

@@ -1,0 +1,186 @@
+"""Puts the parts of the pane together, and leads from a command to the form or dialog that it needs."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QInputDialog, QWidget
+from shiboken6 import isValid
+
+from offkey.analysis.causes import mention
+from offkey.model import Judgment, OffkeyError, Progress, Span
+from offkey.review.decision import Correction
+from offkey.tasks.amending import Verdict
+from offkey_gui.panes.review import status_title
+from offkey_gui.panes.review.bar import VerdictBar
+from offkey_gui.panes.review.editor import Original
+from offkey_gui.panes.review.form import VerdictForm
+from offkey_gui.panes.review.group import GroupDialog
+from offkey_gui.panes.review.handover import Handover
+from offkey_gui.panes.review.indicators import Indicators
+from offkey_gui.panes.review.keeping import Keeper
+from offkey_gui.panes.review.overview import Overview
+from offkey_gui.panes.review.queue import Queue
+from offkey_gui.panes.review.reviewing import Reviewing
+from offkey_gui.panes.review.verdicts import Verdicts
+from offkey_gui.state.state import QUICK
+from offkey_gui.window import Window
+
+_INSPECTOR = "Judgment"
+
+
+class Desk(QObject):
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._window = window
+        self._state = state = window.state
+        self.reviewing = reviewing = Reviewing(window)
+        self.queue = Queue(reviewing)
+        self.keeper = Keeper(reviewing, self.queue)
+        self.verdicts = Verdicts(reviewing, self.keeper, self.queue)
+        self.handover = Handover(reviewing, self.keeper, self.queue)
+        Indicators(reviewing, self.queue)
+        self._bar = VerdictBar(reviewing, self.verdicts, self.give)
+        self._bar.finished.connect(self._give_focus_back)
+        window.under_inspector.addWidget(self._bar)
+        self._form: VerdictForm | None = None
+        self._form_place = state.place
+        self._focused_before: QWidget | None = None
+        self._selection: Span | None = state.text_selection
+        """What was selected in the text since the last verdict, and so may be meant for the next."""
+        state.opened.connect(self._opened)
+        state.judged.connect(self._close_form)
+        state.moved.connect(self._moved)
+        state.text_selected.connect(self._text_selected)
+        window.closing.connect(self._close)
+        self._opened()
+
+    def overview(self) -> Overview:
+        return Overview(self.reviewing, self.keeper, self.queue, self.verdicts, self.handover, self.ask_for_name)
+
+    def give(self, verdict: Verdict) -> None:
+        self._bar.save_note()
+        if self._bar.note.hasFocus():
+            self._give_focus_back()
+        reviewer, listing, judgment = self.reviewing.reviewer, self._state.listing, self._state.place.judgment
+        if not (reviewer and listing and judgment):
+            return
+        questions, original = reviewer.questions(judgment, verdict), None
+        if verdict is Verdict.NEITHER and reviewer.adjudication.amending.takes_corrections:
+            original = Original(judgment.first.document, judgment.first, next(iter(judgment.run), None))
+        if questions or original:
+            title = f"{status_title(verdict)}: {mention(listing.run, judgment.first).text}"
+            self._show_form(
+                VerdictForm(title, listing, questions, original, partial(self.verdicts.give, judgment, verdict))
+            )
+            return
+        self._close_form()
+        try:
+            if self.verdicts.give(judgment, verdict):
+                self._selection = None
+        except OffkeyError as error:
+            self._window.tell(error)
+        self._bar.refresh()
+
+    def add_missed(self) -> None:
+        listing, document = self._state.listing, self._state.place.document
+        if listing:
+            self._selection = self._state.text_selection
+
+            def add(correction: Correction | None, answers: object) -> bool:
+                return self.verdicts.add(document, correction or Correction())
+
+            self._show_form(VerdictForm("Add what both sides missed", listing, (), Original(document), add))
+
+    def write_note(self) -> None:
+        self._close_form()
+        self._take_focus(self._bar.note)
+        self._bar.note.end(False)
+
+    def ask_about_table(self) -> None:
+        chosen = self._state.filter
+        scope = "the whole corpus" if chosen.whole_corpus else self._state.place.shelf
+        self.ask_about_group(
+            chosen.shortlist.title if chosen.shortlist else f"All that is listed in {scope}", self._state.rows
+        )
+
+    def ask_about_group(self, title: str, judgments: Sequence[Judgment]) -> None:
+        """Hits are left out, unless there is nothing else."""
+        reviewer = self.reviewing.reviewer
+        if not (reviewer and judgments):
+            return
+
+        def work(progress: Progress) -> tuple[list[Judgment], list[Judgment]]:
+            waiting: list[Judgment] = []
+            decided: list[Judgment] = []
+            for judgment in [each for each in judgments if each.differs] or judgments:
+                progress("Counting", len(waiting) + len(decided), len(judgments))
+                has_own = reviewer.adjudication.standing(reviewer.run, judgment).decisions
+                (decided if has_own else waiting).append(judgment)
+            return waiting, decided
+
+        def done(groups: tuple[list[Judgment], list[Judgment]]) -> None:
+            dialog = GroupDialog(self._window, title, *groups, self.verdicts.give_all)
+            self._state.judged.connect(dialog.reject)
+            dialog.open()
+
+        self._state.background.submit("group", work, done, inline=len(judgments) <= QUICK)
+
+    def ask_for_name(self) -> None:
+        name, is_given = QInputDialog.getText(self._window, "Your name", "Sign verdicts as:", text=self.reviewing.who)
+        if is_given:
+            self._window.preferences.set("reviewer", name.strip())
+            self.reviewing.summarised.emit()
+
+    def _opened(self) -> None:
+        self._close_form()
+        self._bar.save_note()
+        self.keeper.follow_evaluation()
+        self._bar.setVisible(self.reviewing.adjudication is not None)
+
+    def _close(self) -> None:
+        self._bar.save_note()
+        self.keeper.close()
+
+    def _moved(self) -> None:
+        """A click in the text, as at the start of a double click on the right word, leaves the form open."""
+        place, before = self._state.place, self._form_place
+        if place != before and not (place.annotation and place.document == before.document):
+            self._close_form()
+
+    def _text_selected(self) -> None:
+        self._selection = self._state.text_selection
+        if self._form:
+            self._form.take_selection(self._selection)
+
+    def _show_form(self, form: VerdictForm) -> None:
+        self._close_form()
+        self._form, self._form_place = form, self._state.place
+        form.take_selection(self._selection)
+        self._selection = None
+        form.finished.connect(self._close_form)
+        self._window.under_inspector.addWidget(form)
+        form.show()
+        self._take_focus(form)
+        self._bar.hide()
+
+    def _close_form(self) -> None:
+        if form := self._form:
+            self._form = None
+            if form.isAncestorOf(self._window.focusWidget() or form):
+                self._give_focus_back()
+            form.hide()
+            form.deleteLater()
+            self._bar.show()
+            self._bar.refresh()
+
+    def _take_focus(self, widget: QWidget) -> None:
+        focused = self._window.focusWidget()
+        if focused and not self._bar.isAncestorOf(focused):
+            self._focused_before = focused
+        self._window.side_tabs.show_tab(_INSPECTOR)
+        widget.setFocus()
+
+    def _give_focus_back(self) -> None:
+        before = self._focused_before
+        (before if before and isValid(before) and before.isVisible() else self._window.side_tabs).setFocus()

@@ -1,0 +1,90 @@
+"""Exports, and what comes back from other people."""
+
+from collections.abc import Sequence
+from datetime import date
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog
+
+from offkey.files.source import open_source
+from offkey.model import OffkeyError, Problem
+from offkey.model.wording import counted
+from offkey.review.decision import CONFLICT
+from offkey.review.exporting import Export, export
+from offkey.review.importing import Imported, read_verdicts
+from offkey.review.merging import plan_merge
+from offkey.review.requests import default_name
+from offkey.review.review import Review
+from offkey_gui.panes.review.keeping import Keeper
+from offkey_gui.panes.review.queue import Queue
+from offkey_gui.panes.review.reviewing import Reviewing
+from offkey_gui.widgets.paths import ask_where_to_save
+
+_TABLES = "Workbook (*.xlsx);;Tab-separated (*.tsv);;Comma-separated (*.csv)"
+_NOTICE = "handover"
+
+
+class Handover:
+    def __init__(self, reviewing: Reviewing, keeper: Keeper, queue: Queue) -> None:
+        self._reviewing = reviewing
+        self._keeper = keeper
+        self._queue = queue
+        self._window = reviewing.window
+        self._state = reviewing.state
+
+    def export(self, kind: Export, with_text: bool = True) -> None:
+        evaluation, adjudication = self._state.evaluation, self._reviewing.adjudication
+        if not (evaluation and adjudication):
+            return
+        key = Path(str(evaluation.inputs.key))
+        title, name, kinds = {
+            "requests": ("requests", default_name(evaluation, adjudication, None, date.today()), ""),
+            "key": (
+                "corrected key",
+                f"{key.stem}-corrected{key.suffix}" if key.is_file() else f"{key.name}-corrected",
+                "",
+            ),
+            "table": ("table", f"{evaluation.runs[0].name}-review.xlsx", _TABLES),
+        }[kind]
+        if target := ask_where_to_save(self._window, f"Export the {title}", name, kinds):
+            self._state.background.submit(
+                f"export {kind}",
+                lambda progress: export(kind, evaluation, adjudication, target, with_text, progress),
+                self._tell,
+            )
+
+    def import_table(self) -> None:
+        kinds = "Tables (*.xlsx *.tsv *.csv *.txt);;All files (*)"
+        path, _ = QFileDialog.getOpenFileName(self._window, "Import a filled-in table", "", kinds)
+        if not (path and self._keeper.change(Review.claim)):
+            return
+        review, adjudication, who = self._keeper.review(), self._reviewing.adjudication, self._reviewing.who
+
+        def done(imported: Imported) -> None:
+            if review is self._reviewing.review and self._keeper.record(imported.decisions, "import"):
+                self._tell(f"Imported {counted(len(imported.decisions), 'verdict')}.", imported.problems)
+
+        if adjudication:
+            self._state.background.submit(
+                "import", lambda progress: read_verdicts(open_source(path).only_file(), review, adjudication, who), done
+            )
+
+    def merge(self) -> None:
+        path = self._keeper.ask_for_review("Merge another review into this one")
+        if not (path and self._keeper.change(Review.claim)):
+            return
+        try:
+            with Review(path) as theirs:
+                merger = plan_merge(self._keeper.review(), theirs, self._reviewing.who)
+        except OffkeyError as error:
+            self._window.tell(error)
+            return
+        if self._keeper.record(merger.decisions, "merge"):
+            self._tell(merger.summary, merger.problems)
+            if merger.conflicts:
+                self._queue.list_all(CONFLICT)
+
+    def _tell(self, summary: str, problems: Sequence[Problem] = ()) -> None:
+        first = [f"Line {each.line}: " * bool(each.line) + each.message for each in problems[:2]]
+        rest = [f"`offkey review import` lists the other {len(problems) - 2:,}."] * (len(problems) > 2)
+        self._window.notices.post(_NOTICE, " ".join([summary, *first, *rest]))

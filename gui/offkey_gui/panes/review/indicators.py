@@ -1,0 +1,64 @@
+"""The review as it shows in the other panes: the what-if score, the progress, the filter and the table's column."""
+
+from PySide6.QtCore import QObject
+
+from offkey.model import Judgment
+from offkey.model.measure import score_text, score_title
+from offkey.review.decision import STATUSES
+from offkey.review.describing import decided, progress_text
+from offkey_gui.panes.review import TITLE, status_title
+from offkey_gui.panes.review.queue import Queue
+from offkey_gui.panes.review.reviewing import Reviewing
+from offkey_gui.widgets.basic import Chooser, boxed, button, row, tooltip
+from offkey_gui.widgets.tables import Column
+
+
+class Indicators(QObject):
+    def __init__(self, reviewing: Reviewing, queue: Queue) -> None:
+        super().__init__(reviewing)
+        self._reviewing = reviewing
+        self._queue = queue
+        window = reviewing.window
+
+        def show_overview() -> None:
+            window.side_tabs.show_tab(TITLE)
+
+        self._what_if = button("", show_overview, "link")
+        self._what_if.setAccessibleName("What-if score")
+        self._progress = button("", show_overview, "link")
+        self._progress.setAccessibleName("Progress of the review")
+        self._filter = Chooser("Verdict", queue.filter_by, 8)
+        self._extras = boxed(row(self._progress, self._filter, spacing=4))
+        window.beside_score.addWidget(self._what_if)
+        window.filter_extras.addWidget(self._extras)
+        window.judgment_columns.append(self._column)
+        window.verdict_of = reviewing.verdict_of
+        reviewing.summarised.connect(self._show_summary)
+        reviewing.changed.connect(self._show_filter)
+        window.state.filtered.connect(self._show_filter)
+        self._show_summary()
+
+    def _column(self) -> Column[Judgment] | None:
+        return Column("Verdict", self._reviewing.verdict_of, 9) if self._reviewing.review else None
+
+    def _show_filter(self) -> None:
+        choices = [("All verdicts", None), *((status_title(status), status) for status in STATUSES)]
+        self._filter.offer(choices, self._queue.status)
+        self._extras.setVisible(self._reviewing.review is not None)
+
+    def _show_summary(self) -> None:
+        summary = self._reviewing.summary
+        self._what_if.setVisible(summary is not None)
+        self._progress.setVisible(summary is not None)
+        if summary is None:
+            return
+        lead, scores = summary.listing.run.measure.lead, summary.what_if.scores
+        self._what_if.setText(f"What if {score_text(lead, scores[lead])}")
+        figures = "  ".join(f"{score_title(name)} {score_text(name, score)}" for name, score in scores.items())
+        self._what_if.setToolTip(
+            tooltip(f"Against the key as your verdicts amend it. This is not official.\n{figures}")
+        )
+        self._what_if.setAccessibleDescription(figures)
+        self._progress.setText(f"{decided(summary.tally):,} of {summary.tally.total():,} decided")
+        self._progress.setToolTip(tooltip(progress_text(summary.tally)))
+        self._progress.setAccessibleDescription(progress_text(summary.tally))

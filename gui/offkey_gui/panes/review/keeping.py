@@ -1,0 +1,293 @@
+"""Which file the verdicts go to: opening a review, naming one, and the draft that stands in until it has a name."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtWidgets import QFileDialog
+
+from offkey.files.folders import user_folder
+from offkey.model import Evaluation, Inputs, OffkeyError, Progress
+from offkey.model.annotation import digest
+from offkey.model.wording import counted
+from offkey.review import ENDING
+from offkey.review.decision import Decision, StepKind
+from offkey.review.opening import MissingInputs, changes, inputs_with
+from offkey.review.review import Review
+from offkey.review.sources import KEY, RUN, Sources
+from offkey_gui.panes.review.locating import ask_where_inputs_are
+from offkey_gui.panes.review.queue import Queue
+from offkey_gui.panes.review.reviewing import Reviewing
+from offkey_gui.panes.start.recent import remember_inputs
+
+_KINDS = f"Reviews (*{ENDING})"
+_NOTICE = "review"
+_NAMED = "reviews"
+_MOST_NAMED = 50
+
+
+class Keeper(QObject):
+    def __init__(self, reviewing: Reviewing, queue: Queue) -> None:
+        super().__init__(reviewing)
+        self._reviewing = reviewing
+        self._queue = queue
+        self._window = window = reviewing.window
+        self._state = state = window.state
+        self._evaluation: Evaluation | None = None
+        self._sources: Sources | None = None
+        self._awaited: tuple[Inputs, Review] | None = None
+        """A review whose inputs are being read."""
+        self._unsaved_place: Mapping[str, Any] | None = None
+        self._place_timer = QTimer(self, singleShot=True, interval=2000)
+        self._place_timer.timeout.connect(self._save_place)
+        state.moved.connect(self._moved)
+        state.open_failed.connect(self._open_failed)
+
+    @property
+    def is_draft(self) -> bool:
+        review = self._reviewing.review
+        return review is None or review.path.parent == _drafts()
+
+    def follow_evaluation(self) -> None:
+        """The review stays while the same key and runs are read again, with other options or new content."""
+        evaluation, before, review = self._state.evaluation, self._sources, self._reviewing.review
+        if evaluation is self._evaluation:
+            return
+        self._evaluation, self._sources = evaluation, None
+        with suppress(OffkeyError):
+            self._sources = Sources.of(evaluation) if evaluation else None
+        awaited, sources = self._awaited, self._sources
+        if awaited and evaluation and evaluation.inputs == awaited[0]:
+            self._awaited = None
+            self._take_up(awaited[1])
+            self._remember()
+        elif review and before and sources and _name(before) == _name(sources):
+            self._reviewing.use(review)
+            self._hash()
+        else:
+            self._save_place()
+            self._reviewing.use(None)
+            if sources:
+                self._resume(sources)
+
+    def record(self, decisions: Sequence[Decision], kind: StepKind = "decide") -> bool:
+        """Says whether they are on disk. If not, the user has been told why."""
+        return self.change(lambda review: review.record(decisions, self._reviewing.who, kind, self._sources))
+
+    def change(self, write: Callable[[Review], object]) -> bool:
+        try:
+            write(self.review())
+        except OffkeyError as error:
+            self._window.notices.post("unsaved", str(error), {"Save the review elsewhere…": self.save_as})
+            return False
+        finally:
+            self._reviewing.catch_up()
+        self._window.notices.withdraw("unsaved")
+        return True
+
+    def review(self) -> Review:
+        """The one in use, or else a new draft."""
+        if self._reviewing.review:
+            return self._reviewing.review
+        sources = self._required_sources()
+        path = _draft_path(sources)
+        review = Review(path) if path.exists() else Review.create(path, sources)
+        self._reviewing.review = review
+        self._moved()
+        self._hash()
+        return review
+
+    def choose(self) -> None:
+        if path := self.ask_for_review("Open a review"):
+            self._window.open(Inputs(path))
+
+    def ask_for_review(self, title: str) -> str:
+        return QFileDialog.getOpenFileName(self._window, title, "", f"{_KINDS};;All files (*)")[0]
+
+    def open(self, given: Inputs, sources: Sources | None = None) -> None:
+        """`given` has the review as its key. `sources` say where its inputs are, if not where it has them."""
+        current = self._reviewing.review
+        self._save_place()
+
+        def work(progress: Progress) -> tuple[Inputs, Review]:
+            is_open = current and current.path.is_file() and Path(given.key).resolve() == current.path.resolve()
+            review = current if current and is_open else Review(given.key)
+            try:
+                return inputs_with(review, given, sources), review
+            except OffkeyError:
+                self._let_go(review)
+                raise
+
+        def done(awaited: tuple[Inputs, Review]) -> None:
+            self._stop_awaiting()
+            self._awaited = awaited
+            self._state.open(awaited[0])
+
+        def failed(error: OffkeyError) -> None:
+            if isinstance(error, MissingInputs):
+                locate = partial(ask_where_inputs_are, self._window, error.sources, partial(self.open, given))
+                self._state.open_failed.emit(OffkeyError(error.summary, error.problem.file), given)
+                self._window.notices.post("error", f"{given.key}: {error.summary}", {"Locate the inputs…": locate})
+            else:
+                self._state.open_failed.emit(error, given)
+
+        self._window.notices.withdraw("error")
+        self._state.background.submit("open", work, done, failed)
+
+    def relocate(self) -> None:
+        if (review := self._reviewing.review) and self._sources:
+            ask_where_inputs_are(self._window, self._sources, partial(self.open, Inputs(str(review.path))))
+
+    def save_as(self) -> None:
+        """Verdicts are saved as they are given, so this only chooses where. A draft is moved there."""
+        old, run = self._reviewing.review, self._state.run
+        name = old.path.name if old and not self.is_draft else f"{run.name if run else 'review'}{ENDING}"
+        # The dialog is not to ask about replacing a file, since a review never does.
+        options = QFileDialog.Option.DontConfirmOverwrite
+        chosen = QFileDialog.getSaveFileName(self._window, "Save the review as", name, _KINDS, options=options)[0]
+        if not chosen:
+            return
+        path = Path(chosen if chosen.lower().endswith(ENDING) else chosen + ENDING)
+        if old and path.is_file() and path.resolve() == old.path.resolve():
+            self._window.say("Each verdict is saved there as you give it.")
+            return
+        was_draft = self.is_draft
+        try:
+            new = Review.create(path, self._required_sources(), old.steps if old else (), self._queue.place)
+            new.claim()
+        except OffkeyError as error:
+            self._window.notices.post("unsaved", str(error), {"Choose another name…": self.save_as})
+            return
+        if old and was_draft:
+            with suppress(OffkeyError, OSError):
+                old.delete_if_copied_to(new)
+        self._reviewing.use(new)
+        self._hash()
+        self._remember()
+        for topic in (_NOTICE, "unsaved"):
+            self._window.notices.withdraw(topic)
+        self._window.say(f"The review is now {path}. Each verdict is saved there as you give it.")
+
+    def _required_sources(self) -> Sources:
+        if self._evaluation is None:
+            raise OffkeyError("Open a key and a run first.")
+        return self._sources or Sources.of(self._evaluation)
+
+    def _resume(self, sources: Sources) -> None:
+        path = _draft_path(sources)
+        named = str(self._window.preferences.get(_NAMED, dict[str, str]()).get(_name(sources), ""))
+        try:
+            if path.exists():
+                self._take_up(Review(path))
+            elif named and Path(named).is_file():
+                actions = {"Continue it": partial(self._window.open, Inputs(named))}
+                self._window.notices.post(_NOTICE, f"There is a review of these files: {named}", actions)
+        except OffkeyError as error:
+            self._window.notices.post(_NOTICE, str(error), {"Start a review elsewhere…": self.save_as})
+
+    def _take_up(self, review: Review) -> None:
+        try:
+            if self._window.preferences.keep_changes:
+                review.claim()
+        except OffkeyError as error:
+            self._window.notices.post("unsaved", str(error), {"Work on a copy…": self.save_as})
+        if review is not self._reviewing.review:
+            self._save_place()
+        self._reviewing.use(review)
+        if not self._state.history.behind:
+            self._queue.go_to(review.place)
+        if self.is_draft and self._reviewing.has_verdicts:
+            self._window.say(f"Your {counted(len(review.current()), 'verdict')} on these files are back.")
+        self._hash()
+
+    def _hash(self) -> None:
+        review, sources, adjudication = self._reviewing.review, self._sources, self._reviewing.adjudication
+        if not (review and sources and adjudication):
+            return
+
+        def done(result: tuple[Sources, int]) -> None:
+            if review is self._reviewing.review and sources is self._sources:
+                self._sources, lapsed = result
+                self._tell_of_changes(review, self._sources, lapsed)
+                # New content is recorded with the first verdict on it; new paths and first hashes at once.
+                is_new = sources.paths() != review.sources.paths() or not review.sources.inputs[0].sha256
+                if is_new and len(sources.inputs) == len(review.sources.inputs):
+                    self._quietly(lambda: review.save_sources(result[0]))
+
+        def work(progress: Progress) -> tuple[Sources, int]:
+            return sources.hashed(), len(adjudication.lapsed(progress))
+
+        self._state.background.submit("review inputs", work, done, quiet=True)
+
+    def _tell_of_changes(self, review: Review, sources: Sources, lapsed: int) -> None:
+        sentences = [problem.message for problem in changes(review, sources)]
+        if lapsed:
+            sentences.append(f"{counted(lapsed, 'verdict')} no longer {'applies' if lapsed == 1 else 'apply'}.")
+        if sentences and self._reviewing.has_verdicts:
+            actions = {"List them": partial(self._window.side_tabs.show_tab, "Review")} if lapsed else {}
+            self._window.notices.post(
+                _NOTICE, f"{review.path.name}: " * (not self.is_draft) + " ".join(sentences), actions
+            )
+
+    def _remember(self) -> None:
+        review, preferences = self._reviewing.review, self._window.preferences
+        if review and self._sources and not self.is_draft:
+            path = str(review.path.resolve())
+            named = list(preferences.get(_NAMED, dict[str, str]()).items())[-_MOST_NAMED:]
+            preferences.set(_NAMED, {**dict(named), _name(self._sources): path})
+            remember_inputs(preferences, f"Review: {review.path.name}", Inputs(path))
+
+    def _moved(self) -> None:
+        if self._reviewing.review and self._state.run:
+            self._unsaved_place = self._queue.place
+            if not self._place_timer.isActive():
+                self._place_timer.start()
+
+    def _save_place(self) -> None:
+        review, place, self._unsaved_place = self._reviewing.review, self._unsaved_place, None
+        if review and place:
+            self._quietly(lambda: review.save_place(place))
+
+    def _quietly(self, write: Callable[[], object]) -> None:
+        """For what is not worth a message if it cannot be saved."""
+        review, adjudication = self._reviewing.review, self._reviewing.adjudication
+        if self._window.preferences.keep_changes:
+            with suppress(OffkeyError):
+                write()
+        if review and adjudication and self._state.evaluation and review.decisions is not adjudication.decisions:
+            self._reviewing.catch_up()
+
+    def _open_failed(self, error: OffkeyError, inputs: Inputs) -> None:
+        if self._awaited and self._awaited[0] == inputs:
+            self._stop_awaiting()
+
+    def _stop_awaiting(self) -> None:
+        if self._awaited:
+            self._let_go(self._awaited[1])
+        self._awaited = None
+
+    def _let_go(self, review: Review) -> None:
+        if review is not self._reviewing.review:
+            review.close()
+
+    def close(self) -> None:
+        self._save_place()
+        self._stop_awaiting()
+        if review := self._reviewing.review:
+            self._reviewing.review = None
+            review.close()
+
+
+def _drafts() -> Path:
+    return user_folder("data") / "reviews"
+
+
+def _name(sources: Sources) -> str:
+    return digest([sources.task, sources.paths(KEY), sources.paths(RUN)])
+
+
+def _draft_path(sources: Sources) -> Path:
+    return _drafts() / f"{_name(sources)}{ENDING}"

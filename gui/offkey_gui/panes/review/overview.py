@@ -1,0 +1,138 @@
+"""The Review tab: progress, the two scores, the file, and the verdicts that the table cannot list."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from offkey.model import Progress
+from offkey.model.measure import score_text, score_title
+from offkey.review.decision import STATUSES, Decision
+from offkey.review.describing import decided, said
+from offkey.review.effort import Effort, effort_on
+from offkey_gui.panes.review import status_title
+from offkey_gui.panes.review.handover import Handover
+from offkey_gui.panes.review.keeping import Keeper
+from offkey_gui.panes.review.queue import Queue
+from offkey_gui.panes.review.reviewing import Reviewing, Summary
+from offkey_gui.panes.review.verdicts import Verdicts
+from offkey_gui.widgets.basic import column
+from offkey_gui.widgets.explanation import ExplanationView, escaped
+from offkey_gui.widgets.on_show import RefreshedWhenShown
+
+_MOST_LISTED = 200
+_INTRODUCTION = (
+    "Select a difference and press 1 if the key is right, 2 if the run is, 3 if both are acceptable, 4 if neither is, "
+    "or U if unsure. Each verdict is saved at once, and your files are never changed."
+)
+
+
+class _Lists(NamedTuple):
+    effort: Effort
+    additions: Sequence[Decision]
+    lapsed: Sequence[Decision]
+
+
+class Overview(RefreshedWhenShown):
+    def __init__(
+        self,
+        reviewing: Reviewing,
+        keeper: Keeper,
+        queue: Queue,
+        verdicts: Verdicts,
+        handover: Handover,
+        ask_for_name: Callable[[], object],
+    ) -> None:
+        super().__init__()
+        self._reviewing, self._keeper, self._queue, self._verdicts = reviewing, keeper, queue, verdicts
+        self._handover, self._ask_for_name = handover, ask_for_name
+        self._view = ExplanationView("The review", reviewing.window.theme, reviewing.state.follow)
+        self.setLayout(column(self._view))
+        self.setFocusProxy(self._view)
+        reviewing.summarised.connect(self.invalidate)
+        reviewing.window.theme.changed.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        review, adjudication, summary = self._reviewing.review, self._reviewing.adjudication, self._reviewing.summary
+        background = self._reviewing.state.background
+        if not (review and adjudication and summary):
+            background.cancel("review overview")
+            self._view.begin()
+            self._view.setHtml(f"<p>{_INTRODUCTION}</p>{self._file()}{self._exchange()}" * (review is None))
+            return
+
+        def work(progress: Progress) -> _Lists:
+            lapsed = adjudication.lapsed(progress)
+            return _Lists(effort_on(summary.listing.run, review, adjudication), adjudication.additions(), lapsed)
+
+        background.submit("review overview", work, partial(self._show, summary), quiet=True)
+
+    def _show(self, summary: Summary, lists: _Lists) -> None:
+        self._view.begin()
+        position = self._view.verticalScrollBar().value()
+        parts = [
+            self._progress(summary),
+            self._scores(summary),
+            f"<p>{lists.effort}.</p>" * bool(lists.effort.predictions),
+            self._file(),
+            self._exchange(),
+            self._decisions("Added, as both sides missed them", lists.additions),
+            self._decisions("No longer applying", lists.lapsed),
+        ]
+        self._view.setHtml("".join(parts))
+        self._view.verticalScrollBar().setValue(position)
+
+    def _progress(self, summary: Summary) -> str:
+        tally = summary.tally
+        counts = (
+            self._view.link(
+                f"{tally[status]:,}\u00a0{status_title(status).lower()}", partial(self._queue.list_all, status)
+            )
+            for status in STATUSES
+            if tally[status]
+        )
+        return f"<h3 style='margin: 0'>{decided(tally):,} of {tally.total():,} decided</h3><p>{' · '.join(counts)}</p>"
+
+    def _scores(self, summary: Summary) -> str:
+        names = list(dict.fromkeys(["precision", "recall", summary.listing.run.measure.lead]))
+        rows = {summary.listing.run.measure.standing.capitalize(): summary.listing.headline, "What if": summary.what_if}
+        header = "".join(f"<th align='right'>{score_title(name)}</th>" for name in names)
+        lines = (
+            f"<tr><td>{title}</td>"
+            + "".join(f"<td align='right'>{score_text(name, row.scores[name])}</td>" for name in names)
+            + "</tr>"
+            for title, row in rows.items()
+        )
+        return f"<table width='100%' cellspacing='0' cellpadding='2'><tr><th></th>{header}</tr>{''.join(lines)}</table>"
+
+    def _file(self) -> str:
+        link, review = self._view.link, self._reviewing.review
+        who = f"Verdicts are signed {link(self._reviewing.who, self._ask_for_name)}."
+        if review and not self._keeper.is_draft:
+            return f"<p>Saved in {escaped(review.path.name)}. {who}</p>"
+        name = link("Give it a name", self._keeper.save_as)
+        draft = f"Saved as a draft, which comes back with these files. {name} to send it on. "
+        return f"<p>{draft * bool(review)}{who}</p>"
+
+    def _exchange(self) -> str:
+        link, handover = self._view.link, self._handover
+        requests, key, table = (
+            link("requests", partial(handover.export, "requests")),
+            link("the corrected key", partial(handover.export, "key")),
+            link("a table to fill in", partial(handover.export, "table")),
+        )
+        filled, other = link("a filled-in table", handover.import_table), link("another review", handover.merge)
+        return f"<p>Export {requests}, {key} or {table}.</p><p>Bring in {filled} or {other}.</p>"
+
+    def _decisions(self, title: str, decisions: Sequence[Decision]) -> str:
+        link = self._view.link
+        lines = [
+            f"<p>{link(f'{each.label} {each.offsets}', partial(self._verdicts.show, each))} in "
+            f"{escaped(each.document or each.subject.unit)}: {escaped('; '.join(map(said, each.rivals or [each])))}. "
+            + "".join(
+                f"{link(f'Keep that of {rival.who}', partial(self._verdicts.adopt, rival))} · " for rival in each.rivals
+            )
+            + f"{link('Withdraw', partial(self._verdicts.discard, each))}</p>"
+            for each in decisions[:_MOST_LISTED]
+        ]
+        rest = f"<p>offkey review show lists all {len(decisions):,}.</p>" * (len(decisions) > _MOST_LISTED)
+        return f"<h4>{title} ({len(decisions):,})</h4>{''.join(lines)}{rest}" if decisions else ""

@@ -1,0 +1,110 @@
+"""The review as it applies to what is on screen. The other parts of this pane read it and listen to it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+
+from offkey.model import Judgment, Progress, Row
+from offkey.model.judgment import DIFFERENCES
+from offkey.review.adjudication import Adjudication
+from offkey.review.deciding import Reviewer
+from offkey.review.decision import UNDECIDED, login_name
+from offkey.review.review import Review
+from offkey.review.unit_review import OPEN, Standing
+from offkey_gui.state import Listing
+from offkey_gui.state.state import QUICK
+from offkey_gui.window import Window
+
+
+class Summary(NamedTuple):
+    listing: Listing
+    tally: Counter[str]
+    what_if: Row
+
+
+class Reviewing(QObject):
+    changed = Signal()
+    """The verdicts have changed, or what they apply to."""
+    summarised = Signal()
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self.window = window
+        self.state = window.state
+        self.review: Review | None = None
+        """None until there is something to keep."""
+        self.adjudication: Adjudication | None = None
+        """None unless a key is open."""
+        self.summary: Summary | None = None
+        self.state.judged.connect(self._summarise)
+
+    @property
+    def who(self) -> str:
+        return self.window.preferences.get("reviewer", "") or login_name()
+
+    @property
+    def reviewer(self) -> Reviewer | None:
+        run = self.state.run
+        return Reviewer(self.adjudication, run, self.who) if self.adjudication and run else None
+
+    @property
+    def has_verdicts(self) -> bool:
+        return bool(self.review and any(self.review.decisions.values()))
+
+    def can_retrace(self, backwards: bool) -> bool:
+        return bool(self.review and self.review.can_retrace(backwards))
+
+    def standing(self, judgment: Judgment) -> Standing:
+        adjudication, run = self.adjudication, self.state.run
+        return adjudication.standing(run, judgment) if adjudication and run else OPEN
+
+    def verdict_of(self, judgment: Judgment) -> str:
+        status = self.standing(judgment).status
+        return "" if status == UNDECIDED else status
+
+    def use(self, review: Review | None) -> None:
+        """Apply a review, or none, to the evaluation that is open."""
+        if self.review and self.review is not review:
+            self.review.close()
+        evaluation = self.state.evaluation
+        self.review, self.summary = review, None
+        decisions = review.decisions if review else {}
+        self.adjudication = Adjudication(evaluation.runs, decisions) if evaluation and evaluation.key else None
+        self._announce(())
+
+    def catch_up(self) -> None:
+        """Call it after anything that may have changed the review."""
+        if self.review and self.adjudication:
+            before, after = self.adjudication.decisions, self.review.decisions
+            self.adjudication = self.adjudication.with_decisions(after)
+            self._announce([unit for unit, decisions in after.items() if decisions is not before.get(unit)])
+
+    def _announce(self, touched: Sequence[str]) -> None:
+        self._summarise(touched)
+        self.changed.emit()
+        self.window.columns_changed.emit()
+        self.window.menus.refresh()
+
+    def _summarise(self, touched: Sequence[str] = ()) -> None:
+        adjudication, listing, background = self.adjudication, self.state.listing, self.state.background
+        is_warm = bool(self.summary and self.summary.listing is listing and not background.is_running("what if"))
+        background.cancel("what if")
+        if not (self.summary and self.summary.listing is listing):
+            self.summary = None
+            self.summarised.emit()
+        if not (adjudication and listing and self.review):
+            return
+        run = listing.run
+
+        def work(progress: Progress) -> Summary:
+            differences = sum(listing.outcomes[outcome] for outcome in DIFFERENCES)
+            return Summary(listing, adjudication.tally(run, differences, progress), adjudication.what_if(run, progress))
+
+        def done(summary: Summary) -> None:
+            self.summary = summary
+            self.summarised.emit()
+
+        size = sum(len(run.judgments(unit)) for unit in touched) if is_warm else len(listing.judgments)
+        background.submit("what if", work, done, quiet=True, inline=size <= QUICK)

@@ -1,0 +1,137 @@
+"""Giving, withdrawing and undoing verdicts. Each is on disk before the window moves on."""
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+from types import MappingProxyType
+
+from PySide6.QtCore import QObject
+
+from offkey.model import Judgment, OffkeyError, Progress
+from offkey.model.wording import counted
+from offkey.review.decision import Correction, Decision
+from offkey.review.effort import LONGEST_LOOK
+from offkey.review.review import Review, withdrawn
+from offkey.tasks.amending import Verdict
+from offkey_gui.panes.review import status_title
+from offkey_gui.panes.review.keeping import Keeper
+from offkey_gui.panes.review.queue import Queue
+from offkey_gui.panes.review.reviewing import Reviewing
+from offkey_gui.state.state import QUICK
+
+
+class Verdicts(QObject):
+    """Methods that say whether they succeeded raise OffkeyError where it is what was typed that is wrong."""
+
+    def __init__(self, reviewing: Reviewing, keeper: Keeper, queue: Queue) -> None:
+        super().__init__(reviewing)
+        self._reviewing = reviewing
+        self._keeper = keeper
+        self._queue = queue
+        self._window = reviewing.window
+        self._state = reviewing.state
+        self._since = time.monotonic()
+        """When the last verdict was given, or the inputs were opened."""
+        self._state.opened.connect(self._lap)
+
+    @property
+    def can_add(self) -> bool:
+        adjudication, listing = self._reviewing.adjudication, self._state.listing
+        has_text = listing and listing.quick_text(self._state.place.document) is not None
+        return bool(adjudication and adjudication.amending.takes_corrections and has_text)
+
+    def give(
+        self,
+        judgment: Judgment,
+        verdict: Verdict,
+        correction: Correction | None = None,
+        answers: Mapping[str, str] = MappingProxyType({}),
+    ) -> bool:
+        reviewer = self._reviewing.reviewer
+        return bool(reviewer and self._decide(reviewer.decide(judgment, verdict, None, correction, answers)))
+
+    def adopt(self, rival: Decision) -> None:
+        """Settle a conflict with one of the verdicts in it."""
+        self._decide(rival.restated(self._reviewing.who))
+
+    def give_all(self, judgments: Sequence[Judgment], verdict: Verdict, note: str) -> None:
+        reviewer = self._reviewing.reviewer
+        if reviewer is None:
+            return
+        seconds = round(self._lap() / len(judgments), 6)
+
+        def work(progress: Progress) -> list[Decision]:
+            decisions: list[Decision] = []
+            for judgment in judgments:
+                progress("Giving the verdict", len(decisions), len(judgments))
+                decisions.append(reviewer.decide(judgment, verdict, note or None)._replace(seconds=seconds))
+            return decisions
+
+        def done(decisions: list[Decision]) -> None:
+            adjudication = self._reviewing.adjudication
+            if not (adjudication and adjudication.runs is reviewer.adjudication.runs):
+                failed(OffkeyError("The files were read again meanwhile."))
+            elif self._keeper.record(decisions):
+                self._window.say(
+                    f"{status_title(verdict)} on {counted(len(decisions), 'judgment')}. Undo takes it back."
+                )
+
+        def failed(error: OffkeyError) -> None:
+            self._window.tell(OffkeyError(f"{error} No verdict was given."))
+
+        self._state.background.submit("group verdict", work, done, failed, inline=len(judgments) <= QUICK // 25)
+
+    def add(self, document: str, correction: Correction) -> bool:
+        reviewer = self._reviewing.reviewer
+        if not (reviewer and self._keeper.record([reviewer.add(document, correction)])):
+            return False
+        self._window.say(f"Added {correction.label} to the key as amended. The Review tab lists it.")
+        return True
+
+    def annotate(self, make: Callable[[], Sequence[Decision]]) -> bool:
+        try:
+            return self._keeper.record(make())
+        except OffkeyError as error:
+            self._window.tell(error)
+            return False
+
+    def withdraw(self) -> None:
+        reviewer, judgment = self._reviewing.reviewer, self._state.place.judgment
+        if reviewer and judgment:
+            if decisions := reviewer.withdraw(judgment):
+                self._keeper.record(decisions)
+            else:
+                self._window.say("This has no verdict of its own to withdraw.")
+
+    def discard(self, decision: Decision) -> None:
+        self._keeper.record([withdrawn(decision, self._reviewing.who)])
+
+    def retrace(self, backwards: bool) -> None:
+        restored: list[Decision] = []
+
+        def write(review: Review) -> None:
+            restored.extend(review.retrace(backwards, self._reviewing.who))
+
+        if self._keeper.change(write) and restored:
+            self.show(restored[0])
+            self._window.say(f"{'Undid' if backwards else 'Redid'} {counted(len(restored), 'verdict')}.")
+
+    def show(self, decision: Decision) -> None:
+        """Go to what a decision is about."""
+        adjudication, run, subject = self._reviewing.adjudication, self._state.run, decision.subject
+        if adjudication and run and subject.unit in run.units:
+            subject_of = adjudication.index(subject.unit).subject_of
+            if judgment := next((each for each in run.judgments(subject.unit) if subject_of(each) == subject), None):
+                self._state.select(judgment)
+                return
+        self._state.show_document(decision.document or subject.unit)
+
+    def _decide(self, decision: Decision) -> bool:
+        if not self._keeper.record([decision._replace(seconds=self._lap())]):
+            return False
+        self._window.say(f"{status_title(decision.status)}: {decision.label} {decision.offsets}")
+        self._queue.advance()
+        return True
+
+    def _lap(self) -> float:
+        before, self._since = self._since, time.monotonic()
+        return round(min(self._since - before, LONGEST_LOOK), 3)
