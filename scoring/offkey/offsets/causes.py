@@ -38,6 +38,7 @@ _COPIES = {
     "escaped": _ESCAPED,
     "quotes-escaped": _ESCAPED,
 }
+_BLANKS = {"the start": "the blank space before", "the end": "the blank space after", "an edge": "blank space around"}
 
 
 def slips_of(correction: Correction, declared: Convention, shifts: Collection[int], edges: str) -> list[Slip]:
@@ -58,7 +59,7 @@ def slips_of(correction: Correction, declared: Convention, shifts: Collection[in
     if correction.overshoot:
         slips.append(_overshoot(correction.overshoot, declared))
     if correction.trims:
-        slips.append(Slip(f"blank space at {edges}", f"take in blank space at {edges} of a span"))
+        slips.append(Slip(f"blank space at {edges}", f"take in {_BLANKS[edges]} the words"))
     return slips
 
 

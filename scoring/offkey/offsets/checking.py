@@ -1,20 +1,19 @@
 """Checking a run's offsets and its key's: in full when asked, and at a glance whenever it is scored."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from offkey.model import Annotation, Evaluation, Options, Problem, Progress, ScoredRun, Severity, Side, no_progress
+from offkey.model import Annotation, Evaluation, Options, Problem, Progress, ScoredRun, Side, no_progress
 from offkey.model.wording import counted, listed
+from offkey.offsets import has_offsets
 from offkey.offsets.diagnosis import Diagnosis, diagnose
-from offkey.offsets.evidence import FITS, MISFITS, pages_of, places_by_document
-from offkey.offsets.faults import Fault, find_faults, first_faults
+from offkey.offsets.evidence import FITS, MISFITS, checkable, pages_of, places_by_document
+from offkey.offsets.faults import Fault, find_faults, first_faults, untold
 from offkey.offsets.shifts import spread
 
-GLANCED_UNITS = 40
-
-_GLANCED_ANNOTATIONS = 2_000
-_TINY = 300
+_SMALL, _FEW_TEXTS = 2_000, 200
+_GLANCED_ANNOTATIONS, _GLANCED_UNITS = 2_000, 40
 _FAULTS_OF_A_KIND = 3
 
 
@@ -23,38 +22,46 @@ class Findings(NamedTuple):
     key_faults: Sequence[Fault] = ()
     run_faults: Sequence[Fault] = ()
     """Without those that a diagnosis accounts for."""
-
-
-def has_offsets(evaluation: Evaluation) -> bool:
-    """Inline markup has none to get wrong."""
-    return "offsets" in evaluation.options
+    unchecked: str = ""
+    """A word on the documents that have no text."""
+    is_complete: bool = True
+    """False if only a sample was looked at."""
 
 
 def check_offsets(run: ScoredRun, progress: Progress = no_progress) -> Findings:
-    return _findings(run, diagnose(run, progress), run.text)
+    diagnoses = diagnose(run, progress)
+    replaced = {old: new for each in diagnoses for old, new in each.edits.replaced.items()}
+    key_faults, run_faults = (_faults(side, run.text, replaced) for side in (run.key, run.side))
+    return Findings(diagnoses, key_faults, run_faults, unchecked(run))
 
 
 def glance(run: ScoredRun, progress: Progress = no_progress) -> Findings:
-    """As `check_offsets`, but it reads only a sample of the texts unless that sample shows a fault of the whole."""
-    sample = _sample(run)
-    is_tiny = sum(len(own) for side in (run.key, run.side) for own in side.units.values()) <= _TINY
-    if (is_tiny or _is_doubtful(sample)) and diagnose(sample, progress):
+    """As `check_offsets`, but it reads only a sample of a large corpus, unless that sample shows a fault."""
+    key, side = checkable(run.key), checkable(run.side)
+    has_slow_texts = any(each.is_slow and not each.is_loaded for each in run.documents.values())
+    if _size(key) + _size(side) <= _SMALL and len(run.documents) <= _FEW_TEXTS and not has_slow_texts:
         return check_offsets(run, progress)
-    read = {each.document for side in (sample.key, sample.side) for each in side.annotations()}
-    return _findings(run, (), lambda document: sample.text(document) if document in read else None)
+    sample = _sample(run.but(key=key, side=side))
+    if _is_doubtful(sample) and diagnose(sample, progress):
+        return check_offsets(run, progress)
+
+    def text_of(name: str) -> str | None:
+        """Reading is what takes the time, so a few texts are all read, and of many only the sample's."""
+        document = run.documents.get(name)
+        is_cheap = document and (document.is_loaded or (len(run.documents) <= _FEW_TEXTS and not document.is_slow))
+        return run.text(name) if is_cheap else None
+
+    return Findings((), _faults(key, text_of, {}), _faults(side, text_of, {}), is_complete=False)
 
 
-def unchecked_note(run: ScoredRun) -> Problem | None:
+def unchecked(run: ScoredRun) -> str:
     """Finding nothing wrong means little where there was no text to look at."""
     names = {annotation.document for annotation in run.side.annotations() if annotation.spans}
     absent = sorted(name for name in names if run.text(name) is None)
-    if not absent:
-        return None
-    message = (
+    return bool(absent) * (
         f"No text was found for {len(absent):,} of {counted(len(names), 'document')} ({listed(absent, 3)}), so the "
         "offsets there were not checked against one. Give the texts with --text."
     )
-    return Problem(Severity.NOTE, message, run.side.path)
 
 
 def brief_problems(run: ScoredRun, findings: Findings) -> list[Problem]:
@@ -80,27 +87,28 @@ def advice(diagnosis: Diagnosis, options: Options) -> str:
         return "`offkey snippets` shows what they select."
     command = "offkey check KEY" if diagnosis.role == "key" else "offkey check RUN" + " --key KEY" * diagnosis.has_key
     words = ",".join(diagnosis.declaration(options))
-    otherwise = f", or read it as it is with `--{diagnosis.option.replace('_', '-')} {words}`" if words else ""
+    otherwise = f", or read it as it is with `{diagnosis.flag} {words}`" if words else ""
     return f"Write a corrected copy with `{command} --fix OUT`{otherwise}."
 
 
-def _findings(run: ScoredRun, diagnoses: Sequence[Diagnosis], text_of: Callable[[str], str | None]) -> Findings:
-    replaced = {old: new for each in diagnoses for old, new in each.edits.replaced.items()}
+def _size(side: Side) -> int:
+    return sum(map(len, side.units.values()))
 
-    def faults(side: Side) -> list[Fault]:
+
+def _faults(
+    side: Side, text_of: Callable[[str], str | None], replaced: Mapping[Annotation, Annotation | None]
+) -> list[Fault]:
+    annotations: Iterable[Annotation] = checkable(side).annotations()
+    if replaced:
         # A fault that the correction mends needs no line of its own. One that outlasts it is told as the file has it.
-        originals = {replaced.get(each) or each: each for each in side.annotations()} if replaced else {}
-        annotations: Iterable[Annotation] = side.annotations()
-        if originals:
-            annotations = [originals[fault.annotation] for fault in find_faults(originals, text_of)]
-        return list(find_faults(annotations, text_of))
-
-    return Findings(diagnoses, faults(run.key), faults(run.side))
+        originals = {replaced.get(each) or each: each for each in annotations}
+        annotations = [originals[fault.annotation] for fault in find_faults(originals, text_of)]
+    return untold(find_faults(annotations, text_of), side.problems)
 
 
 def _sample(run: ScoredRun) -> ScoredRun:
     """Whole units where they are small. Texts that are slow to load are left out."""
-    units = spread([unit for unit in run.units if any(run.annotations(unit))], GLANCED_UNITS)
+    units = spread([unit for unit in run.units if any(run.annotations(unit))], _GLANCED_UNITS)
     each = _GLANCED_ANNOTATIONS // max(len(units), 1)
     side = replace(run.side, units={unit: spread(run.annotations(unit)[1], each) for unit in units})
     key = replace(run.key, units={unit: run.annotations(unit)[0] for unit in units})
@@ -112,13 +120,17 @@ def _sample(run: ScoredRun) -> ScoredRun:
 
 
 def _is_doubtful(sample: ScoredRun) -> bool:
-    """Whether more spans look wrong than do in a sound file."""
+    """Whether more spans look wrong than do in a sound file, in the whole sample or in one document."""
     key = replace(sample.key, units={unit: spread(own, 50) for unit, own in sample.key.units.items()})
     for side, against in ((key, {}), (sample.side, places_by_document(sample.key.annotations()))):
         pages = pages_of(side, sample.documents, against)
-        standings = [fit[1] for page in pages for fit in page.fits]
-        has_words = any(piece.words for page in pages for piece in page.pieces)
-        is_mostly_unconfirmed = standings.count(FITS) < len(standings) / 2
-        if is_mostly_unconfirmed or standings.count(MISFITS) > (0.02 if has_words else 0.12) * len(standings):
+        by_page = [[standing for _, standing in page.fits] for page in pages]
+        standings = [standing for own in by_page for standing in own]
+        usual = 0.02 if any(piece.words for page in pages for piece in page.pieces) else 0.12
+        if (
+            standings.count(FITS) < len(standings) / 2
+            or standings.count(MISFITS) > usual * len(standings)
+            or any(own.count(MISFITS) >= max(len(own) / 2, 4) for own in by_page)
+        ):
             return True
     return False

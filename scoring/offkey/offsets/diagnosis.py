@@ -20,13 +20,13 @@ from offkey.model import (
     no_progress,
     rewrite,
 )
-from offkey.model.measure import score_title
+from offkey.model.measure import score_text, score_title
 from offkey.model.records import Record
 from offkey.model.wording import counted, listed
 from offkey.offsets.causes import Slip, slips_of
 from offkey.offsets.conventions import PLAIN, Ruler
 from offkey.offsets.counting import Counting
-from offkey.offsets.evidence import MISFITS, Page, Place, pages_of, places_by_document
+from offkey.offsets.evidence import MISFITS, Page, Place, checkable, pages_of, places_by_document
 from offkey.offsets.search import TOO_MANY_MISFITS, Trial, find_correction, improves
 
 UNEXPLAINED = "unexplained"
@@ -84,7 +84,7 @@ class Diagnosis:
         if not self.has_key:
             return sentence
         lead = self.before.measure.lead
-        now, then = (f"{run.headline.scores[lead]:.3f}" for run in (self.before, self.after))
+        now, then = (score_text(lead, run.headline.scores[lead]) for run in (self.before, self.after))
         which = (
             "With both sides corrected" if self.role == "run" and self.after.key is not self.before.key else "Corrected"
         )
@@ -96,10 +96,21 @@ class Diagnosis:
     def option(self) -> str:
         return "key_offsets" if self.role == "key" else "offsets"
 
+    @property
+    def flag(self) -> str:
+        return "--" + self.option.replace("_", "-")
+
     def declaration(self, options: Options) -> tuple[str, ...]:
         """The value of `option` that reads the file rightly as it stands, or nothing if none can."""
         words = [slip.word for slip in self.slips]
         return (*options[self.option], *words) if words and all(words) else ()
+
+    @cached_property
+    def preview(self) -> ScoredRun | None:
+        """`after`, under a name that shows it is not the run as given."""
+        if self.after and self.after.side is self.before.side:
+            return self.after.but(side=replace(self.after.side, name=f"{self.after.name} (key corrected)"))
+        return self.after
 
     def problem(self, advice: str = "") -> Problem:
         return Problem(Severity.WARNING, f"{self.sentence} {advice}".rstrip(), self.side.path)
@@ -124,8 +135,8 @@ def diagnose(run: ScoredRun, progress: Progress = no_progress) -> list[Diagnosis
 
 
 def _diagnose_side(role: str, side: Side, run: ScoredRun, sound: ScoredRun, progress: Progress) -> Diagnosis | None:
-    key = places_by_document(sound.key.annotations()) if role == "run" else {}
-    pages = pages_of(side, run.documents, key, progress)
+    key = places_by_document(checkable(sound.key).annotations()) if role == "run" else {}
+    pages = pages_of(checkable(side), run.documents, key, progress)
     convention = PLAIN.declared(side.convention)
     spans = sum(len(page.pieces) for page in pages)
     with_text = sum(len(page.pieces) for page in pages if page.text is not None)
@@ -152,7 +163,9 @@ def _diagnose_side(role: str, side: Side, run: ScoredRun, sound: ScoredRun, prog
 def _suspects(trial: Trial) -> Iterator[Suspect]:
     for page, places in trial.places.items():
         for piece, place, before, after in zip(page.pieces, places, page.fits, trial.fits[page], strict=True):
-            is_explained = improves(before, after)
+            # Trimming explains a span even where its text column is wrong for another reason.
+            is_trimmed = trial.correction.trims and after[0] > before[0]
+            is_explained = improves(before, after) or after[1] < before[1] or is_trimmed
             if is_explained or before[1] == MISFITS:
                 yield Suspect(piece.annotation, piece.position, None if place == piece.now else place, is_explained)
 
@@ -167,13 +180,13 @@ def _shifts(trial: Trial) -> list[int]:
 
 
 def _trimmed_edges(trial: Trial) -> str:
-    starts = ends = False
+    starts = ends = 0
     untrimmed = trial.correction._replace(trims=False)
     for page, places in trial.places.items() if trial.correction.trims else ():
         for (start, end), place in zip(untrimmed.places(page, page.pieces), places, strict=True):
-            starts |= start < place[0]
-            ends |= end > place[1]
-    return "an edge" if starts == ends else "the start" if starts else "the end"
+            starts += start < place[0]
+            ends += end > place[1]
+    return "the start" if starts > 10 * ends else "the end" if ends > 10 * starts else "an edge"
 
 
 def _replacements(trial: Trial, side: Side) -> dict[Annotation, Annotation]:

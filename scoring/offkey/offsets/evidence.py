@@ -11,7 +11,8 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, lru_cache
 from typing import NamedTuple, TypeAlias
 
 from offkey.files.source import file_at
@@ -27,6 +28,7 @@ FITS, UNCONFIRMED, MISFITS = range(3)
 Fit: TypeAlias = tuple[int, int]
 """Points, and one of the three standings above. Only the source text can show that a span misfits."""
 
+_DATE = re.compile(r"[\dX]{4}-?[\dX]{2}-?[\dX]{2}")
 _UNSPACED = re.compile(
     "[\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff]"
 )
@@ -59,10 +61,17 @@ def same_words(claimed: str, selected: str) -> bool:
     return claimed == selected or _essence(claimed) == _essence(selected)
 
 
+@lru_cache(maxsize=4_096)
 def _essence(words: str) -> str:
     if "<" in words or "&" in words:
         words = html.unescape(re.sub(TAG, "", words))
     return unicodedata.normalize("NFC", "".join(words.replace('"', "").split())).casefold()
+
+
+def claimed_words(annotation: Annotation) -> str | None:
+    """What its file says that it selects. A filler such as 1921-XX-XX is a value worked out, not a quotation."""
+    words = annotation.text
+    return None if not words or (annotation.spans[0].role and _DATE.fullmatch(words)) else words
 
 
 class Piece(NamedTuple):
@@ -131,7 +140,7 @@ class Page:
         if not same_words(words, selected):
             return points + opening + closing, MISFITS
         standing = FITS if points or selected == selected.strip() else MISFITS
-        return points + opening + closing + SAME_WORDS - (words != selected), standing
+        return points + opening + closing + SAME_WORDS - (words.strip() != selected), standing
 
     def selects(self, place: Place, words: str | None) -> bool:
         """Whether the text column vouches for a place."""
@@ -144,6 +153,11 @@ class Page:
         low = max(low, 0)
         words = [match.span() for match in re.finditer("[am]+|1+", self._kinds[low + 1 : max(high, 0) + 1])]
         return [low + start for start, _ in words], [low + end for _, end in words]
+
+
+def checkable(side: Side) -> Side:
+    """Nothing of a pool of responses, which may well hold the run's own mistakes."""
+    return replace(side, units={}) if side.is_pooled else side
 
 
 def places_by_document(annotations: Iterable[Annotation]) -> Mapping[str, set[Place]]:
@@ -162,10 +176,12 @@ def pages_of(
     pieces = defaultdict(list)
     for annotation in side.annotations():
         spans = annotation.spans
+        if not spans:
+            continue
         # The text column is about the spans of the first role, and cannot be shared out among several of them.
         is_whole = len(spans) == 1 or sum(span.role == spans[0].role for span in spans) == 1
         for position, written in enumerate(annotation.written or spans):
-            words = annotation.text or None if is_whole and not position else None
+            words = claimed_words(annotation) if is_whole and not position else None
             counted = written.start - start_shift, written.end - end_shift
             pieces[annotation.document].append(Piece(annotation, position, spans[position][:2], counted, words))
     pages: list[Page] = []

@@ -1,15 +1,19 @@
 """Spans that are wrong on their face: reversed, outside their text, or at odds with their text column."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 
-from offkey.model import Annotation, Problem, Severity
+from offkey.model import Annotation, Problem, Severity, Span
 from offkey.model.annotation import format_spans
 from offkey.model.wording import counted
-from offkey.offsets.evidence import same_words
+from offkey.offsets.evidence import claimed_words, same_words
 
 _QUOTED = 60
+_NAMED_SPAN = re.compile(r"(\d{1,12})[-–,](\d{1,12})")
 
 
 class Fault(NamedTuple):
@@ -17,6 +21,8 @@ class Fault(NamedTuple):
     kind: str
     """As it follows "spans that"."""
     message: str
+    span: Span | None = None
+    """The one that is out of place, as its file spells it."""
 
     @property
     def problem(self) -> Problem:
@@ -38,7 +44,7 @@ def find_faults(annotations: Iterable[Annotation], text_of: Callable[[str], str 
                 yield _misplaced(annotation, text)
                 break
         else:
-            if text is not None and annotation.text and (fault := _other_words(annotation, annotation.text, text)):
+            if text is not None and (fault := _other_words(annotation, text)):
                 yield fault
 
 
@@ -48,30 +54,49 @@ def _misplaced(annotation: Annotation, text: str | None) -> Fault:
         which = f"The {span.role + ' ' if span.role else ''}span {format_spans([written])}"
         if span.start > span.end:
             message = f"{which} is reversed: it starts after its end. It is scored as written, but cannot be shown."
-            return Fault(annotation, "are reversed", message)
+            return Fault(annotation, "are reversed", message, written)
         if span.start < 0:
-            return Fault(
-                annotation, "start before the text", f"{which} starts before the text. It is scored as written."
-            )
+            message = f"{which} starts before the text. It is scored as written."
+            return Fault(annotation, "start before the text", message, written)
         if text is not None and span.end > len(text):
             break
     size = counted(len(text or ""), "character")
     message = f"{which} runs past the end of its text, which has {size}. It is scored as written."
-    return Fault(annotation, "run past the end of their text", message)
+    return Fault(annotation, "run past the end of their text", message, written)
 
 
-def _other_words(annotation: Annotation, claimed: str, text: str) -> Fault | None:
+def _other_words(annotation: Annotation, text: str) -> Fault | None:
+    claimed = claimed_words(annotation)
+    if claimed is None:
+        return None
     role = annotation.spans[0].role
     selected = " ".join([text[span.start : span.end] for span in annotation.spans if span.role == role])
     if same_words(claimed, selected):
         return None
-    message = f"The file gives the text as {_quoted(claimed)}, but {annotation.offsets} selects {_quoted(selected)}."
+    offsets = format_spans(span for span in annotation.written or annotation.spans if span.role == role)
+    alike = sum(takewhile(bool, map(eq, claimed, selected)))
+    message = f"The file gives the text as {_quoted(claimed, alike)}, but {offsets} selects {_quoted(selected, alike)}."
     return Fault(annotation, "select other words than their file gives", message)
 
 
-def _quoted(words: str) -> str:
-    half = _QUOTED // 2
-    return f"“{words if len(words) <= _QUOTED else words[:half] + '…' + words[-half:]}”"
+def _quoted(words: str, focus: int) -> str:
+    """Long words are cut down to those round the first difference."""
+    start = max(focus - _QUOTED // 3, 0) if focus > _QUOTED * 2 // 3 else 0
+    return f"“{'…' * bool(start)}{words[start : start + _QUOTED]}{'…' * (len(words) > start + _QUOTED)}”"
+
+
+def untold(faults: Iterable[Fault], problems: Iterable[Problem]) -> list[Fault]:
+    """Without those that the task's own reader has told of, naming the same line and offsets."""
+    told = {
+        (problem.file, problem.line, int(start), int(end))
+        for problem in problems
+        for start, end in _NAMED_SPAN.findall(problem.message)
+    }
+    return [
+        fault
+        for fault in faults
+        if not (fault.span and (fault.annotation.file, fault.annotation.line, *fault.span[:2]) in told)
+    ]
 
 
 def first_faults(faults: Collection[Fault], most: int, path: str) -> list[Problem]:

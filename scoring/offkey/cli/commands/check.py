@@ -13,7 +13,8 @@ from offkey.files.output import refuse_overwriting, tsv_text
 from offkey.model import Evaluation, Inputs, OffkeyError, Problem, Progress, Severity
 from offkey.model.records import problem_record
 from offkey.model.wording import counted, listed
-from offkey.offsets.checking import Findings, advice, check_offsets, has_offsets, unchecked_note
+from offkey.offsets import has_offsets
+from offkey.offsets.checking import Findings, advice, check_offsets
 from offkey.offsets.diagnosis import Diagnosis
 from offkey.tasks.correcting import write_corrected
 from offkey.tasks.loading import assemble, collector_paused, prepare, with_lone_input_placed
@@ -60,8 +61,9 @@ def _problems(evaluation: Evaluation, findings: Sequence[Findings]) -> list[Prob
     sides = filter(None, [evaluation.key, *(run.side for run in evaluation.runs)])
     problems = [problem for side in sides for problem in side.problems]
     problems += [fault.problem for each in findings for fault in (*each.key_faults, *each.run_faults)]
-    if findings and (note := unchecked_note(evaluation.runs[0])):
-        problems.append(note)
+    problems += [
+        Problem(Severity.NOTE, each.unchecked, evaluation.runs[0].side.path) for each in findings if each.unchecked
+    ]
     return list(dict.fromkeys(problems))
 
 

@@ -7,9 +7,9 @@ import click
 
 from offkey.cli.options import format_option, input_options, inputs_from, load_with_progress
 from offkey.cli.printing import print_json, print_table, print_tsv, report
-from offkey.model import Annotation, ScoredRun
+from offkey.model import Annotation, Problem, ScoredRun, Severity
 from offkey.model.records import Record
-from offkey.offsets.checking import unchecked_note, with_offsets_checked
+from offkey.offsets.checking import unchecked, with_offsets_checked
 from offkey.offsets.snippets import Snippet, snippet
 from offkey.tasks.loading import with_lone_input_placed
 
@@ -34,8 +34,10 @@ def command(run_path: str, context: int, output_format: str, **given: Any) -> in
         print_tsv([{name: value for name, value in record.items() if name != "spans"} for record in records])
     else:
         print_table(["Document", "Line", "Label", "Offsets", "Snippet"], map(_cells, records), "<><<<")
-    note = unchecked_note(run) if evaluation.rules.has_text else None
-    return report([*with_offsets_checked(evaluation).problems, *filter(None, [note])])
+    problems = with_offsets_checked(evaluation).problems
+    if evaluation.rules.has_text and (note := unchecked(run)):
+        problems.append(Problem(Severity.NOTE, note, run.side.path))
+    return report(problems)
 
 
 def _records(run: ScoredRun, annotation: Annotation, context: int) -> Iterator[Record]:
