@@ -1,13 +1,14 @@
 """How well annotators agree, pair by pair: one is scored against the other as a run is against a key."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from itertools import combinations
 from typing import NamedTuple
 
 from offkey.files.source import Source, open_source
-from offkey.model import Inputs, OffkeyError, Problem, Progress, Row, Severity, no_progress
+from offkey.model import Evaluation, Inputs, Measure, OffkeyError, Problem, Progress, Row, Severity, no_progress
 from offkey.model.rules import counts_by_label
-from offkey.model.wording import counted, listed
+from offkey.model.wording import amount, counted, listed
 from offkey.tasks.annotators import ANNOTATORS, NamesAnnotators, NothingShared
 from offkey.tasks.coverage import RUN_ONLY
 from offkey.tasks.loading import assemble, collector_paused, prepare
@@ -27,10 +28,16 @@ class Pair(NamedTuple):
     by_label: Mapping[str, Row]
 
 
+def figures(row: Row) -> list[str]:
+    """How many annotations each made, on how many they agree, and F1."""
+    return [*map(amount, (row.counts.key, row.counts.run, row.counts.tp)), f"{row.f1:.3f}"]
+
+
 class Agreement(NamedTuple):
     task: str
-    measure: str
-    """Its title."""
+    measure: Measure
+    measures: Sequence[Measure]
+    """Those that could have been chosen."""
     pairs: Sequence[Pair]
     problems: Sequence[Problem]
 
@@ -41,23 +48,32 @@ def measure_agreement(paths: Sequence[str], settings: Inputs, progress: Progress
     Of `settings`, all but the key and the runs apply to every pair.
     """
     candidates, problems = _pairings(paths, settings)
-    pairs, task, measure = [], "", ""
+    pairs, last = [], None
     for done, inputs in enumerate(candidates):
         progress("Comparing annotators", done, len(candidates))
-        try:
-            with collector_paused():
-                pair, task, measure = _compare(inputs, problems)
-            pairs.append(pair)
-        except NothingShared as error:
-            problems.append(error.problem._replace(severity=Severity.NOTE))
-    if not pairs:
+        with suppress(NothingShared), collector_paused():
+            last = _evaluate(inputs, problems)
+            pairs.append(_pair(last))
+    if last is None:
         raise OffkeyError("No two annotators have a document in common.", paths[0] if len(paths) == 1 else "")
-    return Agreement(task, measure, pairs, list(dict.fromkeys(problems)))
+    if apart := len(candidates) - len(pairs):
+        message = f"Left out for having no document in common: {apart:,} of {counted(len(candidates), 'pair')}."
+        problems.append(Problem(Severity.NOTE, message))
+    return Agreement(last.task, last.runs[0].measure, last.rules.measures, pairs, list(dict.fromkeys(problems)))
 
 
-def project_of(inputs: Inputs) -> str | None:
-    """The folder of annotators' files that these inputs open a pair from, if they do."""
-    return str(inputs.key) if inputs.options.get(ANNOTATORS.name) and inputs.runs == (inputs.key,) else None
+def among_annotators(inputs: Inputs) -> tuple[list[str], Inputs]:
+    """The paths and settings that take a key and its runs for annotators, or a pair's whole project."""
+    paths = list(dict.fromkeys(inputs._replace(text=None).paths))
+    options = {name: value for name, value in inputs.options.items() if name != ANNOTATORS.name}
+    documents = () if len(paths) == 1 else inputs.documents
+    return paths, inputs._replace(key=None, runs=(), documents=documents, options=options)
+
+
+def annotators_in_project(inputs: Inputs) -> Sequence[str]:
+    """The names in a folder that was opened alone, if its task can tell them."""
+    task, request = prepare(inputs._replace(key=None, runs=(inputs.paths[0],)))
+    return task.annotators(request.runs[0], request.options)[0] if isinstance(task, NamesAnnotators) else ()
 
 
 def _pairings(paths: Sequence[str], settings: Inputs) -> tuple[list[Inputs], list[Problem]]:
@@ -103,7 +119,8 @@ def _texts_in(source: Source) -> str | None:
     return source.label if any(file.suffix == ".txt" for file in source.files) else None
 
 
-def _compare(inputs: Inputs, problems: list[Problem]) -> tuple[Pair, str, str]:
+def _evaluate(inputs: Inputs, problems: list[Problem]) -> Evaluation:
+    """Of the documents that both annotators did. What is wrong with their files is added to `problems`."""
     task, request = prepare(inputs)
     reading = task.read(request)
     if reading.key is None or len(reading.runs) != 1:
@@ -111,25 +128,23 @@ def _compare(inputs: Inputs, problems: list[Problem]) -> tuple[Pair, str, str]:
     first, second = reading.key, reading.runs[0]
     problems += [*first.problems, *second.problems]
     wanted = first.units if inputs.documents in ((), RUN_ONLY) else set(inputs.documents)
-    shared = [unit for unit in first.units if unit in second.units and unit in wanted]
+    shared = tuple(unit for unit in first.units if unit in second.units and unit in wanted)
     if not shared:
         raise NothingShared(f"{first.name} and {second.name} have no document in common.")
-    apart = sorted(first.units.keys() ^ second.units.keys())
     if inputs.documents:
-        inputs = inputs._replace(documents=tuple(shared))
-    elif apart:
+        inputs = inputs._replace(documents=shared)
+    elif apart := sorted(first.units.keys() ^ second.units.keys()):
         # A folder shows which documents its annotator did. A table cannot tell undone from done with nothing found.
-        are_tables = all(source.is_file for source in request.sources)
-        effect = (
-            "Their annotations count as disagreements; --documents can leave them out"
-            if are_tables
-            else "They are left out"
-        )
+        effect = "Their annotations count as disagreements; --documents can leave them out"
+        if not all(source.is_file for source in request.sources):
+            inputs, effect = inputs._replace(documents=shared), "They are left out"
         which = f"{counted(len(apart), 'document')}: {listed(apart)}"
         problems.append(Problem(Severity.NOTE, f"Only one of {first.name} and {second.name} has {which}. {effect}."))
-        inputs = inputs if are_tables else inputs._replace(documents=tuple(shared))
-    run = assemble(task, inputs, request.options, reading).runs[0]
-    by_label = {
-        label: run.measure.row(counts, label) for label, counts in sorted(counts_by_label(run.judgments()).items())
-    }
-    return Pair(first.name, second.name, inputs, len(run.units), run.headline, by_label), task.name, run.measure.title
+    return assemble(task, inputs, request.options, reading)
+
+
+def _pair(evaluation: Evaluation) -> Pair:
+    run = evaluation.runs[0]
+    counts = sorted(counts_by_label(run.judgments()).items())
+    by_label = {label: run.measure.row(own, label) for label, own in counts if own.key or own.run}
+    return Pair(run.key.name, run.name, evaluation.inputs, len(run.units), run.headline, by_label)

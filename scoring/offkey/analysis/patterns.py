@@ -3,7 +3,7 @@
 import heapq
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from string import digits
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -26,12 +26,14 @@ class Pattern(NamedTuple):
     wording: str
     """What the words have in common, if anything. It may quote the source text."""
     judgments: Sequence[Judgment]
+    followers: Sequence[Judgment]
+    """The differences in other groups that are wrong only for linking to these."""
     gain: float
-    """In F1, if the run agreed with the key on these, and so on those that are wrong only for linking to them."""
+    """In F1, if the run agreed with the key on these, and so on their followers."""
 
     @property
     def title(self) -> str:
-        return " · ".join(filter(None, [self.cause, listed(self.labels, 3), self.wording]))
+        return " · ".join(filter(None, [self.cause, self.wording, listed(self.labels, 3)]))
 
 
 class Confusion(NamedTuple):
@@ -65,14 +67,13 @@ def find_patterns(run: ScoredRun, by: Grouping = "wording", progress: Progress =
     for judgment in differences:
         if judgment not in placed:
             cause, label = _cause(judgment, by), "" if by == "cause" else _label(judgment)
-            groups.setdefault(_Likeness(cause, label, "other words" * ((cause, label) in has_wordings)), []).append(
-                judgment
-            )
+            rest = _Likeness(cause, label, "other words" * ((cause, label) in has_wordings))
+            groups.setdefault(rest, []).append(judgment)
 
     group_of = {judgment: likeness for likeness, members in groups.items() for judgment in members}
     followers = defaultdict(list)
     for judgment, own in roots.items():
-        if len(homes := {group_of[root] for root in own}) == 1:
+        if len(homes := {group_of[root] for root in own}) == 1 and group_of[judgment] not in homes:
             followers[homes.pop()].append(judgment)
     patterns = [
         Pattern(
@@ -80,7 +81,8 @@ def find_patterns(run: ScoredRun, by: Grouping = "wording", progress: Progress =
             tuple(label for label, _ in Counter(map(_label, members)).most_common()),
             likeness.wording,
             members,
-            _gain(run, {*members, *followers[likeness]}),
+            followers[likeness],
+            _gain(run, [*members, *followers[likeness]]),
         )
         for likeness, members in groups.items()
     ]
@@ -103,11 +105,17 @@ def label_confusion(run: ScoredRun) -> Confusion:
     return Confusion(sorted(trouble, key=lambda label: (-trouble[label], label)), dict(cells))
 
 
-def _gain(run: ScoredRun, judgments: Iterable[Judgment]) -> float:
+def _gain(run: ScoredRun, judgments: Sequence[Judgment]) -> float:
     """Once mended, the run has just what the key has there, and all of it is right."""
     lost, now = total(judgment.counts for judgment in judgments), run.headline.counts
     change = Counts(0, lost.key - lost.run, lost.key - lost.key_hits, lost.key - lost.run_hits)
-    return run.measure.score(total([now, change]))["f1"] - run.headline.f1
+    score = run.measure.score
+    if lost.extra and score(total([now, change])) == score(now):
+        # A mean over labels goes by counts of its own, which only the measure can work out.
+        mended = total(run.measure.counts(each.unit, each.key, each.key) for each in judgments)
+        extra = {name: mended.extra.get(name, 0) - lost.extra.get(name, 0) for name in {*mended.extra, *lost.extra}}
+        change = change._replace(extra=extra)
+    return score(total([now, change]))["f1"] - score(now)["f1"]
 
 
 def _cause(judgment: Judgment, by: Grouping) -> str:
@@ -162,7 +170,7 @@ def _likenesses(judgment: Judgment, text: str | None) -> Iterator[tuple[int, _Li
         yield 2, _Likeness(cause, "", "part of a word")
     elif any(map(str.isdigit, words)):
         shape = re.sub(r"\d", "0", _LETTERS.sub("x", " ".join(words.split())))
-        yield 2, _Likeness(cause, label, f"shaped like {shape}")
+        yield 2, _Likeness(cause, label, f"a {len(words)}-digit number" if words.isdigit() else f"shaped like {shape}")
 
 
 def _is_cased(pair: str) -> bool:
@@ -179,11 +187,6 @@ def _edges(key: Annotation, run: Annotation, text: str | None) -> Iterator[str]:
         low, high = sorted((one, other))
         if 0 < high - low <= _LONGEST_WORDING:
             words = " ".join(text[max(low, 0) : high].lower().split()) if text else ""
-            what = (
-                f"“{words}”"
-                if words
-                else "blank space"
-                if text and high <= len(text)
-                else counted(high - low, "character")
-            )
+            wordless = "blank space" if text and high <= len(text) else counted(high - low, "character")
+            what = f"“{words}”" if words else wordless
             yield f"{'takes in' if (other - one) * sign > 0 else 'leaves out'} {what} at the {edge}"

@@ -4,12 +4,10 @@ from typing import Any
 
 import click
 
-from offkey.analysis.agreement import Agreement, Pair, measure_agreement
+from offkey.analysis.agreement import Agreement, Pair, figures, measure_agreement
 from offkey.cli.options import format_option, input_options, inputs_from
 from offkey.cli.printing import print_json, print_line, print_table, print_tsv, progress_line, report
-from offkey.model import Row
 from offkey.model.records import Record, problem_record, row_record
-from offkey.model.wording import amount
 
 
 @click.command("agree")
@@ -51,17 +49,13 @@ def _pair_record(pair: Pair) -> Record:
     return {**_names(pair), "headline": row_record(pair.overall), "rows": list(map(row_record, pair.by_label.values()))}
 
 
-def _cells(row: Row) -> list[str]:
-    return [*map(amount, (row.counts.key, row.counts.run, row.counts.tp)), f"{row.f1:.3f}"]
-
-
 def _print_tables(agreement: Agreement) -> None:
     """The overall figures come last, where long tables leave them on screen."""
     for pair in agreement.pairs:
-        rows = ([label, *_cells(row)] for label, row in pair.by_label.items())
+        rows = ([label, *figures(row)] for label, row in pair.by_label.items())
         print_table(["Label", pair.first, pair.second, "Agreed", "F1"], rows, "<>>>>")
         print_line()
-    overall = ([pair.first, pair.second, f"{pair.documents:,}", *_cells(pair.overall)] for pair in agreement.pairs)
+    overall = ([pair.first, pair.second, f"{pair.documents:,}", *figures(pair.overall)] for pair in agreement.pairs)
     print_table(["A", "B", "Documents", "By A", "By B", "Agreed", "F1"], overall, "<<>>>>>")
     print_line()
-    print_line(f"Measure: {agreement.measure}")
+    print_line(f"Measure: {agreement.measure.title}")

@@ -23,7 +23,8 @@ class Project(NamedTuple):
     problems: list[Problem]
 
 
-def read_project(source: Source, options: Options) -> Project:
+def read_project(source: Source, options: Options, only: str = "") -> Project:
+    """`only` names the one annotator who is wanted, so that no other's file is opened."""
     work: defaultdict[str, dict[tuple[str, ...], SourceFile]] = defaultdict(dict)
     left_out: defaultdict[str, list[str]] = defaultdict(list)
     for document in find_documents(source, name_pattern(options["xml_name_regex"])):
@@ -35,6 +36,8 @@ def read_project(source: Source, options: Options) -> Project:
                 left_out["preannotation"].append(file.name)
             elif parts["state"].lower() == "inprogress":
                 left_out["in progress"].append(file.name)
+            elif only and parts["annotator"] not in (only, only.removesuffix(_ADJUDICATION)):
+                continue
             elif not file.sample.strip():
                 left_out["empty"].append(file.name)
             else:
@@ -61,11 +64,10 @@ def with_annotators_chosen(request: Request) -> Request:
     sources = request.key, request.runs[0]
     chosen = []
     for name, source in zip(names, sources, strict=True):
-        work = read_project(source, request.options).work
+        work = read_project(source, request.options, name).work
         if name not in work:
-            raise OffkeyError(
-                f"It has no finished file by {name}. Its annotators: {listed(list(work), 20) or 'none'}.", source.label
-            )
+            known = listed(list(read_project(source, request.options).work), 20) or "none"
+            raise OffkeyError(f"It has no finished file by {name}. Its annotators: {known}.", source.label)
         chosen.append(work[name])
     shared = chosen[0].keys() & chosen[1].keys()
     if not shared:
