@@ -76,7 +76,7 @@ def outcomes(run, describe):
     for judgment in run.judgments():
         if judgment.outcome == "TP":
             lines.append(["TP", *describe(judgment, judgment.first)])
-        else:
+        elif judgment.differs:
             sides = (("FN", judgment.key), ("FP", judgment.run))
             lines += [[outcome, *describe(judgment, side[0])] for outcome, side in sides if side]
     return sorted("\t".join(map(str, line)) for line in lines)

@@ -16,6 +16,7 @@ COLUMN_OPTIONS = (
 
 _HEADER_WITHIN = 30
 _PREVIEW_ROWS = 50
+_NOWHERE = "-"
 
 
 class Column(NamedTuple):
@@ -51,6 +52,19 @@ class ColumnsNeeded(OffkeyError):
         self.guess = max((_named(row, columns) for row in table.rows[:_HEADER_WITHIN]), key=len, default={})
         """The columns that a header does name."""
 
+    def suggestion(self, options: Options) -> Mapping[str, int]:
+        """Where to start from: the last answer, or the key's, since key and run are often laid out alike."""
+        given = options.get(self.option) or (() if len(self.guess) > 1 else options.get("key_columns"))
+        names = {column.name for column in self.columns}
+        items = (item.partition("=") for item in COLUMN_OPTIONS[0].parse(given))
+        numbered = {name: int(at) - 1 for name, _, at in items if name in names and re.fullmatch(r"[1-9]\d{0,5}", at)}
+        return numbered or self.guess
+
+    def answer(self, places: Mapping[str, int]) -> tuple[str, ...]:
+        """The option's value for these indexes. Numbers hold nothing of the file, so settings may keep them."""
+        chosen = [f"{name}={place + 1}" for name, place in sorted(places.items(), key=lambda item: item[1])]
+        return (*chosen, *(f"{name}={_NOWHERE}" for name in self.guess if name not in places))
+
 
 def columns_for(
     table: Table, columns: Sequence[Column], options: Options, is_key: bool, usual: Sequence[str] = ()
@@ -73,7 +87,7 @@ def find_columns(
     usual: Sequence[str] = (),
     option: str = "columns",
 ) -> Layout:
-    """`declared` has items such as `start=off0` or `start=4`. `usual` is the order in a table with no header."""
+    """`declared` has items such as `start=off0`, `start=4` or `text=-` (none). `usual` is the order with no header."""
     if not table.rows:
         return Layout(table, {}, None, [])
     if declared:
@@ -140,7 +154,8 @@ def _as_declared(table: Table, columns: Sequence[Column], declared: Sequence[str
     def refuse(cause: str) -> ColumnsNeeded:
         return ColumnsNeeded(cause, table, columns, option)
 
-    wanted = _declarations(columns, declared, option)
+    stated = _declarations(columns, declared, option)
+    wanted = {name: where for name, where in stated.items() if where != _NOWHERE}
     numbered = {name: int(where) - 1 for name, where in wanted.items() if where.isdecimal()}
     width = max(len(row.cells) for row in table.rows[:_PREVIEW_ROWS])
     if beyond := [name for name, place in numbered.items() if not 0 <= place < width]:
@@ -157,7 +172,7 @@ def _as_declared(table: Table, columns: Sequence[Column], declared: Sequence[str
     places = dict(numbered)
     if header:
         places |= {name: _named(header, [Column(where)])[where] for name, where in wanted.items() if name not in places}
-        places = {name: place for name, place in known.items() if place not in places.values()} | places
+        places |= {name: at for name, at in known.items() if name not in stated and at not in places.values()}
     if lacking := [column.name for column in columns if column.required and column.name not in places]:
         raise refuse(f"Nothing says which column holds {listed(lacking)}.")
     found = _under(table, places, table.rows.index(header)) if header else _by_place(table, columns, places)

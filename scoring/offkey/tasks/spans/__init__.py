@@ -19,7 +19,7 @@ class Spans(Task):
         Option("unlabelled", "flag", "Match spans whatever their labels."),
         Option("label", "texts", "Score only these labels."),
         Option("label_map", "texts", "Read one label as another, in key and run: PER=PERSON."),
-        Option("profile", "choice", "Add the special rules of a campaign's scorer.", None, ("symptemist", "wnut")),
+        Option("profile", "choice", "Add the rules of a campaign's scorer.", "plain", ("plain", "symptemist", "wnut")),
         Option("strict_tags", "flag", "In CoNLL columns, drop an entity that opens with I-, as strict IOB2 does."),
         *COLUMN_OPTIONS,
         *OFFSET_OPTIONS,

@@ -13,7 +13,8 @@ from offkey.tasks.spans.changes import Changes, new_ids, on_one_line
 from offkey.tasks.spans.content import Content, brief
 
 # Editors turn tabs into spaces, so the text starts after whatever follows the last offset.
-_SPAN_LINE = re.compile(r"(T\S*)\s+(\S+) +([^\s;]+ +[^\s;]+(?: ?; ?[^\s;]+ +[^\s;]+)*) ?(?:[\t ](.*))?", re.DOTALL)
+_PIECE = r"[^\s;]+[^\S\t]+[^\s;]+"
+_SPAN_LINE = re.compile(rf"(T\S*)\s+(\S+)\s+({_PIECE}(?: ?; ?{_PIECE})*) ?(?:\s(.*))?", re.DOTALL)
 _OTHER_LINE = re.compile(r"(?:[REAMN]\w*\d\w*|\*|#\w*)\s")
 
 

@@ -8,6 +8,7 @@ from offkey.model import (
     FALSE_ALARM,
     HIT,
     MISS,
+    NOTHING,
     Annotation,
     Cause,
     Explanation,
@@ -28,8 +29,8 @@ Claim: TypeAlias = tuple[str, ...]
 """A label, then one concept or two."""
 
 
-def concepts_of(annotation: Annotation, field: str = CONCEPT) -> list[str]:
-    ids = (each.strip().removeprefix(USUAL_PREFIX) for each in str(annotation.get(field) or "").split("|"))
+def concepts_of(annotation: Annotation) -> list[str]:
+    ids = (each.strip().removeprefix(USUAL_PREFIX) for each in str(annotation.get(CONCEPT) or "").split("|"))
     return [each for each in dict.fromkeys(ids) if each not in NO_CONCEPT]
 
 
@@ -42,7 +43,12 @@ def judge_relations(unit: str, key: Sequence[Annotation], run: Sequence[Annotati
         ends = (str(one.get(name)).removeprefix(USUAL_PREFIX) for name in ARGUMENTS)
         return [] if one.spans else [(one.label, *ends)]
 
-    return _judge_sets(unit, key, run, ARGUMENTS, claims)
+    judgments = _judge_sets(unit, key, run, ARGUMENTS, claims)
+    joined = {concept for judgment in judgments for part in judgment.parts for concept in (*part.key, *part.run)}
+    # Listed only so that the text can show what a relation joins.
+    ours, theirs = ([(each,) for each in side if joined.intersection(concepts_of(each))] for side in (key, run))
+    sides = [*((each, ()) for each in ours), *(((), each) for each in theirs)]
+    return judgments + [Judgment(unit, Outcome.IGNORED, *each, NOTHING, reason="a mention") for each in sides]
 
 
 def _judge_sets(

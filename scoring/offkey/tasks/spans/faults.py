@@ -1,16 +1,17 @@
 """What is doubtful about a side as a whole, each with the first line that shows it."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
-from offkey.model import Annotation, Document, Problem, ScoredRun, Severity
-from offkey.model.wording import counted, listed
+from offkey.model import Annotation, Document, Severity
+from offkey.model.wording import counted
 from offkey.offsets.alignment import text_difference
 from offkey.tasks.spans.content import Content
 
 
 def report_documents(content: Content, key: Content | None, documents: Mapping[str, Document]) -> None:
-    """Documents that the key lacks, and those with no text where others have one."""
+    """An empty side, documents that the key lacks, and those with no text where others have one."""
+    if not content.problems and not any(content.units.values()):
+        content.warn("It holds no spans.", content.source.label)
     has_texts = any(documents[name].has_text for name in content.units if name in documents)
     for name, annotations in content.units.items():
         if not annotations:
@@ -43,23 +44,3 @@ def report_texts(run: Content, key: Content) -> None:
         consequence = "Its offsets are taken to be in the key's text."
         for problem in text_difference(ours, theirs, file, name, consequence, severity=Severity.WARNING):
             run.problems.append(problem._replace(line=line) if file == run.places[name][0] else problem)
-
-
-def foreign_labels(run: ScoredRun, labels: set[str]) -> Iterator[Problem]:
-    """A label that the key never uses is likely another name for the one that the key has in the same places."""
-    partners: dict[str, Counter[str]] = {}
-    for unit in run.units:
-        ours, theirs = run.annotations(unit)
-        at = {each.spans: each.label for each in ours}
-        for each in theirs:
-            if each.label in labels and each.spans in at:
-                partners.setdefault(each.label, Counter())[at[each.spans]] += 1
-    used = {each.label for each in run.side.annotations()}
-    guesses = {label: max(sorted(found), key=found.__getitem__) for label, found in sorted(partners.items())}
-    if pairs := {label: partner for label, partner in guesses.items() if partner not in used}:
-        mapping = ",".join(f"{label}={partner}" for label, partner in pairs.items())
-        message = (
-            f"The run has {listed(list(pairs))} where the key has {listed(list(dict.fromkeys(pairs.values())))}. "
-            f"If they mean the same, score with --label-map {mapping}"
-        )
-        yield Problem(Severity.WARNING, message, run.side.path)

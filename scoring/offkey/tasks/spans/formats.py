@@ -2,7 +2,7 @@
 
 import re
 from enum import StrEnum
-from itertools import pairwise
+from itertools import combinations
 
 from offkey.files.columns import Column, by_header
 from offkey.files.source import Source, SourceFile
@@ -55,7 +55,7 @@ _PUBTATOR = re.compile(r"^[^\s|]+\|t\|", re.MULTILINE)
 _PUBTATOR_MENTION = re.compile(
     r"^\d+\t\d+\t\d+\t[^\t\n]+\t(?:Disease|Chemical|Gene|Species)\t[^\t\n]*[A-Z-]", re.MULTILINE
 )
-_JSON = re.compile(r'\s*(?:\[\s*)*\{\s*"|\s*(?:\[\s*)+"')
+_JSON = re.compile(r'(?:(?:```|//|#).*\n)*\s*(?:(?:\[\s*)*\{\s*"|(?:\[\s*)+")')
 _JSON_SPANS = re.compile(r'"(?:spans|ents|entities|labels?|annotations|predictions|start\w*)"\s*:')
 _FILES_OF_A_KIND = 3
 _KINDS = 12
@@ -144,4 +144,4 @@ def _rate_table(table: Table) -> float:
         return 0.5
     # Enough for the user to be asked which column is which, if no other campaign knows the table.
     few_numbers = sum(number is not None for number in numbers[len(numbers) // 2]) <= 4
-    return 0.05 if few_numbers and any(bound_spans(*pair) for pair in pairwise(range(12))) else 0
+    return 0.05 if few_numbers and any(bound_spans(*pair) for pair in combinations(range(12), 2)) else 0

@@ -10,13 +10,15 @@ from offkey.model import OffkeyError
 from offkey.tasks.spans.content import Content
 
 _ARRAY_OF_RECORDS = re.compile(r"\s*\[(?=\s*[\[{\]])")
+_REMARK = re.compile(r"^(?:```|//|#).*", re.MULTILINE)
 _NEXT_VALUE = re.compile(r"[^\s,]")
 _NEXT_RECORD = re.compile(r"^[\[{]|\Z", re.MULTILINE)
 
 
 def json_values(content: Content, file: SourceFile) -> Iterator[tuple[int, Any]]:
     """A broken line of JSON Lines is reported, and stands as None so that the rest keep their places."""
-    text = file.text()
+    # A comment or a Markdown fence is no record, and must not take the place of one.
+    text = _REMARK.sub("", file.text())
     decoder = json.JSONDecoder(strict=False)
     array = _ARRAY_OF_RECORDS.match(text)
     at, counted_to, line = array.end() if array else 0, 0, 1

@@ -5,13 +5,9 @@ from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
 from offkey.model import Span
-from offkey.tasks.overlaps import overlapping_pairs
 
 Item: TypeAlias = tuple[str, tuple[Span, ...]]
 """A label and spans: all that matching looks at."""
-
-# Up to this many pairs, trying each is faster than sorting.
-_FEW = 100
 
 
 def match_overlaps(missed: Iterable[Item], spurious: Iterable[Item]) -> list[tuple[Item, Item]]:
@@ -23,27 +19,28 @@ def match_overlaps(missed: Iterable[Item], spurious: Iterable[Item]) -> list[tup
     return [(keys[key], runs[run]) for key, run in edges]
 
 
-def _overlap(ours: Sequence[Span], theirs: Sequence[Span]) -> bool:
-    """An empty or reversed span overlaps nothing."""
-    for start, end, _ in ours:
-        for other_start, other_end, _ in theirs:
-            if start < other_end and other_start < end and start < end and other_start < other_end:
-                return True
-    return False
-
-
 def _edges(keys: Sequence[Item], runs: Sequence[Item]) -> list[tuple[int, int]]:
-    if len(keys) * len(runs) <= _FEW:
-        return [
-            (key, run)
-            for key, (label, ours) in enumerate(keys)
-            for run, (other_label, theirs) in enumerate(runs)
-            if label == other_label and _overlap(ours, theirs)
-        ]
-    near = overlapping_pairs([spans for _, spans in keys], [spans for _, spans in runs])
-    return sorted(
-        (key, run) for key, run in near if keys[key][0] == runs[run][0] and _overlap(keys[key][1], runs[run][1])
-    )
+    """One sweep over the pieces of both sides, label by label. An empty or reversed piece overlaps nothing."""
+    pieces = [
+        (label, start, end, side, index)
+        for side, items in enumerate((keys, runs))
+        for index, (label, spans) in enumerate(items)
+        for start, end, _ in spans
+        if start < end
+    ]
+    pieces.sort()
+    edges = set()
+    still_open: list[list[tuple[int, int]]] = [[], []]
+    swept = None
+    for label, start, end, side, index in pieces:
+        if label != swept:
+            swept, still_open = label, [[], []]
+        if others := still_open[1 - side]:
+            others[:] = [other for other in others if other[1] > start]
+            for other, _ in others:
+                edges.add((other, index) if side else (index, other))
+        still_open[side].append((index, end))
+    return sorted(edges)
 
 
 def _largest_matching(edges: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
@@ -53,8 +50,8 @@ def _largest_matching(edges: Sequence[tuple[int, int]]) -> list[tuple[int, int]]
         neighbours.setdefault(key, []).append(run)
     run_of: dict[int, int] = {}
     key_of: dict[int, int] = {}
+    reached_from: dict[int, int] = {}
     for first in neighbours:
-        reached_from: dict[int, int] = {}
         pending, free = deque([first]), None
         while pending and free is None:
             key = pending.popleft()
@@ -65,9 +62,13 @@ def _largest_matching(edges: Sequence[tuple[int, int]]) -> list[tuple[int, int]]
                         free = run
                         break
                     pending.append(key_of[run])
+        # What a failed search reached leads to no free partner, so the next search need not go there.
+        if free is None:
+            continue
         while free is not None:
             key = reached_from[free]
             given_up = run_of.get(key)
             run_of[key], key_of[free] = free, key
             free = given_up
+        reached_from = {}
     return list(run_of.items())

@@ -24,8 +24,8 @@ from offkey.model.rules import counts_by_label
 from offkey.model.wording import listed
 from offkey.tasks.spans.averages import distinct_scores, macro_scores, with_classes
 from offkey.tasks.spans.concepts import explain_concepts, judge_concepts, judge_relations
-from offkey.tasks.spans.faults import foreign_labels
 from offkey.tasks.spans.judge import judge_spans
+from offkey.tasks.spans.labels import foreign_labels, lookalike_problem, lookalikes
 from offkey.tasks.spans.settings import Settings
 from offkey.tasks.spans.symptemist import Symptemist
 from offkey.tasks.spans.tally import tally_spans
@@ -57,9 +57,9 @@ class SpanRules(Rules):
         measures.sort(key=lambda measure: measure.name != settings.headline)
         further = []
         if any(not is_link and not is_bare for _, is_link, is_bare in kinds[0]):
-            further.append(Measure("concept", "Concepts of each document", judge_concepts, official=True))
+            further.append(Measure("concept", "Concept ids", judge_concepts, official=True))
         if any(is_link for own in kinds for _, is_link, _ in own):
-            further.append(Measure("relation", "Relations of each document", judge_relations, official=True))
+            further.append(Measure("relation", "Relations", judge_relations, official=True))
         if settings.profile == "wnut":
             further.append(Measure("surface", "Distinct surface forms", self._judge_forms, distinct_scores, True))
         # These are tallied from their judgments, and the rest by a faster way.
@@ -78,18 +78,23 @@ class SpanRules(Rules):
             judgments = self.measure(name).judge(unit, key, run)
             by_label = counts_by_label(judgments) if name in (*_MATCHES, "concept", "relation") else {}
             rows = {**rows, name: total(judgment.counts for judgment in judgments)}
-            rows.update({f"{name}:{label}": counts for label, counts in by_label.items()})
+            rows.update({f"{name}:{label}": counts for label, counts in by_label.items() if counts.key + counts.run})
         return rows
 
     def remarks(self, run: ScoredRun) -> Iterator[Problem]:
         if self._symptemist:
             yield from self._symptemist.notes(run, self._settings)
         foreign = self._labels.get(run.name, set()) - self._labels.get(run.key.name, set())
-        if foreign and not run.measure.name.endswith("unlabelled"):
+        if run.measure.name.endswith("unlabelled"):
+            return
+        alike = lookalikes(self._labels.get(run.key.name, set()), self._labels.get(run.name, set()))
+        if alike:
+            yield lookalike_problem(run, alike)
+        if foreign := foreign - alike.keys():
             yield from foreign_labels(run, foreign)
 
     def explain(self, judgment: Judgment, run: ScoredRun) -> Sequence[Explanation]:
-        if run.measure.name in ("concept", "relation"):
+        if run.measure.name in ("concept", "relation") and judgment.parts:
             return explain_concepts(judgment, run)
         if judgment.cause == "text":
             key, own = judgment.key[0].text, judgment.run[0].text

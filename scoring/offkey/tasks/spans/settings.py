@@ -10,7 +10,7 @@ class Settings(NamedTuple):
     headline: str
     labels: frozenset[str]
     label_map: Mapping[str, str]
-    profile: str | None
+    profile: str
 
     @classmethod
     def from_options(cls, options: Options) -> "Settings":

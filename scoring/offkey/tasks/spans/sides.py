@@ -43,7 +43,7 @@ def _read_file(content: Content, file: SourceFile, request: Request, is_key: boo
     elif content.format is Format.JSON:
         read_items(content, list(json_values(content, file)), file.label, request.options, is_key)
     else:
-        read_table_file(content, file, request.options, is_key)
+        read_table_file(content, file, request.options, is_key, has_rivals=not is_key and len(request.runs) > 1)
 
 
 def _chosen_files(source: Source) -> tuple[Content, list[SourceFile]]:

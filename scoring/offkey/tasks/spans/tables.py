@@ -1,10 +1,11 @@
 """Spans as the rows of a table."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from sys import intern
 
-from offkey.files.columns import Layout, by_header, columns_for
+from offkey.files.columns import ColumnsNeeded, Layout, by_header, columns_for, find_columns
 from offkey.files.source import SourceFile
-from offkey.files.table import Table, TableRow, read_table
+from offkey.files.table import Table, TableRow, read_table, unquoted, whole_number
 from offkey.files.table_copy import Cells, changed_table
 from offkey.model import Annotation, Options, Span
 from offkey.model.wording import listed
@@ -13,13 +14,45 @@ from offkey.tasks.spans.content import CONCEPT, Content
 from offkey.tasks.spans.formats import COLUMNS, USUAL_ORDER
 from offkey.tasks.spans.tags import UNNAMED
 
+_SAMPLED_ROWS = 50
 
-def read_table_file(content: Content, file: SourceFile, options: Options, is_key: bool) -> None:
+
+def read_table_file(content: Content, file: SourceFile, options: Options, is_key: bool, has_rivals: bool) -> None:
     content.remember(file)
     table = _table(file)
     if table.other_sheets:
         content.note(f"The sheet “{table.sheet}” is read, and not {listed(table.other_sheets)}.", file.label)
-    read_rows(content, columns_for(table, COLUMNS, options, is_key, USUAL_ORDER))
+    own = by_header(table, COLUMNS) if has_rivals and options["columns"] else None
+    if own and _is_for_another_table(table, options["columns"]):
+        content.note("The header names its columns, so --columns is taken to be for another run.", file.label)
+        layout = own
+    else:
+        layout = columns_for(table, COLUMNS, options, is_key, USUAL_ORDER)
+    option = "key_columns" if is_key else "columns"
+    if not (layout.header or options[option]) and _has_text_for_labels(layout):
+        raise ColumnsNeeded("With no header, column 4 is the label, but it looks like text.", table, COLUMNS, option)
+    read_rows(content, layout)
+
+
+def _has_text_for_labels(layout: Layout) -> bool:
+    """Whether the labels are as long as their spans, at several lengths."""
+    rows = layout.body[:_SAMPLED_ROWS]
+    lengths = []
+    for row in rows:
+        start, end, label = (row.cell(layout.places.get(name)) for name in ("start", "end", "label"))
+        if (whole_number(end) or 0) - (whole_number(start) or 0) == len(label):
+            lengths.append(len(label))
+    return len(set(lengths)) >= 3 and len(lengths) >= 0.8 * len(rows)
+
+
+def _is_for_another_table(table: Table, declared: Sequence[str]) -> bool:
+    """Whether it names headers that this table lacks, or numbers the columns as only a table with no header needs."""
+    try:
+        find_columns(table, COLUMNS, declared)
+    except ColumnsNeeded:
+        return True
+    places = [item.partition("=")[2].strip() for item in declared]
+    return len(places) >= 3 and all(place.isdecimal() or place in ("", "-") for place in places)
 
 
 def read_rows(content: Content, layout: Layout) -> None:
@@ -35,7 +68,8 @@ def read_rows(content: Content, layout: Layout) -> None:
     )
     width = max(places.values()) + 1
     widest = len((layout.header or layout.body[0]).cells)
-    written_name, document, annotations = None, "", list[Annotation]()
+    written_name, document = None, ""
+    annotations: list[Annotation] | None = None
     for row in layout.body:
         line, cells, written = row
         if len(cells) < width:
@@ -44,9 +78,9 @@ def read_rows(content: Content, layout: Layout) -> None:
             _remark_on_surplus(content, row, widest, file)
         if cells[at_document] != written_name:
             written_name, document = cells[at_document], document_name(cells[at_document])
-            annotations = content.open_document(document, file, line) if document else []
+            annotations = None
         start, end = cells[at_start], cells[at_end]
-        label = UNNAMED if at_label is None else cells[at_label].strip()
+        label = UNNAMED if at_label is None else intern(cells[at_label].strip())
         if document and label and start.isdecimal() and end.isdecimal() and len(start + end) < 19:
             span = Span(int(start), int(end))
         elif checked := _checked_span(content, document, label, start, end, file, line):
@@ -54,13 +88,21 @@ def read_rows(content: Content, layout: Layout) -> None:
         else:
             continue
         text = None if at_text is None else cells[at_text] or None
-        if text and at_text is not None and text is not written[at_text] and text != written[at_text]:
+        if text and at_text is not None and '"' in written[at_text]:
+            text = _text_of(written[at_text], text, span)
             content.quoted[text] = written[at_text]
         concept = "" if at_concept is None else cells[at_concept].strip()
         fields = ((CONCEPT, concept),) if concept else ()
         name = "" if at_id is None else cells[at_id].strip()
         confidence = None if at_confidence is None else content.confidence(cells[at_confidence], file, line, document)
+        if annotations is None:
+            annotations = content.open_document(document, file, line)
         annotations.append(Annotation(document, label, (span,), fields, name, file, line, None, text, confidence))
+
+
+def _text_of(written: str, likely: str, span: Span) -> str:
+    """Files are inconsistent about quoting, but the span's length shows whether the marks belong to the text."""
+    return next((text for text in (likely, unquoted(written), written) if len(text) == span.end - span.start), likely)
 
 
 def document_name(cell: str) -> str:

@@ -28,8 +28,9 @@ class Texts:
         self._given = TextFinder([given])
         sources = [given] if given else [source for source in request.sources if source.path and not source.is_file]
         self._finder = TextFinder(sources)
-        names = [name for content in contents for name in islice(content.units, 20)]
-        if not given and not any(self.document(name).has_text for name in names):
+        firsts = [list(islice(content.units, 20)) for content in contents]
+        names = [name for own in firsts if not any(self.document(name).has_text for name in own) for name in own]
+        if names and not given:
             sources += filter(None, (_beside(source, names, request.encoding) for source in request.sources))
             self._finder = TextFinder(sources)
         self._sources = sources

@@ -1,0 +1,49 @@
+"""Labels that are likely other names for the key's."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+from offkey.model import Problem, ScoredRun, Severity
+from offkey.model.wording import listed
+
+
+def lookalikes(key: set[str], run: set[str]) -> dict[str, str]:
+    """Each label that differs from another only in case, punctuation or Unicode form, with that other."""
+    firsts: dict[str, str] = {}
+    found = {}
+    for label in (*sorted(key & run), *sorted(key - run), *sorted(run - key)):
+        # A sign or a final digit may be all that tells two real labels apart, as in HER2+ and HER2-.
+        folded = re.sub(r"[\s_.]+|-(?=\w)", "", unicodedata.normalize("NFKC", label).casefold())
+        if firsts.setdefault(folded, label) != label:
+            found[label] = firsts[folded]
+    return found
+
+
+def lookalike_problem(run: ScoredRun, alike: Mapping[str, str]) -> Problem:
+    first = next(each for side in (run.side, run.key) for each in side.annotations() if each.label in alike)
+    message = f"“{first.label}” is scored as another label than “{alike[first.label]}”. {_advice(alike)}"
+    return Problem(Severity.WARNING, message, first.file, first.line, first.document)
+
+
+def foreign_labels(run: ScoredRun, labels: set[str]) -> Iterator[Problem]:
+    """A label that the key never uses is likely another name for the one that the key has in the same places."""
+    partners: dict[str, Counter[str]] = {}
+    for unit in run.units:
+        ours, theirs = run.annotations(unit)
+        at = {each.spans: each.label for each in ours}
+        for each in theirs:
+            if each.label in labels and each.spans in at:
+                partners.setdefault(each.label, Counter())[at[each.spans]] += 1
+    used = {each.label for each in run.side.annotations()}
+    guesses = {label: max(sorted(found), key=found.__getitem__) for label, found in sorted(partners.items())}
+    if pairs := {label: partner for label, partner in guesses.items() if partner not in used}:
+        usual = listed(list(dict.fromkeys(pairs.values())))
+        message = f"The run has {listed(list(pairs))} where the key has {usual}. {_advice(pairs)}"
+        yield Problem(Severity.WARNING, message, run.side.path)
+
+
+def _advice(pairs: Mapping[str, str]) -> str:
+    mapping = ",".join(f"{label}={partner}" for label, partner in list(pairs.items())[:20])
+    return f"If they mean the same, score with --label-map {mapping}"
