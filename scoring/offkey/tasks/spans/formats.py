@@ -2,7 +2,7 @@
 
 import re
 from enum import StrEnum
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from offkey.files.columns import Column, by_header
 from offkey.files.source import Source, SourceFile
@@ -144,4 +144,6 @@ def _rate_table(table: Table) -> float:
         return 0.5
     # Enough for the user to be asked which column is which, if no other campaign knows the table.
     few_numbers = sum(number is not None for number in numbers[len(numbers) // 2]) <= 4
-    return 0.05 if few_numbers and any(bound_spans(*pair) for pair in combinations(range(12), 2)) else 0
+    has_header = all(number is None for number in numbers[0])
+    places = combinations(range(12), 2) if has_header else pairwise(range(12))
+    return 0.05 if few_numbers and any(bound_spans(*pair) for pair in places) else 0
