@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime, timedelta
+from functools import lru_cache
 from typing import Literal, NamedTuple, Protocol, TypeAlias, runtime_checkable
 
 from offkey.model.judgment import Judgment
@@ -52,6 +53,7 @@ class HasTimeline(Protocol):
         """When the judgment's document was written, if that is known."""
 
 
+@lru_cache(maxsize=8192)
 def moment(year: int, month: int = 1, day: int = 1, hour: int = 0, minute: int = 0, second: int = 0) -> Moment:
     """Raises ValueError for a date that does not exist."""
     cycles, rest = divmod(year - 2000, 400)
@@ -64,6 +66,7 @@ def whole_day(day: date) -> Interval:
     return Interval(start, start + DAY)
 
 
+@lru_cache(maxsize=8192)
 def calendar_fields(when: Moment) -> tuple[int, int, int, int, int, int]:
     """Year, month, day, hour, minute and second."""
     cycles, rest = divmod(when, _CYCLE)
@@ -78,13 +81,22 @@ def moment_text(when: Moment) -> str:
     return f"{'-' * (year < 0)}{abs(year):04}-{month:02}-{day:02}{time * bool(when % DAY)}"
 
 
-def common_parts(first: Iterable[Interval], second: Sequence[Interval]) -> list[Interval]:
+def common_parts(first: Iterable[Interval], second: Iterable[Interval]) -> list[Interval]:
     """What lies in both, in order and without overlaps."""
-    pieces = (Interval(max(one.start, other.start), min(one.end, other.end)) for one in first for other in second)
+    ours, theirs, common = _merged(first), _merged(second), []
+    while ours and theirs:
+        piece = Interval(max(ours[-1].start, theirs[-1].start), min(ours[-1].end, theirs[-1].end))
+        if piece.start < piece.end:
+            common.append(piece)
+        (ours if ours[-1].start > theirs[-1].start else theirs).pop()
+    return common[::-1]
+
+
+def _merged(intervals: Iterable[Interval]) -> list[Interval]:
     merged: list[Interval] = []
-    for piece in sorted(piece for piece in pieces if piece.start < piece.end):
-        if merged and piece.start <= merged[-1].end:
-            merged[-1] = Interval(merged[-1].start, max(merged[-1].end, piece.end))
-        else:
-            merged.append(piece)
+    for interval in sorted(set(intervals)):
+        if merged and interval.start <= merged[-1].end:
+            merged[-1] = Interval(merged[-1].start, max(merged[-1].end, interval.end))
+        elif interval.start < interval.end:
+            merged.append(interval)
     return merged

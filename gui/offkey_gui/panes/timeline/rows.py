@@ -9,7 +9,7 @@ from offkey.offsets.snippets import quoted
 from offkey.tasks.composition import parts_of
 from offkey.tasks.overlaps import any_overlap
 
-ENDLESS = 2**62
+ENDLESS = 10**40
 """Stands for an open end."""
 
 _YEAR = 365 * DAY
@@ -60,7 +60,8 @@ def fitting(rows: Sequence[Row]) -> tuple[float, float]:
     earliest, latest = min([first, *times]), max([last, *times])
     if latest - earliest <= 12 * (last - first):
         first, last = earliest, latest
-    margin = max((last - first) * 0.15, 20)
+    # Far enough from today, a float cannot tell one minute from the next.
+    margin = max((last - first) * 0.15, abs(first) * 1e-12, 20)
     return first - margin, last + margin
 
 

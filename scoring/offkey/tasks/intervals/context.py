@@ -4,6 +4,7 @@ from collections.abc import Collection
 from enum import StrEnum
 from typing import TypeVar
 
+from offkey.model import Annotation
 from offkey.model.timeline import Moment, calendar_fields, moment
 from offkey.tasks.intervals.units import QUARTER, WEEK, YEAR, Unit
 
@@ -35,20 +36,21 @@ class Quirk(StrEnum):
 
 class Context:
     def __init__(self, mended: Collection[Quirk] = ()) -> None:
-        self.met: set[Quirk] = set()
-        """The quirks that made a difference on the way."""
+        self.met: dict[Quirk, list[Annotation]] = {}
+        """The quirks that made a difference on the way, each with the expressions in which it did."""
         self.readings: set[str] = set()
         """Sentences on what was read in our own way, because the official scorer gives no result for it."""
         self._mended = mended
+        self._current: list[Annotation] = []
         self._steps = 0
 
     def choose(self, quirk: Quirk, official: Value, mended: Value) -> Value:
         if official != mended:
-            self.met.add(quirk)
+            self.met.setdefault(quirk, []).extend(self._current)
         return mended if quirk in self._mended else official
 
-    def restart(self) -> None:
-        self._steps = 0
+    def begin(self, expression: Annotation) -> None:
+        self._current, self._steps = [expression], 0
 
     def step(self, size: int = 1) -> None:
         self._steps += size

@@ -11,9 +11,9 @@ from offkey.tasks.intervals.document_times import find_times
 from offkey.tasks.intervals.rules import IntervalRules
 from offkey.tasks.intervals.timex import LABELS
 from offkey.tasks.task import Reading, Request
-from offkey.tasks.timeml.corpus import domain_of, read_side
 from offkey.tasks.timeml.markup import Markup
 from offkey.tasks.timeml.placing import Frame
+from offkey.tasks.timeml.sides import domain_of, read_side
 
 
 def read_corpus(request: Request) -> Reading:

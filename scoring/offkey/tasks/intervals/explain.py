@@ -6,9 +6,9 @@ from offkey.model import Annotation, Explanation, Judgment, Mention, Phrase, Sco
 from offkey.model.timeline import Interval
 from offkey.offsets.snippets import quoted
 from offkey.tasks.composition import parts_of
+from offkey.tasks.intervals.comparison import Comparison, Credit, shared_seconds
 from offkey.tasks.intervals.context import Context
 from offkey.tasks.intervals.expression import Expression, Status
-from offkey.tasks.intervals.judge import Comparison, Credit, shared_seconds
 from offkey.tasks.intervals.scate import Interpreter
 from offkey.tasks.intervals.timex import LABELS
 from offkey.tasks.overlaps import any_overlap

@@ -51,11 +51,9 @@ def doubt_of(*meanings: Meaning[object] | None) -> str:
 
 
 def word(annotation: Annotation, name: str) -> str | None:
-    values = annotation.values(name)
-    if len(values) > 1:
-        raise Malformed(f"{annotation.label} has more than one {name}")
+    value = _only(annotation, name)
     # A Value that happens to equal an id was read as a link.
-    return next((value if isinstance(value, str) else value.id for value in values), None)
+    return value.id if isinstance(value, Annotation) else value
 
 
 def needed(annotation: Annotation, name: str) -> str:
@@ -87,10 +85,19 @@ def targets(annotation: Annotation, *names: str) -> list[Annotation]:
 
 
 def target(annotation: Annotation, name: str) -> Annotation | None:
-    found = targets(annotation, name)
-    if len(found) > 1:
-        raise Malformed(f"{annotation.label} has more than one {name}")
-    return found[0] if found else None
+    if isinstance(value := _only(annotation, name), str):
+        raise Malformed(f"the {name} of {annotation.label} links to nothing")
+    return value
+
+
+def _only(annotation: Annotation, name: str) -> str | Annotation | None:
+    found = None
+    for field, value in annotation.fields:
+        if field == name and value is not None:
+            if found is not None:
+                raise Malformed(f"{annotation.label} has more than one {name}")
+            found = value
+    return found
 
 
 def is_repeating(annotation: Annotation) -> bool:

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from heapq import merge
 from itertools import count
 
@@ -108,14 +109,15 @@ class DayOfMonth(_OncePerCycle):
     range: Unit = MONTH
 
     def _cycles(self, origin: Moment, context: Context) -> Callable[[int], Interval | None]:
-        first_year, first_month, *_ = calendar_fields(origin)
+        year, month, *_ = calendar_fields(origin)
+        return lambda number: _day_in_month(year * 12 + month - 1 + number, self.day)
 
-        def in_month(number: int) -> Interval | None:
-            year, month = divmod(first_year * 12 + first_month - 1 + number, 12)
-            exists = self.day <= days_in(year, month + 1)
-            return WHOLE_DAY.starting(moment(year, month + 1, self.day)) if exists else None
 
-        return in_month
+@lru_cache(maxsize=8192)
+def _day_in_month(months: int, day: int) -> Interval | None:
+    """`months` counts from the start of the year 0."""
+    year, month = divmod(months, 12)
+    return WHOLE_DAY.starting(moment(year, month + 1, day)) if day <= days_in(year, month + 1) else None
 
 
 @dataclass(unsafe_hash=True)

@@ -20,19 +20,23 @@ from offkey.model import (
 from offkey.model.rules import counts_by_label
 from offkey.model.timeline import Bar, Interval
 from offkey.model.wording import counted, listed
+from offkey.tasks.intervals.amending import IntervalAmending
+from offkey.tasks.intervals.comparison import Comparison, Credit
 from offkey.tasks.intervals.context import Context, Quirk
 from offkey.tasks.intervals.explain import explain
 from offkey.tasks.intervals.expression import Status
-from offkey.tasks.intervals.judge import Comparison, Credit
+from offkey.tasks.intervals.judge import judgments
 from offkey.tasks.intervals.scate import Interpreter
-from offkey.tasks.intervals.timex import LABELS, timex_expression
 from offkey.tasks.quirks import quirk_note
 
 MEASURE = "intervals"
 
+_MOST_DRAWN = 10
+
 
 class IntervalRules(Rules):
     tabulates_fields = True
+    amending = IntervalAmending()
 
     def __init__(self, times: Mapping[str, Interval], domains: Mapping[str, str]) -> None:
         super().__init__([Measure(MEASURE, "Interval overlap", self._judge, official=True)])
@@ -48,19 +52,20 @@ class IntervalRules(Rules):
     def tally(self, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> Mapping[str, Counts]:
         """A label whose expressions are all left out gets no row, and TimeML shares no labels with the key."""
         comparison = self.comparison(unit, key, run)
-        scored = (each for each in comparison.judgments(unit) if each.outcome is not Outcome.IGNORED)
+        scored = (each for each in judgments(unit, comparison) if each.outcome is not Outcome.IGNORED)
         by_label = {} if comparison.is_timeml else counts_by_label(scored)
         return {MEASURE: comparison.counts, **{f"{MEASURE}:{label}": counts for label, counts in by_label.items()}}
 
     def bars(self, judgment: Judgment) -> Sequence[Bar]:
         interpreter = Interpreter(self.document_time(judgment), Context())
 
-        def intervals(annotations: Sequence[str | Annotation]) -> Iterator[Interval]:
-            for each in annotations:
-                if isinstance(each, Annotation):
-                    interpret = timex_expression if each.label in LABELS else interpreter.expression
-                    yield from interpret(each).intervals
+        def intervals(values: Sequence[str | Annotation]) -> list[Interval]:
+            expressions = (
+                interpreter.expression(each) for each in values[:_MOST_DRAWN] if isinstance(each, Annotation)
+            )
+            return [interval for expression in expressions for interval in expression.intervals]
 
+        # An expression that is judged alone may still have been scored against others.
         sides = judgment.parts[0] if judgment.parts else judgment
         keys = [Bar("key", *interval) for interval in intervals(sides.key)]
         return keys + [Bar("run", *interval) for interval in intervals(sides.run)]
@@ -83,16 +88,12 @@ class IntervalRules(Rules):
             message = "The official scorer stops where a run lacks a document, so the score is our reading."
             yield Problem(Severity.NOTE, message, run.side.path)
         for quirk in Quirk:
-            mended = {
-                unit: Comparison(*run.annotations(unit), self._times.get(unit), [quirk])
-                for unit, comparison in compared.items()
-                if quirk in comparison.context.met
-            }
+            mended = {unit: each.without(quirk) for unit, each in compared.items() if quirk in each.context.met}
             if mended:
                 yield from quirk_note(run, quirk, total(each.counts for each in (compared | mended).values()))
 
     def _judge(self, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> list[Judgment]:
-        return list(self.comparison(unit, key, run).judgments(unit))
+        return list(judgments(unit, self.comparison(unit, key, run)))
 
 
 def _left_out(side: str, path: str, documents: Iterable[Mapping[Annotation, Credit]]) -> Iterator[Problem]:

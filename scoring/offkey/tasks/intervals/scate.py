@@ -26,6 +26,7 @@ from offkey.tasks.intervals.parts import (
     word,
 )
 from offkey.tasks.intervals.repeating import BACKWARDS, FORWARDS, Repeating
+from offkey.tasks.intervals.timex import LABELS, timex_expression
 from offkey.tasks.intervals.units import YEAR
 
 Time: TypeAlias = Meaning[Interval]
@@ -73,7 +74,9 @@ class Interpreter:
         self._results: dict[Annotation, _Result] = {}
 
     def expression(self, annotation: Annotation) -> Expression:
-        self._context.restart()
+        if annotation.label in LABELS:
+            return timex_expression(annotation)
+        self._context.begin(annotation)
         try:
             if kind := self._other_kind(annotation):
                 return Expression(
@@ -83,7 +86,9 @@ class Interpreter:
         except Malformed as error:
             return Expression(annotation, Status.ERROR, reason=str(error))
         if intervals and (is_list or not doubt):
-            return Expression(annotation, Status.SCORED, intervals)
+            scored = Expression(annotation, Status.SCORED, intervals)
+            is_kept = scored.size > 0 or self._context.choose(Quirk.EMPTY, True, False)
+            return scored if is_kept else Expression(annotation, Status.UNDEFINED)
         if doubt == FRACTION:
             self._context.readings.add("The official scorer fails on a fractional number. Here it is undefined.")
         status = Status.NO_DOCUMENT_TIME if doubt == NO_TIME else Status.UNDEFINED

@@ -1,6 +1,5 @@
 """Calendar units, and adding them to moments."""
 
-from calendar import monthrange
 from typing import NamedTuple
 
 from offkey.model.timeline import DAY, Interval, Moment, calendar_fields, moment
@@ -43,7 +42,7 @@ BY_FIELD = (YEAR, MONTH, WHOLE_DAY, HOUR, MINUTE, SECOND)
 
 
 def days_in(year: int, month: int) -> int:
-    return monthrange(2000 + year % 400, month)[1]
+    return (moment(year + month // 12, month % 12 + 1) - moment(year, month)) // DAY
 
 
 def last_written_unit(*fields: int) -> Interval:

@@ -23,9 +23,12 @@ from offkey.model import (
 from offkey.model.records import selected_text
 from offkey.tasks.near_misses import Comparison, pair_near_misses
 from offkey.tasks.timeml.alignment import Alignment, Node
+from offkey.tasks.timeml.read import EVENT, TIMEX
 
 STRICT, RELAXED = "strict", "relaxed"
 NO_TOKEN = "no token"
+ATTRIBUTES = {EVENT: ("class", "tense", "aspect"), TIMEX: ("value", "type")}
+"""Those that are scored."""
 
 
 class Test(NamedTuple):

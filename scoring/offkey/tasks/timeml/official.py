@@ -11,17 +11,17 @@ from offkey.model import Counts, OffkeyError, Severity, Side, precision_recall, 
 from offkey.model.wording import listed
 from offkey.tasks.task import Request
 from offkey.tasks.timeml.check import further_faults
-from offkey.tasks.timeml.corpus import TEXTS_DIFFER, read_corpus
-from offkey.tasks.timeml.entities import RELAXED, STRICT, Test, entity_scores
+from offkey.tasks.timeml.corpus import read_corpus
+from offkey.tasks.timeml.entities import ATTRIBUTES, RELAXED, STRICT, Test, entity_scores
 from offkey.tasks.timeml.read import EVENT, TIMEX
 from offkey.tasks.timeml.rules import VARIANTS, Pairing
+from offkey.tasks.timeml.sides import TEXTS_DIFFER
 
 _BANNERS = {
     "": "",
     "acl11": "Evaluated with ACL'11 score, not taking the reduced graph for relations.",
     "implicit_in_recall": "Evaluated considering implicit relations in recall as well",
 }
-_PRINTED = {EVENT: ("class", "tense", "aspect"), TIMEX: ("value", "type")}
 _DETAILED = {EVENT: ("class", "tense", "aspect", "pos", "polarity"), TIMEX: ("type", "value")}
 _NAMES = {EVENT: "event", TIMEX: "timex"}
 
@@ -83,11 +83,11 @@ def _entity_report(pairings: Sequence[Pairing], in_detail: bool) -> Iterator[str
             demand: total(judgment.counts for pairing in pairings for judgment in pairing.entities(Test(label, demand)))
             for demand in (STRICT, RELAXED, *attributes)
         }
-        for label, attributes in (_DETAILED if in_detail else _PRINTED).items()
+        for label, attributes in (_DETAILED if in_detail else ATTRIBUTES).items()
     }
     if in_detail:
         yield from ["", "DETAIL PERFORMANCES", "", *_details(EVENT, counts[EVENT]), *_details(TIMEX, counts[TIMEX])]
-    for label, attributes in _PRINTED.items():
+    for label, attributes in ATTRIBUTES.items():
         scores = {demand: entity_scores(each) for demand, each in counts[label].items()}
         yield f"=== {_NAMES[label].title()} Performance ==="
         for demand in (STRICT, RELAXED):

@@ -24,7 +24,7 @@ from offkey.tasks.time_reasons import cycle_problems, explain_link
 from offkey.tasks.timeml.alignment import Aligner
 from offkey.tasks.timeml.amending import TimeMLAmending
 from offkey.tasks.timeml.awareness import Variant, count_links, judge_links
-from offkey.tasks.timeml.entities import RELAXED, STRICT, Test, entity_scores, judge_entities
+from offkey.tasks.timeml.entities import ATTRIBUTES, RELAXED, STRICT, Test, entity_scores, judge_entities
 from offkey.tasks.timeml.graph import INVERSES
 from offkey.tasks.timeml.links import Links
 from offkey.tasks.timeml.placing import Frame
@@ -36,8 +36,9 @@ VARIANTS: Mapping[str, tuple[Variant, str]] = {
     "awareness-implicit": ("implicit_in_recall", "Awareness, implicit links in recall"),
 }
 TESTS = {
-    **{f"timex-{demand}": Test(TIMEX, demand) for demand in ("value", "type", STRICT, RELAXED)},
-    **{f"event-{demand}": Test(EVENT, demand) for demand in ("class", "tense", "aspect", STRICT, RELAXED)},
+    f"{kind}-{demand}": Test(label, demand)
+    for kind, label in (("timex", TIMEX), ("event", EVENT))
+    for demand in (*ATTRIBUTES[label], STRICT, RELAXED)
 }
 
 _NO_TEXT = Frame("", Span(0, 0))

@@ -10,10 +10,10 @@ from lxml import etree
 from offkey.files.output import write_copy
 from offkey.files.xml import Element, serialise_like
 from offkey.model import Annotation, Document, Edits, OffkeyError, Side
-from offkey.tasks.timeml.corpus import Layout
 from offkey.tasks.timeml.inline import remove, unwrap, wrap
 from offkey.tasks.timeml.markup import Markup, read_markup
 from offkey.tasks.timeml.read import ENDS, EVENT, IDS, INSTANCE, LINK, NOT_FIELDS, REFERENCES, TIMEX, read_content
+from offkey.tasks.timeml.sides import Layout
 
 _OF_INSTANCES = {"tense", "aspect", "polarity", "pos", "modality", "cardinality"}
 _PREFIXES = {EVENT: "e", TIMEX: "t", INSTANCE: "ei", LINK: "l"}
