@@ -13,7 +13,8 @@ def overruns(side: Side, annotator: Annotator) -> Iterator[Problem]:
             extent = annotator.corpus.extent(row.document)
             if extent is None:
                 continue
-            for span, written in zip(spans_of(row.offsets), spans_of(row.written or row.offsets), strict=True):
+            spans = spans_of(row.offsets)
+            for span, written in zip(spans, spans_of(row.written) or spans, strict=True):
                 if span.end >= extent.length:
                     where = "past the end of" if extent.is_last else "into the next document, out of"
                     message = (

@@ -7,7 +7,7 @@ from offkey.files.table import TableRow, decimal_number, whole_number
 from offkey.model import OffkeyError, Problem, Severity
 from offkey.model.wording import counted, listed
 from offkey.tasks.kbp.filling.pool import PRECEDENCE
-from offkey.tasks.kbp.rows import CONSTRAINTS, NIL, ROLES, Kind, Row, parse_spans
+from offkey.tasks.kbp.rows import CONSTRAINTS, NIL, ROLES, Kind, Row, is_well_formed
 from offkey.tasks.kbp.sheet import Sheet
 from offkey.tasks.kbp.slots import needs_justification
 from offkey.tasks.kbp.temporal.dates import SPELLING, parse_date
@@ -118,6 +118,6 @@ def _width(line: TableRow, what: str, wanted: str) -> OffkeyError:
 def _malformed_offsets(sheet: Sheet, rows: Sequence[Row]) -> Iterator[Problem]:
     for row in filter(lambda row: row.document, rows):
         for cell, role in zip(row.offsets, ROLES, strict=False):
-            if parse_spans(cell) is None:
+            if not is_well_formed(cell):
                 message = f"The {role} offsets “{cell}” are not start-end, so they select nothing."
                 yield sheet.problem(row.line, message, Severity.WARNING)

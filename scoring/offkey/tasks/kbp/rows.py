@@ -45,6 +45,10 @@ class Row(NamedTuple):
     """The offsets in the file, if it was declared to count in another way."""
 
 
+def is_well_formed(cell: str) -> bool:
+    return not cell or all(map(_SPAN.fullmatch, cell.split(",")))
+
+
 def parse_spans(cell: str, role: str = "") -> list[Span] | None:
     """As written; None if the cell is malformed."""
     spans = []
@@ -56,7 +60,10 @@ def parse_spans(cell: str, role: str = "") -> list[Span] | None:
 
 
 def spans_of(cells: Sequence[str]) -> tuple[Span, ...]:
-    return tuple(span for cell, role in zip(cells, ROLES, strict=False) for span in parse_spans(cell, role) or ())
+    spans: list[Span] = []
+    for cell, role in zip(cells, ROLES, strict=False):
+        spans += parse_spans(cell, role) or ()
+    return tuple(spans)
 
 
 def cell_of(spans: Iterable[Span], role: str) -> str:

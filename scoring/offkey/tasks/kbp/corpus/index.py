@@ -4,12 +4,14 @@ import re
 import sqlite3
 from collections.abc import Callable, Collection, Iterator
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 
 from offkey.files.folders import user_folder
 from offkey.files.source import Source, SourceFile
 from offkey.model import Cancelled, OffkeyError, Problem, Progress, Severity
 from offkey.model.annotation import digest
+from offkey.tasks.kbp.corpus.parallel import each_result
 from offkey.tasks.kbp.corpus.stream import CLOSING_TAG, LONGEST_DOCUMENT, Extent, pieces, units_in, unread
 
 _OPENING_TAG = re.compile(r"""<(?:DOC|doc)(?:\s[^>]{0,200}?\b(?:id|ID)\s*=\s*["']([^"'\s]+)|>\s*<DOCID>\s*([^<\s]+))""")
@@ -95,11 +97,10 @@ class Index:
                 database.execute("DELETE FROM documents WHERE file NOT IN (SELECT number FROM files)")
         new = [path for path, stamp in stamps.items() if known.get(path) != stamp]
         try:
-            for done, path in enumerate(new):
-                try:
-                    extents = self._scan(self._files[path], wanted, done, len(new))
-                except OffkeyError as error:
-                    self.problems.append(unread(error))
+            scans = each_result(partial(self._scan, wanted), new, "Indexing the corpus", self._progress)
+            for path, extents in zip(new, scans, strict=True):
+                if isinstance(extents, OffkeyError):
+                    self.problems.append(unread(extents))
                     continue
                 number = database.execute("INSERT INTO files VALUES (NULL, ?, ?)", (path, stamps[path])).lastrowid
                 rows = ((name, number, *extent) for name, extent in extents)
@@ -110,14 +111,15 @@ class Index:
             raise
         database.commit()
 
-    def _scan(self, file: SourceFile, wanted: Collection[str], done: int, steps: int) -> list[tuple[str, Extent]]:
-        extents: list[tuple[str, Extent]] = []
-        for name, text, extent in scan(file):
-            if len(extents) % 2000 == 0:
-                self._progress("Indexing the corpus", done, steps)
-            extents.append((name, extent))
-            if name in wanted:
-                self._keep(name, file, text)
+    def _scan(self, wanted: Collection[str], path: str) -> list[tuple[str, Extent]] | OffkeyError:
+        file, extents = self._files[path], []
+        try:
+            for name, text, extent in scan(file):
+                extents.append((name, extent))
+                if name in wanted:
+                    self._keep(name, file, text)
+        except OffkeyError as error:
+            return error
         return extents
 
 

@@ -1,6 +1,7 @@
 """The lists of document ids and of document offsets, which have millions of lines."""
 
 from collections.abc import Collection, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from offkey.files.source import file_at
@@ -25,7 +26,7 @@ def listed_ids(path: str, wanted: Collection[str], encoding: str | None) -> set[
 def listed_offsets(path: str, wanted: Collection[str]) -> dict[str, Listed]:
     found: dict[str, Listed] = {}
     has_columns = False
-    for number, line in enumerate(_lines(path), 1):
+    for number, line in enumerate(chain.from_iterable(_lines(path)), 1):
         name, tab, rest = line.partition("\t")
         has_columns = has_columns or bool(tab and "\0" not in name)
         if name not in wanted:
@@ -43,11 +44,12 @@ def listed_offsets(path: str, wanted: Collection[str]) -> dict[str, Listed]:
     return found
 
 
-def _lines(path: str) -> Iterator[str]:
+def _lines(path: str) -> Iterator[list[str]]:
+    """Many at a time."""
     rest = ""
     for piece in pieces(file_at(path)):
         *lines, rest = (rest + piece).removeprefix("\ufeff").split("\n")
         if len(rest) > LONGEST_DOCUMENT:
             raise OffkeyError("It is not a list of document offsets, for it has no line ends.", path)
-        yield from lines
-    yield rest
+        yield lines
+    yield [rest]

@@ -3,6 +3,8 @@
 import codecs
 import io
 import re
+import struct
+import sys
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,9 +14,10 @@ from offkey.files import limits
 from offkey.files.source import SourceFile, unreadable
 from offkey.model import OffkeyError, Problem, Severity
 
-_READ_BYTES = 64 * 1024
-_PIECE_BYTES = 512 * 1024
+_READ_BYTES = 32 * 1024
+_PIECE_BYTES = 128 * 1024
 _GZIP = zlib.MAX_WBITS + 16
+_WIDE = re.compile("[\U00010000-\U0010ffff]")
 
 CLOSING_TAG = re.compile(r"</(?:DOC|doc)>\r?\n?")
 LONGEST_DOCUMENT = 64 * limits.MEGABYTE
@@ -51,19 +54,23 @@ class Cursor:
     def __init__(self, file: SourceFile) -> None:
         self._file = file
         self._pieces = pieces(file)
-        self._held = b""
+        self._held = ""
+        """With each wide character as its two halves, so that indexes count UTF-16 units."""
         self._start = 0
         self._is_spent = False
 
     @property
     def reached(self) -> int:
         """How far the file was read: its length, after a read that went past its end."""
-        return self._start + len(self._held) // 2
+        return self._start + len(self._held)
 
     def read(self, start: int, end: int) -> str:
         """Cut short at the end of the file. It may start or end with half a character."""
         self.hold(start, end)
-        return self._held[2 * (start - self._start) : 2 * (end - self._start)].decode("utf-16-le", "surrogatepass")
+        text = self._held[start - self._start : end - self._start]
+        return (
+            text if text.isascii() else text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "surrogatepass")
+        )
 
     def document(self, position: int) -> tuple[str, Extent]:
         """From a position up to the line end after the next closing tag."""
@@ -86,34 +93,32 @@ class Cursor:
         if reached >= end or self._is_spent:
             return
         dropped = min(start, reached) - self._start
-        held, self._start = [self._held[2 * dropped :]], self._start + dropped
+        held, self._start = [self._held[dropped:]], self._start + dropped
         for piece in self._pieces:
-            if reached + 2 * len(piece) <= start:
-                reached += units_in(piece)
+            held.append(_halved(piece))
+            reached += len(held[-1])
+            if reached <= start:
                 held, self._start = [], reached
-                continue
-            held.append(piece.encode("utf-16-le"))
-            reached += len(held[-1]) // 2
             if reached >= end:
                 break
         self._is_spent = reached < end
-        self._held = b"".join(held)
+        self._held = "".join(held)
+
+
+def _halved(text: str) -> str:
+    # Python takes four bytes a character only for a text that has a wide one, so its size saves a search.
+    if sys.getsizeof(text) < 4 * len(text):
+        return text
+    return _WIDE.sub(lambda wide: "".join(map(chr, struct.unpack("<2H", wide[0].encode("utf-16-le")))), text)
 
 
 def _blocks(file: SourceFile) -> Iterator[bytes]:
-    """The file is opened anew for each block, so that thousands of them can wait half read."""
-    done = 0
-    while True:
-        try:
-            with Path(file.label).open("rb") if file.content is None else io.BytesIO(file.content) as stream:
-                stream.seek(done)
-                block = stream.read(_READ_BYTES)
-        except OSError as error:
-            raise unreadable(file.label, error) from None
-        if not block:
-            return
-        done += len(block)
-        yield block
+    try:
+        with Path(file.label).open("rb") if file.content is None else io.BytesIO(file.content) as stream:
+            while block := stream.read(_READ_BYTES):
+                yield block
+    except OSError as error:
+        raise unreadable(file.label, error) from None
 
 
 def _unzipped(file: SourceFile) -> Iterator[bytes]:

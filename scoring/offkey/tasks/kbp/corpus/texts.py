@@ -14,7 +14,7 @@ from offkey.tasks.task import Request
 
 
 class _Shelf:
-    """The cited documents of one file. Fetching one keeps those on the way to it, so the file is unpacked once."""
+    """The cited documents of one file. All are read when the first is wanted, so the file is unpacked once."""
 
     def __init__(self, file: SourceFile) -> None:
         self.file = file
@@ -22,25 +22,20 @@ class _Shelf:
         self.texts: dict[str, str] = {}
         self.extents: dict[str, Extent] = {}
         self.fault: OffkeyError | None = None
-        self._waiting: list[str] | None = None
-        self._cursor: Cursor | None = None
         self._lock = threading.Lock()
 
-    def fetch(self, name: str) -> str | None:
+    def filled(self) -> "_Shelf":
         with self._lock:
-            if self._waiting is None:
-                unfetched = self.positions.keys() - self.texts.keys()
-                self._waiting = sorted(unfetched, key=self.positions.__getitem__, reverse=True)
+            cursor = Cursor(self.file)
             try:
-                while self._waiting and name not in self.texts:
-                    each = self._waiting.pop()
-                    self._cursor = self._cursor or Cursor(self.file)
-                    self.texts[each], self.extents[each] = self._cursor.document(self.positions[each])
+                for name in sorted(self.positions.keys() - self.texts.keys(), key=self.positions.__getitem__):
+                    self.texts[name], self.extents[name] = cursor.document(self.positions[name])
             except OffkeyError as error:
-                self.fault, self._waiting = error, []
-            if not self._waiting:
-                self._cursor = None
-            return self.texts.get(name) or None
+                self.fault = error
+        return self
+
+    def fetch(self, name: str) -> str | None:
+        return (self if name in self.texts or self.fault else self.filled()).texts.get(name) or None
 
 
 class Corpus:
@@ -105,16 +100,17 @@ class Corpus:
 
     def _follow_list(self, source: Source, wanted: Collection[str], path: str, progress: Progress) -> None:
         """The list does not say which documents have wide characters, so all that are cited are read now."""
+        from offkey.tasks.kbp.corpus.parallel import each_result
+
         files = files_by_path(source)
         places = listed_offsets(path, wanted)
         for name, place in places.items():
             if file := files.get(place.path.removesuffix(".gz")):
                 self._shelf(file).positions[name] = place.position
         misplaced = []
-        for done, shelf in enumerate(self._shelves.values()):
-            for name in sorted(shelf.positions, key=shelf.positions.__getitem__):
-                progress("Reading the corpus", done, len(self._shelves))
-                text = shelf.fetch(name)
+        for shelf in each_result(_Shelf.filled, list(self._shelves.values()), "Reading the corpus", progress):
+            for name in shelf.positions:
+                text = shelf.texts.get(name)
                 if text:
                     self._extents[name] = shelf.extents[name]
                 if not shelf.fault and not (text and text[:4].upper() == "<DOC" and name in text[:400]):
