@@ -127,9 +127,8 @@ def test_concepts_and_relations_are_sets_for_each_document(tmp_path):
     key = "1\t0\t7\tVelorin\tChemical\tC1\n1\t8\t22\trash and fever\tDisease\tD1|D2\trash|fever\n1\tCID\tC1\tD1\n"
     run = "1\t0\t7\tVelorin\tChemical\t-1\n1\t8\t12\trash\tDisease\tMESH:D1\t0.9\n"
     run += "1\tCID\tMESH:C1\tMESH:D1\t0.8\n1\tCID\tC1\tD9\n"
-    evaluation = evaluate(
-        save(tmp_path / "gold.txt", head + key), save(tmp_path / "run.txt", head + run), measure="relation"
-    )
+    paths = save(tmp_path / "gold.txt", head + key), save(tmp_path / "run.txt", head + run)
+    evaluation = evaluate(*paths)
     assert evaluation.documents["1"].text == "Velorin rash and fever"
     found = {name: each for name, each in rows(evaluation).items() if name.startswith(("concept", "relation"))}
     assert found == {
@@ -139,7 +138,9 @@ def test_concepts_and_relations_are_sets_for_each_document(tmp_path):
         "relation": (1, 1, 0),
         "relation:CID": (1, 1, 0),
     }
-    shown = [each.first.text for each in evaluation.runs[0].judgments() if each.outcome == "ignored"]
+    (relations,) = evaluate(*paths, label="CID").runs
+    assert (relations.measure.name, counts(relations.headline)) == ("relation", (1, 1, 0))
+    shown = [each.first.text for each in relations.judgments() if each.outcome == "ignored"]
     assert shown == ["Velorin", "rash and fever", "rash"]
 
 

@@ -64,7 +64,11 @@ class SpanRules(Rules):
             further.append(Measure("surface", "Distinct surface forms", self._judge_forms, distinct_scores, True))
         # These are tallied from their judgments, and the rest by a faster way.
         self._judged = [measure.name for measure in (measures if self._symptemist else []) + further]
-        super().__init__([measure._replace(judge=self._selecting(measure.judge)) for measure in measures + further])
+        offered = [measure._replace(judge=self._selecting(measure)) for measure in measures + further]
+        with_spans = {label for own in self._labels.values() for label in own}
+        if not (with_spans & settings.labels if settings.labels else with_spans):
+            offered.sort(key=lambda measure: measure.name != "relation")
+        super().__init__(offered)
 
     def scored_units(self, key: Side, run: Side) -> Iterable[str]:
         if self._symptemist:
@@ -123,8 +127,8 @@ class SpanRules(Rules):
 
         return with_classes(judge_spans(unit, key, run, overlap=False, labelled=True), form)
 
-    def _selecting(self, judge: Judge) -> Judge:
-        selected = self._settings.selected
+    def _selecting(self, measure: Measure) -> Judge:
+        judge, selected = measure.judge, partial(self._settings.selected, keep_spans=measure.name == "relation")
         return (lambda unit, key, run: judge(unit, selected(key), selected(run))) if self._settings.labels else judge
 
 

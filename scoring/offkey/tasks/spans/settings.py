@@ -18,8 +18,10 @@ class Settings(NamedTuple):
         labels = frozenset(label_map.get(label, label) for label in options["label"])
         return cls(options["match"] + "-unlabelled" * options["unlabelled"], labels, label_map, options["profile"])
 
-    def selected(self, annotations: Sequence[Annotation]) -> Sequence[Annotation]:
-        return [each for each in annotations if each.label in self.labels] if self.labels else annotations
+    def selected(self, annotations: Sequence[Annotation], keep_spans: bool = False) -> Sequence[Annotation]:
+        if not self.labels:
+            return annotations
+        return [each for each in annotations if each.label in self.labels or (keep_spans and each.spans)]
 
 
 def _label_map(items: Sequence[str]) -> dict[str, str]:

@@ -68,6 +68,7 @@ def read_rows(content: Content, layout: Layout) -> None:
     )
     width = max(places.values()) + 1
     widest = len((layout.header or layout.body[0]).cells)
+    has_tabs = layout.table.delimiter == "\t"
     written_name, document = None, ""
     annotations: list[Annotation] | None = None
     for row in layout.body:
@@ -88,7 +89,7 @@ def read_rows(content: Content, layout: Layout) -> None:
         else:
             continue
         text = None if at_text is None else cells[at_text] or None
-        if text and at_text is not None and '"' in written[at_text]:
+        if text and at_text is not None and has_tabs and '"' in written[at_text]:
             text = _text_of(written[at_text], text, span)
             content.quoted[text] = written[at_text]
         concept = "" if at_concept is None else cells[at_concept].strip()
@@ -101,7 +102,7 @@ def read_rows(content: Content, layout: Layout) -> None:
 
 
 def _text_of(written: str, likely: str, span: Span) -> str:
-    """Files are inconsistent about quoting, but the span's length shows whether the marks belong to the text."""
+    """Quoting between tabs is inconsistent, but the span's length shows whether the marks belong to the text."""
     return next((text for text in (likely, unquoted(written), written) if len(text) == span.end - span.start), likely)
 
 

@@ -15,6 +15,9 @@ Labels: TypeAlias = tuple[str, ...]
 def tally_spans(key: Sequence[Annotation], run: Sequence[Annotation]) -> Mapping[str, Counts]:
     ours = {(each.label, each.spans) for each in key if each.spans}
     theirs = {(each.label, each.spans) for each in run if each.spans}
+    if ours == theirs:
+        found, places = tuple(sorted([label for label, _ in ours])), len({spans for _, spans in ours})
+        return _rows(found, found, found, (), (places, places, places, 0))
     our_places, their_places = {("", spans) for _, spans in ours}, {("", spans) for _, spans in theirs}
     same, same_places = ours & theirs, our_places & their_places
     near: list[Item] = []
