@@ -79,7 +79,8 @@ class Amendment:
             old: new for old, new in edits.replaced.items() if self._last_word.setdefault(old, ruling) is ruling
         }
         filled = [(old, new) for old, new in replaced.items() if new] + [(new, new) for _, new in edits.added]
-        places = [self._fill(place, new, cause) for place, new in filled]
+        is_repeat = any(each in self._repeats for each in ruling.run)
+        places = [self._fill(place, new, cause, is_repeat) for place, new in filled]
         for old in replaced.keys() - {place for place, _ in filled}:
             self._places[old] = None
             if places and old in ruling.key:
@@ -87,11 +88,14 @@ class Amendment:
         if places and ruling.verdict is not Verdict.KEY_RIGHT:
             self._stand_ins.update((annotation.fingerprint, places[0]) for annotation in ruling.run)
 
-    def _fill(self, place: Annotation, new: Annotation, cause: Ruling) -> Annotation:
+    def _fill(self, place: Annotation, new: Annotation, cause: Ruling, is_repeat: bool) -> Annotation:
         """Gives the place that now says this, which is another if the key says it already."""
+        if new is not place and new in self._index.in_key:
+            self._places[place], self._moved[place] = None, new
+            return new
         twins = self._index.key_claims.twins.get(new.fingerprint, ())
         kept = (twin for twin in twins if twin in self._index.in_key and twin not in self._last_word)
-        existing = None if new in self._repeats else self._new.get(new.fingerprint) or next(kept, None)
+        existing = None if is_repeat else self._new.get(new.fingerprint) or next(kept, None)
         if existing and (place is new or new in self._index.in_runs):
             if place is not new:
                 self._places[place], self._moved[place] = None, existing

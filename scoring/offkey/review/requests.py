@@ -34,7 +34,7 @@ class Request(NamedTuple):
 
 def default_name(evaluation: Evaluation, adjudication: Adjudication, site: str | None, day: date) -> str:
     """Such as `MySite-NE-adjudication.13oct`."""
-    site = re.sub(r"[^\w.-]+", "-", site or evaluation.runs[0].name).strip("-.") or "site"
+    site = re.sub(r"[^\w.-]+", "-", site or adjudication.amending.site or evaluation.runs[0].name).strip("-.") or "site"
     task = adjudication.amending.task_name or evaluation.task
     return f"{site}-{task}-adjudication.{day.day:02}{_MONTHS[day.month - 1]}"
 

@@ -60,6 +60,8 @@ class Ruling(NamedTuple):
 class Amending:
     task_name = ""
     """For the name of a file of requests, such as the NE of `MySite-NE-adjudication.13oct`. Else the task's name."""
+    site = ""
+    """Its MySite. Else the first run's name."""
     takes_corrections = True
     """Whether a reviewer may change a span, label or field freely, and add what both sides missed."""
 

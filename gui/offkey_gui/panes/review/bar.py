@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtCore import QSizeF, Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 
 from offkey.analysis.causes import mention
@@ -56,6 +56,7 @@ class VerdictBar(QWidget):
         self._account = ExplanationView("The verdict", reviewing.window.theme, state.follow)
         self._account.document().setDocumentMargin(2)
         self._account.viewport().setAutoFillBackground(False)
+        self._account.document().documentLayout().documentSizeChanged.connect(self._fit)
         self._buttons = verdict_buttons(give)
         for each in self._buttons.values():
             each.setCheckable(True)
@@ -99,10 +100,6 @@ class VerdictBar(QWidget):
         if html != self._html:
             self._html = html
             self._account.setHtml(html)
-            self._fit()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
@@ -113,9 +110,13 @@ class VerdictBar(QWidget):
             return
         self.finished.emit()
 
-    def _fit(self) -> None:
-        height = round(self._account.document().size().height()) + 1
-        self._account.setFixedHeight(min(height, self.fontMetrics().lineSpacing() * _MOST_LINES))
+    def _fit(self, size: QSizeF) -> None:
+        line, height = self.fontMetrics().lineSpacing(), round(size.height()) + 1
+        # Left to itself a scroll bar would come for a moment, and narrow the text, and so stay.
+        policy = Qt.ScrollBarPolicy
+        is_long = height > line * _MOST_LINES
+        self._account.setVerticalScrollBarPolicy(policy.ScrollBarAlwaysOn if is_long else policy.ScrollBarAlwaysOff)
+        self._account.setFixedHeight(min(max(height, line), line * _MOST_LINES))
 
     def _lines(self, adjudication: Adjudication, run: ScoredRun, judgment: Judgment) -> Iterator[str]:
         standing, view = adjudication.standing(run, judgment), self._account

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QWidget
 
 from offkey.model import Judgment
@@ -35,7 +35,7 @@ class GroupDialog(QDialog):
         self._note.setPlaceholderText("A note for all of them, if you like")
         self._buttons = verdict_buttons(self._choose)
         for verdict, each in self._buttons.items():
-            each.setShortcut(QKeySequence(VERDICT_KEYS[verdict]))
+            QShortcut(QKeySequence(VERDICT_KEYS[verdict]), self).activated.connect(each.click)
             each.setMinimumWidth(each.sizeHint().width())
         cancel = button("Cancel", self.reject)
         cancel.setAutoDefault(False)

@@ -29,7 +29,7 @@ class Indicators(QObject):
         self._progress.setAccessibleName("Progress of the review")
         self._filter = Chooser("Verdict", queue.filter_by, 8)
         self._extras = boxed(row(self._progress, self._filter, spacing=4))
-        window.beside_score.addWidget(self._what_if)
+        window.beside_score.insertWidget(0, self._what_if)
         window.filter_extras.addWidget(self._extras)
         window.judgment_columns.append(self._column)
         window.verdict_of = reviewing.verdict_of

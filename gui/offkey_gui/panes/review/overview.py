@@ -102,7 +102,7 @@ class Overview(RefreshedWhenShown):
             + "</tr>"
             for title, row in rows.items()
         )
-        return f"<table width='100%' cellspacing='0' cellpadding='2'><tr><th></th>{header}</tr>{''.join(lines)}</table>"
+        return f"<table width='100%' cellspacing='0' style='margin-top: 10px'><tr><th></th>{header}</tr>{''.join(lines)}</table>"
 
     def _file(self) -> str:
         link, review = self._view.link, self._reviewing.review
