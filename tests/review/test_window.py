@@ -230,7 +230,8 @@ def test_one_verdict_for_a_group_is_one_step(ui, started):
     ui.settle()
     ui.press("Ctrl+Z")
     assert list(verdicts(ui).values()) == ["unsure"]
-    ui.press("W", "G", "Alt+O", "2")
+    ui.press("W", "G", "Tab")
+    ui.press("Space", "2")
     assert list(verdicts(ui).values()) == ["run-right"] * 24
     assert ui.find("What-if score").text() == "What if 1.000"
 

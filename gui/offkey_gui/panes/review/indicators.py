@@ -33,6 +33,7 @@ class Indicators(QObject):
         window.filter_extras.addWidget(self._extras)
         window.judgment_columns.append(self._column)
         window.verdict_of = reviewing.verdict_of
+        window.adjudication = lambda: reviewing.adjudication if reviewing.review else None
         reviewing.summarised.connect(self._show_summary)
         reviewing.changed.connect(self._show_filter)
         window.state.filtered.connect(self._show_filter)

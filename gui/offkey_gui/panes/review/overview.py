@@ -102,7 +102,8 @@ class Overview(RefreshedWhenShown):
             + "</tr>"
             for title, row in rows.items()
         )
-        return f"<table width='100%' cellspacing='0' style='margin-top: 10px'><tr><th></th>{header}</tr>{''.join(lines)}</table>"
+        body = f"<tr><th></th>{header}</tr>{''.join(lines)}"
+        return f"<table width='100%' cellspacing='0' style='margin-top: 10px'>{body}</table>"
 
     def _file(self) -> str:
         link, review = self._view.link, self._reviewing.review
