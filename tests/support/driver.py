@@ -1,6 +1,6 @@
 """Using the real window as a person would."""
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QTextBrowser, QWidget
@@ -124,3 +124,5 @@ class Driver:
     def close(self):
         self.window.close()
         self.window.deleteLater()
+        # Only an event loop would do this, and windows that linger make every later test slower.
+        QApplication.sendPostedEvents(self.window, QEvent.Type.DeferredDelete)
