@@ -47,3 +47,29 @@ def test_the_time_normalisation_runs(offkey, data):
     result = offkey("compare", data / "timenorm/gold/Newswire", *runs, "--ensemble", "2", "--format", "json").json
     assert result["ranking"] == ["annotator-a", "chrono", "at least 2 of 3", "heideltime-baseline"]
     assert_changes_add_up(result)
+
+
+def test_the_wnut_runs(offkey, data):
+    folder = data / "spans/wnut17"
+    runs = [folder / name for name in ("arcada", "drexel_cci", "mic-cis.txt", "spinningbytes.txt", "uh_ritual")]
+    result, again = (offkey("compare", folder / "emerging.test.annotated", *runs, "--format", "json") for _ in "12")
+    assert result.out == again.out
+    scores = {run["name"]: round(100 * run["headline"]["f1"], 2) for run in result.json["runs"]}
+    assert [(name, scores[name]) for name in result.json["ranking"]] == [
+        ("uh_ritual", 41.86),
+        ("spinningbytes", 40.78),
+        ("arcada", 39.98),
+        ("mic-cis", 37.06),
+        ("drexel_cci", 26.30),
+    ]
+    assert_changes_add_up(result.json)
+    assert "1,287 sentences" in " ".join(offkey("compare", folder / "emerging.test.annotated", *runs[:2]).out.split())
+
+
+@pytest.mark.parametrize("kind", ["te", "st"])
+def test_muc_runs_by_error_rate(offkey, data, kind):
+    files = [data / "muc/generated" / f"{kind}.{name}" for name in ("key", "sysB.response", "sysA.response")]
+    result = offkey("compare", *files, "--statistic", "err", "--format", "json").json
+    errors = {run["name"]: run["headline"]["err"] for run in result["runs"]}
+    assert result["ranking"] == sorted(errors, key=errors.get) != list(errors)
+    assert_changes_add_up(result)

@@ -1,6 +1,7 @@
 """What `offkey compare` and `offkey report` share."""
 
 from collections.abc import Mapping
+from math import isnan
 from typing import Any
 
 import click
@@ -46,5 +47,7 @@ def comparison_options(command: Command) -> Command:
 def comparison_from(evaluation: Evaluation, given: Mapping[str, Any], progress: Progress) -> Comparison:
     if given["ensemble"] and len(evaluation.runs) < 2:
         raise OffkeyError("An ensemble needs two runs or more.")
+    if isnan(given["alpha"]):
+        raise OffkeyError("--alpha takes a number between 0 and 1.")
     ensembles = ensembles_named(evaluation.runs, given["ensemble"], progress)
     return Comparison(evaluation.runs, ensembles, Test(given["statistic"], given["alpha"], given["shuffles"]), progress)

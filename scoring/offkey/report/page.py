@@ -19,6 +19,8 @@ from offkey.report.figures import intervals_figure, trade_off_figure
 from offkey.review.adjudication import Adjudication
 from offkey_resources import FOLDER
 
+ENDINGS = (".html", ".htm")
+
 
 class _Section(NamedTuple):
     run: ScoredRun
@@ -44,7 +46,7 @@ def report_html(
         .get_template("report.html")
         .render(
             title=evaluation.title,
-            signature=f"{evaluation.signature}|{ranking.signature}",
+            signature=comparison.signature(evaluation),
             quotes_text=with_text and evaluation.rules.has_text,
             is_incomplete=any(run.incomplete for run in comparison.runs),
             ranking=ranking_sheet(ranking),

@@ -1,13 +1,12 @@
 """The tables that a report has besides those of a comparison."""
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import PurePath
 
 from offkey.analysis.patterns import Pattern, find_patterns
 from offkey.analysis.runs.tables import count_headings, score_heading, sides_headings
 from offkey.files.sheets import Heading, Sheet
-from offkey.model import Judgment, Problem, Progress, Row, ScoredRun, Severity
+from offkey.model import Judgment, Measure, Problem, Progress, Row, ScoredRun, Severity
 from offkey.model.measure import Grid
 from offkey.model.wording import amount
 from offkey.review.adjudication import Adjudication
@@ -20,12 +19,12 @@ def scores_sheet(run: ScoredRun, with_text: bool) -> Sheet[Row]:
     rows = [
         row for row in run.rows if with_text or not ((parent := source(row.measure).parent) and source(parent).parent)
     ]
-    return _rows_sheet("The whole score table", "Measure", rows)
+    return _rows_sheet("The whole score table", "Measure", rows, run.measure)
 
 
 def parts_sheet(run: ScoredRun) -> Sheet[Row]:
     rows = [run.headline_of(units)._replace(measure=name) for name, units in run.groups.items()]
-    return _rows_sheet("Each part of the corpus", "Part", rows)
+    return _rows_sheet("Each part of the corpus", "Part", rows, run.measure)
 
 
 def grid_sheet(grid: Grid) -> Sheet[str]:
@@ -75,11 +74,11 @@ def problems_sheet(problems: Sequence[Problem], with_text: bool) -> Sheet[Proble
     return Sheet("Problems", headings, ordered, caption)
 
 
-def _rows_sheet(title: str, first: str, rows: Sequence[Row]) -> Sheet[Row]:
+def _rows_sheet(title: str, first: str, rows: Sequence[Row], measure: Measure) -> Sheet[Row]:
     names = dict.fromkeys(name for row in rows for name in row.scores)
 
     def itself(row: Row) -> Row:
         return row
 
-    scores = map(partial(score_heading, itself), names)
+    scores = [score_heading(itself, name, measure) for name in names]
     return Sheet(title, [Heading(first, lambda row: row.measure), *count_headings(itself, rows), *scores], rows)

@@ -114,3 +114,14 @@ def test_two_runs_share_a_letter_exactly_when_they_do_not_differ(seed):
     letters = group_letters(range(14), differing)
     assert all(letters.values()) and letters[0][0] == "a"
     assert {frozenset((a, b)) for a, b in pairs if set(letters[a]).isdisjoint(letters[b])} == differing
+
+
+def test_many_extra_counts_give_the_same_numbers_as_a_sparse_matrix(monkeypatch):
+    def score(counts):
+        return {**precision_recall(counts), "err": ratio(counts.extra["0"] + 2 * counts.extra["1"], counts.key)}
+
+    by_run = [[each._replace(extra={str(each.run % 2): each.fp}) for each in noisy(seed, 30)] for seed in (1, 2)]
+    runs = counted_runs(*by_run, score=score, lead="err")
+    dense = rank(runs)
+    monkeypatch.setattr(resampling, "_DENSE_UP_TO", 0)
+    assert rank(runs) == dense

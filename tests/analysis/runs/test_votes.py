@@ -8,7 +8,7 @@ from offkey.analysis.runs.changes import changes, findings_of
 from offkey.analysis.runs.ensembles import ensemble, votes_needed
 from offkey.analysis.runs.key_errors import likely_key_errors
 from offkey.model import Counts, OffkeyError, Problem, Rules, Severity
-from tests.support.runs import OVERLAP, counted_runs, item, scored
+from tests.support.runs import EXACT, OVERLAP, counted_runs, item, scored
 
 
 def items(*starts):
@@ -43,7 +43,7 @@ def test_partial_credit_is_counted_in_points():
 
 @pytest.mark.parametrize(
     ("given", "name", "expected"),
-    [("any", "any of 3", [1, 2, 3, 4]), ("2", "at least 2 of 3", [1, 2]), (" ALL", "all of 3", [1])],
+    [("any", "any of 3", [1, 2, 3, 3, 4]), ("2", "at least 2 of 3", [1, 2]), (" ALL", "all of 3", [1])],
 )
 def test_a_run_has_one_vote_however_often_it_repeats_itself(given, name, expected):
     runs = scored(items(1), items(1, 2, 3, 3), items(1, 2), items(1, 4))
@@ -72,6 +72,19 @@ def test_rules_may_say_what_counts_as_the_same_claim():
         items(1), [item(1, label="A"), item(5, label="no")], [item(2, label="a"), item(5, label="no")], rules=Loose
     )
     assert starts(ensemble(runs, 2).side.annotations()) == [1]
+
+
+@pytest.mark.parametrize(("measure", "agreed", "came_and_went"), [(EXACT, [], 1), (OVERLAP, [5], 0)])
+def test_runs_agree_when_they_differ_only_in_what_the_measure_ignores(measure, agreed, came_and_went):
+    runs = scored(items(1), [item(5, label="A")], [item(5, label="B")], measure=measure)
+    assert starts(ensemble(runs, 2).side.annotations()) == agreed
+    found = changes(*findings_of(runs).values())
+    assert found.fp_gone.amount == found.fp_new.amount == came_and_went
+
+
+def test_an_ensemble_of_a_run_with_itself_scores_as_it_does():
+    (run,) = scored(items(1, 2), items(1, 1, 3, 3))
+    assert ensemble([run, run], 2).headline == run.headline
 
 
 def test_an_ensemble_of_an_incomplete_run_is_incomplete():

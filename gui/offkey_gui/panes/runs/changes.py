@@ -1,32 +1,32 @@
 """What was fixed and broken between any two runs."""
 
+from PySide6.QtWidgets import QAbstractItemView
+
 from offkey.analysis.runs.changes import TITLES, Change
 from offkey.analysis.runs.comparison import Comparison
 from offkey.analysis.runs.ranking import Pair
 from offkey.analysis.runs.tables import pairs_sheet
 from offkey.model import ScoredRun
-from offkey_gui.panes.runs.comparing import Comparing
+from offkey_gui.panes.runs.comparing import Comparing, Page
 from offkey_gui.panes.runs.sheet_table import SheetTable
 from offkey_gui.state import Shortlist
 from offkey_gui.state.filtering import EVERYTHING
 from offkey_gui.widgets.basic import Chooser, column, label, row
-from offkey_gui.widgets.on_show import RefreshedWhenShown
 
 
-class ChangesPage(RefreshedWhenShown):
+class ChangesPage(Page):
     def __init__(self, comparing: Comparing) -> None:
-        super().__init__()
-        self._comparing = comparing
+        super().__init__(comparing)
         self._window = window = comparing.window
         self._comparison: Comparison | None = None
         self._pair: tuple[ScoredRun, ...] = ()
         self._baseline = Chooser("From which run", lambda name: self.invalidate(), 14)
         self._caption = label(faint=True, scale=0.9, wrap=True)
         self.table: SheetTable[Pair] = SheetTable("Fixed and broken", window, self._follow)
+        self.table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
         bar = row(label("From", faint=True), self._baseline, None, self.table.export_button(), margins=(6, 3))
         self.setLayout(column(bar, self.table, row(self._caption, margins=(6, 3))))
         self.setFocusProxy(self.table)
-        comparing.changed.connect(self.invalidate)
         window.state.judged.connect(self._drop_second_run)
 
     def refresh(self) -> None:
@@ -43,7 +43,7 @@ class ChangesPage(RefreshedWhenShown):
             return comparison, pairs
 
         self.table.set_items(())
-        self._comparing.ask(work, lambda result: self._show(*result), "changes")
+        self.ask(work, lambda result: self._show(*result))
 
     def _show(self, comparison: Comparison, pairs: list[Pair]) -> None:
         self._comparison = comparison

@@ -1,6 +1,7 @@
 """The comparison that the pages show: the open runs under the measure on screen, and the user's ensembles."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from typing import NamedTuple, TypeVar
 
 from PySide6.QtCore import QObject, Signal
@@ -10,6 +11,7 @@ from offkey.analysis.runs.ensembles import ensemble, ensemble_name
 from offkey.analysis.runs.ranking import Test, statistics_of
 from offkey.model import Progress, ScoredRun
 from offkey.model.wording import listed
+from offkey_gui.widgets.on_show import RefreshedWhenShown
 from offkey_gui.window import Window
 
 Result = TypeVar("Result")
@@ -36,6 +38,7 @@ class Comparing(QObject):
         self.recipes: Sequence[Recipe] = ()
         self.statistic: str | None = None
         self._basis: object = None
+        self._shown: Recipe | None = None
         self._comparison: Comparison | None = None
         self._ensembles: dict[Recipe, ScoredRun] = {}
         window.state.judged.connect(self._follow_state)
@@ -60,7 +63,8 @@ class Comparing(QObject):
                     members = [run for run in runs if run.name in recipe.members]
                     ensembles[recipe] = ensemble(members, recipe.votes, progress, recipe.name(len(runs)))
             test = Test(statistic if statistic in statistics_of(runs[0]) else None)
-            comparison = known or Comparison(runs, [ensembles[recipe] for recipe in recipes], test)
+            # A copy, since another page may be working on the same one, and be cancelled.
+            comparison = copy(known) or Comparison(runs, [ensembles[recipe] for recipe in recipes], test)
             comparison.progress = progress
             return comparison, work(comparison)
 
@@ -76,6 +80,7 @@ class Comparing(QObject):
         evaluation, shown = self.window.state.evaluation, self.window.state.run
         basis = evaluation, shown and shown.measure.name
         if basis == self._basis:
+            self._shown = next((recipe for recipe, run in self._ensembles.items() if run is shown), None)
             return
         self._basis, self.runs, self._ensembles = basis, (), {}
         if evaluation and evaluation.key and shown:
@@ -83,7 +88,28 @@ class Comparing(QObject):
             self.runs = [run if run.measure.name == measure else run.but(measure=measure) for run in evaluation.runs]
         names = {run.name for run in self.runs}
         self.set_recipes([recipe for recipe in self.recipes if names.issuperset(recipe.members)])
+        if self._shown in self.recipes:
+            # The ensemble on screen is made afresh for other files or another measure.
+            index = len(self.runs) + self.recipes.index(self._shown)
+            self.ask(lambda comparison: comparison.runs[index], self.window.state.show_run, "ensemble")
 
     def _change(self) -> None:
         self._comparison = None
         self.changed.emit()
+
+
+class Page(RefreshedWhenShown):
+    """A page of the Runs pane. One whose work was cancelled starts again when it is next shown."""
+
+    def __init__(self, comparing: Comparing) -> None:
+        super().__init__()
+        self._comparing = comparing
+        comparing.changed.connect(self.invalidate)
+
+    def ask(self, work: Callable[[Comparison], Result], done: Callable[[Result], object]) -> None:
+        def show(result: Result) -> None:
+            self._is_stale = False
+            done(result)
+
+        self._is_stale = True
+        self._comparing.ask(work, show, type(self).__name__)

@@ -6,22 +6,20 @@ from offkey.analysis.runs.comparison import Comparison
 from offkey.analysis.runs.curves import Curve
 from offkey.analysis.runs.tables import curves_sheet
 from offkey.model import ScoredRun
-from offkey_gui.panes.runs.comparing import Comparing
+from offkey_gui.panes.runs.comparing import Comparing, Page
 from offkey_gui.panes.runs.sheet_table import SheetTable
 from offkey_gui.panes.runs.threshold import ThresholdBar
 from offkey_gui.panes.runs.trade_off import TradeOffPlot
 from offkey_gui.widgets.basic import ElidedLabel, column, row, tooltip
-from offkey_gui.widgets.on_show import RefreshedWhenShown
 from offkey_gui.widgets.plot_export import export_button
 
 _MOST_ROWS = 3
 
 
-class CurvesPage(RefreshedWhenShown):
+class CurvesPage(Page):
     def __init__(self, comparing: Comparing, threshold: ThresholdBar) -> None:
-        super().__init__()
+        super().__init__(comparing)
         window = comparing.window
-        self._comparing = comparing
         self._threshold = threshold
         self._hint = ElidedLabel()
         self._hint.setProperty("faint", True)
@@ -34,7 +32,6 @@ class CurvesPage(RefreshedWhenShown):
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self.setFocusProxy(self.table)
-        comparing.changed.connect(self.invalidate)
 
     def refresh(self) -> None:
         def work(comparison: Comparison) -> tuple[Sequence[ScoredRun], Mapping[ScoredRun, Curve]]:
@@ -45,7 +42,7 @@ class CurvesPage(RefreshedWhenShown):
 
         self.table.set_items(())
         self.chart.show_runs((), {})
-        self._comparing.ask(work, lambda result: self._show(*result), "curves")
+        self.ask(work, lambda result: self._show(*result))
 
     def _show(self, runs: Sequence[ScoredRun], curves: Mapping[ScoredRun, Curve]) -> None:
         self.chart.show_runs(runs, curves)

@@ -2,18 +2,16 @@
 
 from offkey.analysis.runs.key_errors import KeyErrors, Suspect
 from offkey.analysis.runs.tables import key_errors_sheet
-from offkey_gui.panes.runs.comparing import Comparing
+from offkey_gui.panes.runs.comparing import Comparing, Page
 from offkey_gui.panes.runs.sheet_table import SheetTable
 from offkey_gui.state import Shortlist
 from offkey_gui.state.filtering import EVERYTHING
 from offkey_gui.widgets.basic import button, column, label, row
-from offkey_gui.widgets.on_show import RefreshedWhenShown
 
 
-class KeyErrorsPage(RefreshedWhenShown):
+class KeyErrorsPage(Page):
     def __init__(self, comparing: Comparing) -> None:
-        super().__init__()
-        self._comparing = comparing
+        super().__init__(comparing)
         self._window = window = comparing.window
         self._errors: KeyErrors | None = None
         self._caption = label(faint=True, scale=0.9, wrap=True)
@@ -23,12 +21,11 @@ class KeyErrorsPage(RefreshedWhenShown):
         bar = row(start, self._count, None, self.table.export_button(), margins=(6, 3))
         self.setLayout(column(bar, self.table, row(self._caption, margins=(6, 3))))
         self.setFocusProxy(self.table)
-        comparing.changed.connect(self.invalidate)
 
     def refresh(self) -> None:
         self.table.empty_text = ""
         self.table.set_items(())
-        self._comparing.ask(lambda comparison: comparison.key_errors, self._show, "key errors")
+        self.ask(lambda comparison: comparison.key_errors, self._show)
 
     def _show(self, errors: KeyErrors) -> None:
         self._errors = errors

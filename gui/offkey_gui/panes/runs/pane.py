@@ -10,14 +10,12 @@ from offkey_gui.panes.runs.ranking import RankingPage
 from offkey_gui.panes.runs.threshold import ThresholdBar
 from offkey_gui.widgets.basic import column
 from offkey_gui.widgets.tabs import LazyTabs
-from offkey_gui.window import Window
 
 
 class RunsPane(QWidget):
-    def __init__(self, window: Window, threshold: ThresholdBar) -> None:
+    def __init__(self, comparing: Comparing, threshold: ThresholdBar) -> None:
         super().__init__()
-        state = window.state
-        comparing = Comparing(window)
+        state = comparing.window.state
 
         def has_several() -> bool:
             return bool(state.evaluation and len(state.evaluation.runs) > 1)

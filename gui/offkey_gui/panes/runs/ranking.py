@@ -8,13 +8,12 @@ from offkey.analysis.runs.tables import ranking_sheet
 from offkey.model import Outcome, ScoredRun
 from offkey.model.judgment import DIFFERENCES
 from offkey.model.measure import score_title
-from offkey_gui.panes.runs.comparing import Comparing
+from offkey_gui.panes.runs.comparing import Comparing, Page
 from offkey_gui.panes.runs.ensembles import EnsembleButton
 from offkey_gui.panes.runs.intervals import IntervalPlot
 from offkey_gui.panes.runs.sheet_table import SheetTable
 from offkey_gui.state.filtering import FALSE_ALARMS, HITS, MISSES
 from offkey_gui.widgets.basic import Chooser, column, label, row
-from offkey_gui.widgets.on_show import RefreshedWhenShown
 from offkey_gui.widgets.plot_export import export_button
 
 _BEHIND = {
@@ -27,11 +26,10 @@ _BEHIND = {
 }
 
 
-class RankingPage(RefreshedWhenShown):
+class RankingPage(Page):
     def __init__(self, comparing: Comparing) -> None:
-        super().__init__()
+        super().__init__(comparing)
         window = comparing.window
-        self._comparing = comparing
         self._state = window.state
         self._statistic = Chooser("Rank by", comparing.set_statistic, 6)
         self._method = label(faint=True, scale=0.9, wrap=True)
@@ -49,13 +47,12 @@ class RankingPage(RefreshedWhenShown):
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self.setFocusProxy(self.table)
-        comparing.changed.connect(self.invalidate)
         self._state.judged.connect(self._mark_current)
 
     def refresh(self) -> None:
         self.table.set_items(())
         self.chart.show_ranking(None)
-        self._comparing.ask(lambda comparison: comparison.ranking, self._show, "ranking")
+        self.ask(lambda comparison: comparison.ranking, self._show)
 
     def _show(self, ranking: Ranking) -> None:
         names = statistics_of(ranking.standings[0].run)

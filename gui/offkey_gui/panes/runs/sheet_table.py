@@ -31,6 +31,10 @@ class SheetTable(ItemTable[Item]):
         self._window = window
         self._follow = follow
         self._sheet: Sheet[Item] = Sheet(name, (), ())
+        self.export_menu = QMenu(self)
+        for kind in _KINDS:
+            self.export_menu.addAction(f"Copy as {kind}", partial(self._copy, kind))
+        self.export_menu.addAction("Save…", self._save)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.clicked.connect(self._follow_cell)
         self.activated.connect(self._follow_cell)
@@ -46,10 +50,7 @@ class SheetTable(ItemTable[Item]):
             self.setColumnWidth(index, min(max(map(width, texts)), width("0") * _WIDEST) + 16)
 
     def export_button(self) -> QPushButton:
-        menu = QMenu(self)
-        for kind in _KINDS:
-            menu.addAction(f"Copy as {kind}", partial(self._copy, kind))
-        menu.addAction("Save…", self._save)
+        menu = self.export_menu
         opener: QPushButton = button(
             "Export the table…", lambda: menu.popup(opener.mapToGlobal(opener.rect().bottomLeft())), "link"
         )

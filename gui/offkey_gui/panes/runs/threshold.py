@@ -33,6 +33,7 @@ class ThresholdBar(QWidget):
         self.curve: Curve | None = None
         self.index = 0
         self._is_wanted = False
+        self._paths: list[str] = []
         self._curves: dict[tuple[Side, str], Curve | None] = {}
         self._origins: WeakKeyDictionary[Side, _Origin] = WeakKeyDictionary()
         self._slider = QSlider(Qt.Orientation.Horizontal)
@@ -49,7 +50,7 @@ class ThresholdBar(QWidget):
         close = button("✕", self._dismiss, "link", "Keep every prediction, and hide this")
         close.setAccessibleName("Drop the threshold")
         self.setLayout(row(label("Threshold", faint=True), self._slider, self._reading, best, close, margins=(8, 2)))
-        self._state.opened.connect(self._curves.clear)
+        self._state.opened.connect(self._follow_reload)
         self._state.judged.connect(self._follow_state)
         self.hide()
 
@@ -83,8 +84,9 @@ class ThresholdBar(QWidget):
     def _run_at(self, curve: Curve, index: int) -> ScoredRun:
         if index == len(curve) - 1:
             return curve.run
-        threshold = float(curve.thresholds[index])
+        threshold, scored = curve.point(index)
         run = at_threshold(curve.run, threshold)
+        run.headline = scored
         self._origins[run.side] = _Origin(curve.run.side, threshold)
         return run
 
@@ -104,10 +106,24 @@ class ThresholdBar(QWidget):
         self._is_wanted = False
         self.hide()
 
+    def _follow_reload(self) -> None:
+        """The same files read again keep their threshold."""
+        evaluation, shown, curve = self._state.evaluation, self._state.run, self.curve
+        self._curves.clear()
+        if not (evaluation and shown and curve and evaluation.inputs.paths == self._paths):
+            return
+        for run in evaluation.runs:
+            if run.name == curve.run.name and self.index < len(curve) - 1:
+                threshold = float(curve.thresholds[self.index])
+                again = at_threshold(run.but(measure=shown.measure.name), threshold)
+                self._origins[again.side] = _Origin(run.side, threshold)
+                self._state.show_run(again)
+
     def _follow_state(self) -> None:
         evaluation, shown = self._state.evaluation, self._state.run
         if self._state.draft:
             return
+        self._paths = evaluation.inputs.paths if evaluation else []
         side, threshold = self._origins.get(shown.side, (shown.side, float("-inf"))) if shown else (None, 0.0)
         given = next((run for run in evaluation.runs if run.side is side), None) if evaluation else None
         if not (given and shown and (self._is_wanted or shown.side is not side)):

@@ -8,7 +8,7 @@ from offkey.analysis.runs.changes import Changes, Findings, changes, findings_of
 from offkey.analysis.runs.ensembles import ensemble, votes_needed
 from offkey.analysis.runs.key_errors import KeyErrors, likely_key_errors
 from offkey.analysis.runs.ranking import DEFAULT_TEST, Pair, Ranking, Test, rank
-from offkey.model import Progress, ScoredRun, no_progress
+from offkey.model import Evaluation, Progress, ScoredRun, no_progress
 
 if TYPE_CHECKING:
     from offkey.analysis.runs.curves import Curve
@@ -36,6 +36,11 @@ class Comparison:
     @cached_property
     def findings(self) -> dict[ScoredRun, Findings]:
         return findings_of(self.runs, self.progress)
+
+    def signature(self, evaluation: Evaluation) -> str:
+        """The evaluation's, with the measure that the runs are compared by, and how they were tested."""
+        first, chosen = (f"|measure:{runs[0].measure.name}|" for runs in (evaluation.runs, self.runs))
+        return f"{evaluation.signature.replace(first, chosen, 1)}|{self.ranking.signature}"
 
     def changes(self, pair: Pair) -> Changes:
         if pair not in self._changes:

@@ -9,7 +9,7 @@ from offkey.analysis.runs.comparison import Comparison
 from offkey.analysis.runs.key_errors import KeyErrors, Suspect
 from offkey.analysis.runs.ranking import CONFIDENCE, Pair, Ranking, Standing
 from offkey.files.sheets import Heading, Item, Sheet
-from offkey.model import Annotation, Judgment, Row, ScoredRun
+from offkey.model import Annotation, Judgment, Measure, Row, ScoredRun
 from offkey.model.measure import score_text, score_title
 from offkey.model.wording import amount
 from offkey.offsets.snippets import snippet
@@ -34,8 +34,12 @@ def count_headings(row_of: Callable[[Item], Row], items: Iterable[Item]) -> list
     return headings
 
 
-def score_heading(row_of: Callable[[Item], Row], name: str) -> Heading[Item]:
-    return Heading(score_title(name), lambda each: row_of(each).scores.get(name), partial(score_text, name))
+def score_heading(row_of: Callable[[Item], Row], name: str, measure: Measure) -> Heading[Item]:
+    return Heading(score_title(name), lambda each: row_of(each).scores.get(name), _figure(name, measure))
+
+
+def _figure(name: str, measure: Measure) -> Callable[[float], str]:
+    return partial(score_text, name, places=measure.places)
 
 
 def ranking_sheet(ranking: Ranking) -> Sheet[Standing]:
@@ -44,9 +48,9 @@ def ranking_sheet(ranking: Ranking) -> Sheet[Standing]:
 
     def interval(name: str) -> Heading[Standing]:
         title = f"{score_title(name)} {CONFIDENCE:.0%}"
-        return Heading(title, lambda each: each.intervals[name], partial(score_text, name), is_interval=True)
+        return Heading(title, lambda each: each.intervals[name], _figure(name, measure), is_interval=True)
 
-    standings = ranking.standings
+    standings, measure = ranking.standings, ranking.standings[0].run.measure
     names = list(standings[0].intervals)
     name: Heading[Standing] = Heading("Run", lambda each: each.run.name + " (incomplete)" * each.run.incomplete)
     placed: list[Heading[Standing]] = [
@@ -57,10 +61,9 @@ def ranking_sheet(ranking: Ranking) -> Sheet[Standing]:
     headings = [
         *(placed if ranking.pairs else [name]),
         *count_headings(headline, standings),
-        *(score_heading(headline, each) for each in names),
+        *(score_heading(headline, each, measure) for each in names),
         *map(interval, dict.fromkeys([ranking.statistic, *names])),
     ]
-    measure = standings[0].run.measure
     caption = f"{measure.title} ({measure.standing}). {ranking.method}"
     return Sheet("Ranking" if ranking.pairs else "Score", headings, standings, caption)
 
@@ -77,7 +80,7 @@ def pairs_sheet(comparison: Comparison) -> Sheet[Pair]:
         Heading(
             f"{score_title(statistic)} change",
             lambda pair: pair.b.headline.scores[statistic] - pair.a.headline.scores[statistic],
-            lambda change: ("−" if change < 0 else "+") + score_text(statistic, abs(change)),
+            lambda change: ("−" if change < 0 else "+") + _figure(statistic, comparison.runs[0].measure)(abs(change)),
         ),
         Heading("p", lambda pair: pair.p, p_text),
         Heading("Corrected p", lambda pair: pair.corrected, p_text),

@@ -55,7 +55,7 @@ def command(key: str, runs: tuple[str, ...], table: str | None, output_format: s
         for name, sheet in sheets.items():
             if sheet.items or table:
                 _print_sheet(sheet, name, None if table else _MOST_ROWS.get(name))
-        print_line(f"{evaluation.signature}|{ranking.signature}")
+        print_line(comparison.signature(evaluation))
     else:
         for line in FORMATS[output_format](sheets[names[0]]).split("\n")[:-1]:
             print("\t".join(map(harmless, line.split("\t"))))
@@ -76,7 +76,7 @@ def _record(evaluation: Evaluation, comparison: Comparison) -> Record:
     standings = {standing.run: standing for standing in ranking.standings}
     return {
         **scores_record(evaluation, [_run_record(standings[run], comparison) for run in comparison.runs]),
-        "signature": f"{evaluation.signature}|{ranking.signature}",
+        "signature": comparison.signature(evaluation),
         "statistic": ranking.statistic,
         "ranking": [run.name for run in standings],
         "pairs": [_pair_record(pair, comparison) for pair in ranking.pairs],

@@ -28,11 +28,11 @@ def command(key: str, runs: tuple[str, ...], output: str, no_text: bool, review:
 
     It has the scores, ranking, plots, error patterns, verdicts and highlighted documents.
     """
-    from offkey.report.page import report_html
+    from offkey.report.page import ENDINGS, report_html
     from offkey.review.opening import apply_review
 
     target, inputs = Path(output), inputs_from(key, runs, given)
-    if target.suffix.lower() not in (".html", ".htm"):
+    if target.suffix.lower() not in ENDINGS:
         raise OffkeyError("A report is a web page. End its name with .html, so that a browser opens it.", output)
     refuse_overwriting(target, [*inputs.paths, review])
     evaluation = load_with_progress(inputs)

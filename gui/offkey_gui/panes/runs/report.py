@@ -1,0 +1,23 @@
+"""Saving what is open as a report."""
+
+from offkey.analysis.runs.comparison import Comparison
+from offkey.files.output import refuse_overwriting, write_file
+from offkey.report.page import ENDINGS, report_html
+from offkey_gui.panes.runs.comparing import Comparing
+from offkey_gui.widgets.paths import ask_where_to_save
+
+
+def save_report(comparing: Comparing, with_text: bool) -> None:
+    """It has the measure on screen, the user's ensembles and the open review's verdicts."""
+    window = comparing.window
+    evaluation, adjudication = window.state.evaluation, window.adjudication()
+    chosen = ask_where_to_save(window, "Save a report", "report.html", "Web page (*.html)")
+    if not (evaluation and chosen):
+        return
+    target = chosen if chosen.suffix.lower() in ENDINGS else chosen.with_name(f"{chosen.name}.html")
+
+    def write(comparison: Comparison) -> None:
+        refuse_overwriting(target, evaluation.inputs.paths)
+        write_file(target, report_html(evaluation, comparison, adjudication, with_text=with_text))
+
+    comparing.ask(write, lambda _: window.say(f"Saved {target}."), "report")
