@@ -124,3 +124,11 @@ def test_the_exported_key_gives_the_what_if_score(tmp_path, offkey, kind, option
     (before,) = offkey("score", key, run, *options, "--review", review, "--format", "json").json["runs"]
     (after,) = offkey("score", out, run, *options, "--format", "json").json["runs"]
     assert before["headline"] != before["what_if"] == after["headline"]
+
+
+def test_each_file_of_a_folder_gets_its_own_changes(tmp_path):
+    key = save(tmp_path / "key", {"1.tsv": FORMATS["tsv"](KEY[:3]), "2.tsv": FORMATS["tsv"](KEY[3:])})
+    added = [Annotation(name, "X", (Span(0, 1),)) for name in ("a", "c")]
+    out = copy(evaluate(key, RUN), tmp_path / "out", lambda old: {old[3]: None}, added)
+    assert listed(evaluate(out / "1.tsv", RUN).key) == [("a", 0, 1, "X"), *KEY[:3]]
+    assert listed(evaluate(out / "2.tsv", RUN).key) == [KEY[4], ("c", 0, 1, "X")]

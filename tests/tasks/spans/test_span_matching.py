@@ -150,3 +150,8 @@ def test_the_command_takes_the_options(tmp_path, offkey):
     )
     assert result.json["runs"][0]["headline"]["f1"] == 1
     assert "match:overlap|label:PER" in result.json["signature"]
+
+
+def test_spans_that_touch_do_not_overlap_but_any_piece_may(tmp_path):
+    key = save(tmp_path / "gold", {"a.ann": "T1\tX 0 2;8 10\tx\nT2\tX 20 22;28 30\tx\n"})
+    assert rows(evaluate(key, [("a", 2, 8, "X"), ("a", 29, 40, "X")]))["overlap"] == (1, 1, 1)

@@ -3,15 +3,17 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from sys import intern
 
 from offkey.files.line_editor import LineEditor
 from offkey.files.source import SourceFile
 from offkey.files.text import split_lines
 from offkey.files.texts import document_from
-from offkey.model import Annotation, Document, OffkeyError, Progress
+from offkey.model import Annotation, Document, OffkeyError, Progress, Span
 from offkey.tasks.spans.changes import Changes, new_ids, on_one_line
 from offkey.tasks.spans.content import Content, brief
 
+_USUAL_LINE = re.compile(r"(T\d+)\t(\S+) (\d{1,9}) (\d{1,9})\t(.*)")
 # Editors turn tabs into spaces, so the text starts after whatever follows the last offset.
 _PIECE = r"[^\s;]+[^\S\t]+[^\s;]+"
 _SPAN_LINE = re.compile(rf"(T\S*)\s+(\S+)\s+({_PIECE}(?: ?; ?{_PIECE})*) ?(?:\s(.*))?", re.DOTALL)
@@ -40,6 +42,9 @@ def read_brat(content: Content, files: Sequence[SourceFile], progress: Progress)
 
 
 def _annotation(content: Content, line: str, document: str, file: str, number: int) -> Annotation | None:
+    if match := _USUAL_LINE.fullmatch(line):
+        span = Span(int(match[3]), int(match[4]))
+        return Annotation(document, intern(match[2]), (span,), (), match[1], file, number, None, match[5] or None)
     if match := re.match(r"T\S*\d", line) and _SPAN_LINE.fullmatch(line):
         pieces = [piece.split() for piece in match[3].split(";")]
         spans = [content.span(piece[0], piece[1], file, number, document) for piece in pieces]

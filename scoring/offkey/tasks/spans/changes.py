@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from itertools import count
 from typing import NamedTuple
 
@@ -15,16 +16,19 @@ from offkey.tasks.spans.content import Content
 class Changes(NamedTuple):
     """Old and new annotations alike have their offsets, labels and document names as the files spell them."""
 
-    replaced: Mapping[Annotation, Annotation | None]
-    added: Sequence[Annotation]
+    replaced: dict[Annotation, Annotation | None]
+    added: list[Annotation]
 
-    def within(self, file: SourceFile, content: Content, is_default: bool) -> Changes:
-        """One file's share. The default file takes the documents that none has."""
-        homeless = (file.label if is_default else "", None)
-        return Changes(
-            {old: new for old, new in self.replaced.items() if old.file == file.label},
-            [new for new in self.added if content.places.get(new.document, homeless)[0] == file.label],
-        )
+    def by_file(self, content: Content) -> dict[SourceFile, Changes]:
+        """Each changed file's share. The last file takes the documents that none has."""
+        files = {file.label: file for file in content.checksums}
+        homeless = (next(reversed(files)), None)
+        shares: defaultdict[str, Changes] = defaultdict(lambda: Changes({}, []))
+        for old, new in self.replaced.items():
+            shares[old.file].replaced[old] = new
+        for new in self.added:
+            shares[content.places.get(new.document, homeless)[0]].added.append(new)
+        return {files[label]: share for label, share in shares.items()}
 
 
 def only_span(annotation: Annotation, holder: str) -> Span:

@@ -57,9 +57,7 @@ def _annotation(content: Content, cells: list[str], labels: set[str], file: str,
 
 
 def write_pubtator(content: Content, changes: Changes, documents: Mapping[str, Document]) -> dict[SourceFile, bytes]:
-    files = list(content.checksums)
-    shares = {file: changes.within(file, content, is_default=file is files[-1]) for file in files}
-    return {file: _written(file, own, documents) for file, own in shares.items() if own.replaced or own.added}
+    return {file: _written(file, own, documents) for file, own in changes.by_file(content).items()}
 
 
 def _written(file: SourceFile, changes: Changes, documents: Mapping[str, Document]) -> bytes:

@@ -81,5 +81,5 @@ def _treat_unopened_entities(content: Content, is_strict: bool) -> None:
     sentence, chunk = unopened[0]
     message = f"An I- tag opens {counted(len(unopened), 'entity')}, first here. {effect}."
     content.note(message, sentence.file, sentence.line + chunk.first * (content.source.path is not None))
-    for sentence, chunk in unopened if is_strict else ():
-        sentence.chunks.remove(chunk)
+    for sentence in sentences if is_strict else ():
+        sentence.chunks[:] = [chunk for chunk in sentence.chunks if chunk.is_opened]

@@ -154,13 +154,8 @@ def _checked_span(
 
 
 def write_tables(content: Content, changes: Changes) -> dict[SourceFile, bytes]:
-    files = list(content.checksums)
-    written = {}
-    for file in files:
-        own = changes.within(file, content, is_default=file is files[-1])
-        if own.replaced or own.added:
-            written[file] = _written(_table(file), content.columns[file.label], own)
-    return written
+    shares = changes.by_file(content)
+    return {file: _written(_table(file), content.columns[file.label], own) for file, own in shares.items()}
 
 
 def _written(table: Table, layout: Layout, changes: Changes) -> bytes:

@@ -57,9 +57,10 @@ class RebuiltText:
             if ours.words != theirs.words and theirs.words.strip("_ "):
                 reworded.append(theirs)
             tokens = ours.words.split(" ") if theirs.chunks else []
+            begin, passed = start, 0
             for first, stop, label, _ in theirs.chunks:
                 words = " ".join(tokens[first:stop])
-                begin = start + first + sum(map(len, tokens[:first]))
+                begin, passed = begin + first - passed + len("".join(tokens[passed:first])), first
                 spans = (Span(begin, begin + len(words)),)
                 line = theirs.line + first * (content.source.path is not None)
                 units[unit].append(Annotation(document, label, spans, (), "", theirs.file, line, None, words))
