@@ -1,6 +1,7 @@
 """DET curves on probit axes, and histograms of the scores."""
 
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from statistics import NormalDist
 from typing import Any
 
@@ -14,17 +15,17 @@ from offkey.model.detection import DetCurve, Trial
 from offkey_gui.theme import Theme, tinted
 from offkey_gui.widgets.plots import Plot, escaped
 
-_PERCENTS = (0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 40, 60, 80, 95)
+_PERCENTS = (0.1, 0.5, 1, 2, 5, 10, 20, 40, 60, 80, 95)
 _LEAST_RATE = 0.0005
-"""A rate of 0 is infinitely far on a probit axis, so it is drawn at the edge."""
+"""A rate of 0 is infinitely far on a probit axis, so a point is drawn at the edge, and a curve leaves the frame."""
 _STYLES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine, Qt.PenStyle.DashDotLine)
 _MOST_POINTS = 3_000
 _BINS = 40
 
 
-def probit(rates: ArrayLike) -> NDArray[np.float64]:
+def probit(rates: ArrayLike, least: float = _LEAST_RATE) -> NDArray[np.float64]:
     inverse = NormalDist().inv_cdf
-    return np.array([inverse(rate) for rate in np.clip(np.asarray(rates), _LEAST_RATE, 1 - _LEAST_RATE)])
+    return np.array([inverse(rate) for rate in np.clip(np.asarray(rates), least, 1 - least)])
 
 
 class DetPlot(Plot):
@@ -32,7 +33,9 @@ class DetPlot(Plot):
         super().__init__("DET curves", theme)
         self.curves: Mapping[str, DetCurve] = {}
         self._current = ""
-        self._legend = self.plot.addLegend(offset=(-2, 2), verSpacing=-6)
+        self._legend = self.plot.addLegend(
+            offset=(-1, 1), verSpacing=-8, labelTextSize=f"{self.font().pointSize() - 1}pt"
+        )
         self.plot.setMouseEnabled(False, False)
         self.plot.showGrid(True, True, 0.35)
         ticks = [(float(probit([percent / 100])[0]), f"{percent:g}") for percent in _PERCENTS]
@@ -48,21 +51,21 @@ class DetPlot(Plot):
         hues = (colours.accent, colours.fp, colours.tp, colours.fn, colours.faint)
         self.plot.clear()
         self._legend.setLabelTextColor(colours.text)
-        self._legend.setBrush(tinted(colours.paper, 0.85))
+        ending = next(iter(endings)) if len(endings := {Path(name).suffix for name in self.curves}) == 1 else ""
         for index, (name, curve) in enumerate(self.curves.items()):
             hue = hues[index % len(hues)]
             pen = pg.mkPen(hue, width=2.4 if name == self._current else 1.4, style=_STYLES[index % len(_STYLES)])
             shown = _outline(curve)
-            short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 130)
+            short = self.fontMetrics().elidedText(name.removesuffix(ending), Qt.TextElideMode.ElideMiddle, 130)
             title = escaped(f"{short}  ● {curve.actual.cost:.4f}  ◇ {curve.best.cost:.4f}")
-            self.plot.plot(probit(curve.false_alarms[shown]), probit(curve.misses[shown]), pen=pen, name=title)
+            self.plot.plot(*(probit(rates[shown], 1e-9) for rates in curve[:2]), pen=pen, name=title)
             for point, symbol, fill in ((curve.best, "d", colours.paper), (curve.actual, "o", hue)):
                 place = probit([point.false_alarms]), probit([point.misses])
                 size = 13 if symbol == "d" else 8
                 mark = pg.ScatterPlotItem(*place, symbol=symbol, size=size, brush=fill, pen=pg.mkPen(hue, width=1.5))
                 mark.setZValue(1)
                 self.plot.addItem(mark)
-        worst = max([0.4, *(rate for curve in self.curves.values() for rate in (*curve.actual, *curve.best))])
+        worst = max([0.6, *(rate for curve in self.curves.values() for rate in (*curve.actual, *curve.best))])
         low, high = probit([_LEAST_RATE, worst]) + np.array([-0.06, 0.4])
         self.plot.setRange(xRange=(low, high), yRange=(low, high), padding=0)
         self.plot.setTitle(

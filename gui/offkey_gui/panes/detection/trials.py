@@ -1,12 +1,13 @@
 """One segment's score for each language, where other campaigns have their text."""
 
+from collections.abc import Sequence
 from math import inf
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
-from offkey.model import Outcome
+from offkey.model import Outcome, ScoredRun
 from offkey.model.detection import Detecting, Trial
 from offkey_gui.theme import GLYPHS, LINES, Theme, tinted
 from offkey_gui.widgets.basic import ElidedLabel, column, row
@@ -51,37 +52,58 @@ class TrialsPane(RefreshedWhenShown):
         self.table.verticalHeader().setMinimumSectionSize(1)
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
 
+        self._beside: dict[str, Trial] = {}
+
         def colour(trial: Trial) -> str:
             colours, outcome = window.theme.colours, trial.judgment.outcome
             return colours.faint if outcome is Outcome.TN else colours.of(outcome)
 
-        self.table.set_columns(
-            [
-                Column("Target", lambda trial: trial.target + "  (key)" * (trial.target == trial.truth), 18),
-                Column("Decision", lambda trial: "FT"[trial.accepted], 8),
-                Column("Outcome", _outcome_text, 18, colour=colour),
-                Column("Score", lambda trial: "none" if trial.score is None else f"{trial.score:.4g}", 8, True, _score),
-                Column("", lambda trial: "", sort_key=_score),
-            ]
+        self._columns: list[Column[Trial]] = [
+            Column("Target", lambda trial: trial.target + "  (key)" * (trial.target == trial.truth), 16),
+            Column("Decision", lambda trial: "FT"[trial.accepted], 8),
+            Column("Outcome", _outcome_text, 16, colour=colour),
+            Column("Score", _score_text, 8, True, _score),
+            Column("", lambda trial: "", sort_key=_score),
+        ]
+        self._beside_column: Column[Trial] = Column(
+            "",
+            lambda trial: _brief(self._beside[trial.target]),
+            18,
+            colour=lambda trial: colour(self._beside[trial.target]),
         )
         self.table.setItemDelegateForColumn(4, _Bars(self.table, window.theme))
         self.setLayout(column(row(self._heading, margins=(8, 4)), self.table))
         self.setFocusProxy(self.table)
         state.moved.connect(self.invalidate)
+        state.judged.connect(self.invalidate)
 
     def refresh(self) -> None:
         run, place = self._state.run, self._state.place
         unit = place.judgment.unit if place.judgment else place.shelf
-        trials = (
-            run.rules.trials(run, unit) if run and isinstance(run.rules, Detecting) and unit in run.key.units else ()
-        )
+        trials, other = _trials(run, unit), self._state.beside
+        self._beside = {trial.target: trial for trial in _trials(other, unit)} if trials else {}
+        columns = self._columns + ([self._beside_column._replace(title=other.name)] if other and self._beside else [])
         ranked = sorted(trials, key=_score, reverse=True)
-        if set(ranked) != set(self.table.items):
+        if columns != self.table.item_model.columns:
+            self.table.set_columns(columns)
+        if set(ranked) != set(self.table.items) or self._beside:
             self.table.set_items(ranked)
         facts = [f"{name} {value}" for name, value in run.key.units[unit][0].fields if value] if run and trials else []
         self._heading.setText("   ·   ".join([f"Segment {unit}", *facts]) if trials else "")
         judgments = [trial.judgment for trial in self.table.items]
         self.table.set_current(judgments.index(place.judgment) if place.judgment in judgments else None)
+
+
+def _trials(run: ScoredRun | None, unit: str) -> Sequence[Trial]:
+    return run.rules.trials(run, unit) if run and isinstance(run.rules, Detecting) and unit in run.key.units else ()
+
+
+def _score_text(trial: Trial) -> str:
+    return "none" if trial.score is None else f"{trial.score:.4g}"
+
+
+def _brief(trial: Trial) -> str:
+    return f"{GLYPHS[trial.judgment.outcome]} {trial.judgment.outcome}  {_score_text(trial)}"
 
 
 def _score(trial: Trial) -> float:

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from offkey.files.output import records_as_tsv, refuse_overwriting, staged
 from offkey.files.source import SourceFile
@@ -36,7 +37,8 @@ def fuse(request: Request, folder: Path) -> Fusion:
     truths = {name: CLASSES.index(class_of(segment.language, GENERAL)) for name, segment in segments.items()}
     conditions, warnings = _conditions(bundles[0], truths)
     try:
-        with np.errstate(over="raise", invalid="raise"):
+        # The matrices are small, so BLAS's threads only wait for each other: on a busy machine, for most of the time.
+        with threadpool_limits(1), np.errstate(over="raise", invalid="raise"):
             result = run_jackknife(bundles, truths, conditions, request.progress)
             contents = {f"{kind}.submit": _submit_text(result, kind, bundles[0]) for kind in SUBMITTED}
     except FloatingPointError:

@@ -93,17 +93,16 @@ def run_jackknife(
 
 def detection_costs(llrs: Matrix, accepted: np.ndarray, classes: Classes) -> dict[str, float]:
     """Cllr-avg and Cavg, with a row of scores and of decisions for each target."""
-    present = [int(each) for each in np.unique(classes)]
-    targets = [each for each in present if each < len(LANGUAGES)]
+    is_target = np.arange(len(LANGUAGES))[:, None] == classes
+    is_scored = is_target.any(axis=1, keepdims=True)
+    against = np.where(is_target, -llrs, llrs)
+    bits = (np.maximum(against, 0) + np.log1p(np.exp(-np.minimum(np.abs(against), 200)))) / np.log(2)
     extra = {}
-    for truth in present:
-        for is_target in (True, False):
-            rows = np.array([each for each in targets if (each == truth) == is_target], np.intp)
-            cells = np.ix_(rows, np.flatnonzero(classes == truth))
-            named = cost.names(CLASSES[truth], is_target)
-            extra[named.trials] = float(llrs[cells].size)
-            extra[named.errors] = float((accepted[cells] != is_target).sum())
-            extra[named.bits] = float(np.logaddexp(0, -llrs[cells] if is_target else llrs[cells]).sum() / np.log(2))
+    for kind, cells in ((True, is_target), (False, ~is_target & is_scored)):
+        amounts = (cells, cells & (accepted != is_target), cells * bits)
+        sums = np.array([np.bincount(classes, each.sum(axis=0)) for each in amounts])
+        for truth, column in zip(CLASSES, sums.T.tolist(), strict=False):
+            extra.update(zip(cost.names(truth, kind), column, strict=True))
     scores = cost.score(LANGUAGES, Counts(extra=extra))
     return {name: scores[name] for name in ("cllr_avg", "cavg")}
 

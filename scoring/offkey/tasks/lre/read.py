@@ -2,10 +2,10 @@
 
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import chain, dropwhile, islice
+from itertools import chain, dropwhile, islice, product
 from statistics import mode
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ _HEADER_WORD = re.compile("^(lang(uage)?|label|class|truth|target)")
 _LANGUAGE = re.compile(r"[^\W\d][\w.'-]*")
 _CONDITIONS = {f"{name}{ending}": name for name in CONDITIONS for ending in ("-set", "_set")}
 _DECISIONS = {"t": True, "f": False, "true": True, "false": False}
+_SOUND = {each for test, targets in TARGETS.items() for each in product([test], targets, _CONDITIONS, _DECISIONS)}
 
 Line = tuple[int, list[str]]
 """Its number and its fields."""
@@ -77,7 +78,7 @@ def numbered_fields(text: str) -> Iterator[Line]:
             fields = [cell.strip() for cell in line.split(";" if ";" in line else ",")]
             while fields and not fields[-1]:
                 fields.pop()
-        if fields and not fields[0].startswith("#"):
+        if fields and fields[0][:1] != "#":
             yield number, fields
 
 
@@ -147,30 +148,32 @@ def _key_fault(fields: list[str]) -> str:
 
 def read_submit(file: SourceFile) -> tuple[dict[tuple[str, str], Answers], list[Problem]]:
     """The answers under each test and condition."""
-    parts: dict[tuple[str, str], Answers] = {}
+    parts: defaultdict[tuple[str, str], Answers] = defaultdict(lambda: defaultdict(dict))
     faults = Faults()
     for line, fields in below_headings(numbered_fields(file.text().lower()), _is_submit_heading):
         score = number_in(fields[-1])
-        if fault := _submit_fault(fields, score):
-            faults.add(fault, file.label, line)
+        is_sound = len(fields) == 6 and (fields[0], fields[1], fields[2], fields[4]) in _SOUND and math.isfinite(score)
+        if not is_sound:
+            faults.add(_submit_fault(fields), file.label, line)
             continue
         test, target, condition, segment, decision, _ = fields
-        answers = parts.setdefault((test, _CONDITIONS[condition]), {}).setdefault(segment, {})
-        if earlier := answers.get(target):
-            message = f"The {target} trial of segment {segment} is repeated from line {earlier.line}, which counts."
+        answers = parts[test, _CONDITIONS[condition]][segment]
+        if target in answers:
+            earlier = answers[target].line
+            message = f"The {target} trial of segment {segment} is repeated from line {earlier}, which counts."
             faults.add(message, file.label, line, segment)
         else:
             answers[target] = Answer(_DECISIONS[decision], score, line)
     if not parts:
         raise faults.nothing_read(file.label, "The submit file has no trials.")
-    return parts, faults.problems
+    return {part: dict(answers) for part, answers in parts.items()}, faults.problems
 
 
 def _is_submit_heading(fields: list[str]) -> bool:
     return fields[0] not in TARGETS and not any(field in _CONDITIONS for field in fields[2:3])
 
 
-def _submit_fault(fields: list[str], score: float) -> str:
+def _submit_fault(fields: list[str]) -> str:
     if len(fields) != 6:
         return (
             f"The line has {counted(len(fields), 'field')}. "
@@ -185,6 +188,4 @@ def _submit_fault(fields: list[str], score: float) -> str:
         return f"The condition “{condition}” is neither closed-set nor open-set."
     if decision not in _DECISIONS:
         return f"The decision “{decision}” is neither T nor F."
-    if not math.isfinite(score):
-        return f"The score “{written}” is not a finite number."
-    return ""
+    return f"The score “{written.replace('nan', 'NaN')}” is not a finite number."

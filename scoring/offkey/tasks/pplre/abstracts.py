@@ -10,11 +10,13 @@ from offkey.tasks.pplre.names import TOKEN, Tokens
 class Abstract:
     def __init__(self, sentences: Mapping[int, str]) -> None:
         self._sentences: dict[int, Span] = {}
-        start = 0
+        lines, end = [], -1
         for number in sorted(sentences):
-            self._sentences[number] = Span(start, start + len(sentences[number]))
-            start += len(sentences[number]) + 1
-        self.text = "\n".join(sentences[number] for number in self._sentences)
+            # The numbers are shown, since matching turns on them.
+            lines.append(f"[{number}] {sentences[number]}")
+            end += len(lines[-1]) + 1
+            self._sentences[number] = Span(end - len(sentences[number]), end)
+        self.text = "\n".join(lines)
 
     @cached_property
     def _words(self) -> Mapping[int, Sequence[tuple[str, int, int]]]:

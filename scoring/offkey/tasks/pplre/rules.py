@@ -1,5 +1,6 @@
 """The four methods, as measures."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import partial
 
@@ -20,6 +21,7 @@ from offkey.model import (
     ratio,
     total,
 )
+from offkey.model.wording import listed
 from offkey.tasks.pplre.amend import PplreAmending
 from offkey.tasks.pplre.judge import ELSEWHERE, METHODS, SENTENCE, cell, holds, judge, resemblances
 from offkey.tasks.pplre.names import tokens
@@ -31,6 +33,10 @@ _MOST_MENTIONS = 5
 def score(counts: Counts) -> Scores:
     right = counts.tp + counts.extra.get("TN", 0)
     return {**precision_recall(counts), "accuracy": ratio(right, right + counts.fp + counts.fn)}
+
+
+def _named(methods: Sequence[str]) -> str:
+    return f"{'methods' if methods[1:] else 'method'} {listed(methods)}"
 
 
 def _measure(number: int) -> Measure:
@@ -64,13 +70,17 @@ class PplreRules(Rules):
         """The outcome under every method, and what the other side has that is like it."""
         key, predictions = run.annotations(judgment.unit)
         first = judgment.first
+        methods: defaultdict[str, list[str]] = defaultdict(list)
+        for number, method in enumerate(METHODS):
+            for each in judge(method, judgment.unit, key, predictions):
+                if first in (*each.key, *each.run) and str(number) not in methods[each.code or each.outcome]:
+                    methods[each.code or each.outcome].append(str(number))
         outcomes = [
-            f"{number}: {each.code or each.outcome}"
-            for number, method in enumerate(METHODS)
-            for each in [next(e for e in judge(method, judgment.unit, key, predictions) if first in e.key + e.run)]
+            f"{outcome} under {'every method' if len(methods) == 1 else _named(numbers)}"
+            for outcome, numbers in methods.items()
         ]
         others = [each for each in resemblances(key, predictions)[first] if each not in judgment.run][:_MOST_MENTIONS]
-        paragraphs: list[Phrase] = [(f"By method, its outcome is {', '.join(outcomes)}.",)]
+        paragraphs: list[Phrase] = [(f"It is {'; '.join(outcomes)}.",)]
         for other in others:
             opening = "The run has " if judgment.key else "The key has " if holds(other) else "The key denies "
             names = " – ".join(cell(other, name).strip('"“” ') for name in ARGUMENTS[other.label])

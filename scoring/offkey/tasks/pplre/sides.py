@@ -8,9 +8,9 @@ from offkey.model import Annotation, Document, Field, OffkeyError, Options, Prob
 from offkey.tasks.pplre.abstracts import Abstract, outermost
 from offkey.tasks.pplre.amend import KeyLayout
 from offkey.tasks.pplre.judge import ELSEWHERE, HOLDS, SENTENCE
-from offkey.tasks.pplre.names import alternatives, tokens
+from offkey.tasks.pplre.names import Tokens, alternatives, tokens
 from offkey.tasks.pplre.predictions import Halves, halves_of, relation_named, scored_predictions
-from offkey.tasks.pplre.read import ARGUMENTS, PROTEIN, Example, Prediction, read_examples, read_sentences
+from offkey.tasks.pplre.read import ARGUMENTS, ORGANISM, PROTEIN, Example, Prediction, read_examples, read_sentences
 from offkey.tasks.pplre.rules import PplreRules
 from offkey.tasks.task import Reading, Request
 
@@ -103,11 +103,17 @@ def _read_key(
 
 def _curated(example: Example, relation: str, abstract: Abstract, file: str) -> Annotation:
     numbers = [int(number) for number in example.passage.split(",")]
-    names = [example.names[name] for name in ARGUMENTS[relation]]
-    spans = outermost(span for name in names for span in abstract.find(alternatives(name), numbers))
+    names = ARGUMENTS[relation]
+    spans = outermost(span for name in names for span in abstract.find(_spellings(example, name), numbers))
     fields = (*example.names.items(), (SENTENCE, example.passage), (HOLDS, "yes" if example.holds else "no"))
-    said = None if spans else " – ".join(names)
+    said = None if spans else " – ".join(example.names[name] for name in names)
     return Annotation(example.psid, relation, spans, fields, example.id, file, example.line, text=said)
+
+
+def _spellings(example: Example, argument: str) -> list[Tokens]:
+    """After its first mention, a text shortens the genus."""
+    names = alternatives(example.names[argument])
+    return [*names, *((name[0][0], *name[1:]) for name in names if argument == ORGANISM and name[1:])]
 
 
 def _predicted(prediction: Prediction, relation: str, abstracts: Mapping[str, Abstract]) -> Annotation:
