@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from offkey.files.source import Source
 from offkey.model import Document, Edits, Option, Side
-from offkey.tasks.lre.languages import CONDITIONS, GENERAL, TARGETS
+from offkey.tasks.lre.languages import CONDITIONS, DURATIONS, GENERAL, TARGETS
 from offkey.tasks.task import Reading, Request, Task, best_of
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ class Lre(Task):
     options = (
         Option("test", "choice", "The language or dialect test.", GENERAL, tuple(TARGETS)),
         Option("condition", "choice", "Whether out-of-set segments are scored (open) or not.", "closed", CONDITIONS),
-        Option("duration", "choice", "Score only segments of this many seconds.", "all", ("all", "3", "10", "30")),
+        Option("duration", "choice", "Score only segments of this many seconds.", "all", ("all", *DURATIONS)),
     )
 
     def recognise(self, source: Source) -> float:

@@ -29,6 +29,8 @@ def fuse(request: Request, folder: Path) -> Fusion:
         raise OffkeyError("Bundles hold no labels, so give the development key.")
     for name in FILES:
         refuse_overwriting(folder / name, [source.path for source in request.sources])
+        if (folder / name).is_dir():
+            raise OffkeyError("A folder has this result's name. Move it, or choose another place.", str(folder / name))
     segments, problems = read_key(request.key.only_file())
     bundles = read_bundles(request.runs, segments, request.progress)
     problems += [problem for bundle in bundles for problem in bundle.problems]

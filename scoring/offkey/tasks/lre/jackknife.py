@@ -97,7 +97,7 @@ def detection_costs(llrs: Matrix, accepted: np.ndarray, classes: Classes) -> dic
     is_scored = is_target.any(axis=1, keepdims=True)
     against = np.where(is_target, -llrs, llrs)
     bits = (np.maximum(against, 0) + np.log1p(np.exp(-np.minimum(np.abs(against), 200)))) / np.log(2)
-    extra = {}
+    extra: dict[str, float] = {}
     for kind, cells in ((True, is_target), (False, ~is_target & is_scored)):
         amounts = (cells, cells & (accepted != is_target), cells * bits)
         sums = np.array([np.bincount(classes, each.sum(axis=0)) for each in amounts])

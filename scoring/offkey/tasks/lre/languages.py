@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 GENERAL = "general_lr"
 CONDITIONS = ("closed", "open")
+DURATIONS = ("3", "10", "30")
 OUT_OF_SET = "out-of-set"
 
 TARGETS: Mapping[str, tuple[str, ...]] = {

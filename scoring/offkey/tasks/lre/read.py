@@ -3,21 +3,24 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from difflib import get_close_matches
 from functools import partial
 from itertools import chain, dropwhile, islice, product
 from statistics import mode
 from typing import NamedTuple
+from unicodedata import normalize
 
 from offkey.files.source import SourceFile
 from offkey.files.table import decimal_number
 from offkey.files.text import split_lines
 from offkey.model import OffkeyError, Problem, Severity
 from offkey.model.wording import counted, listed
-from offkey.tasks.lre.languages import CONDITIONS, GENERAL, OUT_OF_SET, TARGETS, class_of
+from offkey.tasks.lre.languages import CONDITIONS, DURATIONS, GENERAL, OUT_OF_SET, TARGETS, class_of, language_of
 
 _MOST_ERRORS = 20
 _MOST_HEADINGS = 5
+_MOST_LANGUAGES = 200
 _HEADER_WORD = re.compile("^(lang(uage)?|label|class|truth|target)")
 _LANGUAGE = re.compile(r"[^\W\d][\w.'-]*")
 _CONDITIONS = {f"{name}{ending}": name for name in CONDITIONS for ending in ("-set", "_set")}
@@ -115,16 +118,27 @@ def read_key(file: SourceFile) -> tuple[dict[str, Segment], list[Problem]]:
             faults.add(message, file.label, line, fields[0])
         else:
             duration = _duration(fields)
-            segments[fields[0]] = Segment(fields[1], duration and f"{number_in(duration):g}", line)
+            segments[fields[0]] = Segment(normalize("NFKC", fields[1]), duration and f"{number_in(duration):g}", line)
     if not segments:
         raise faults.nothing_read(file.label, "The key has no segments.")
-    return segments, [*notes, *faults.problems]
+    return segments, [*notes, *faults.problems, *_near_targets(segments, file.label)]
 
 
 def _is_key_heading(usual_width: int, fields: list[str]) -> bool:
-    if any(class_of(field, GENERAL) != OUT_OF_SET for field in fields[1:2]):
+    if fields[-1] in DURATIONS or any(class_of(field, GENERAL) != OUT_OF_SET for field in fields[1:2]):
         return False
     return len(fields) != usual_width or bool(_key_fault(fields) or _HEADER_WORD.search(fields[1]))
+
+
+def _near_targets(segments: Mapping[str, Segment], file: str) -> Iterator[Problem]:
+    """Whatever is not a target is out of set, so a slip would otherwise pass without a word."""
+    first_lines = {segment.language: segment.line for segment in reversed(segments.values())}
+    outside = [language for language in first_lines if class_of(language, GENERAL) == OUT_OF_SET]
+    for language in sorted(outside, key=first_lines.__getitem__)[:_MOST_LANGUAGES]:
+        dialects = [language_of(language, test) for test, targets in TARGETS.items() if language in targets]
+        for meant in dialects or get_close_matches(language.partition(".")[0], TARGETS[GENERAL], 1, 0.8):
+            message = f"“{language}” is out of set in the general test. Should it be {meant}?"
+            yield Problem(Severity.WARNING, message, file, first_lines[language])
 
 
 def _duration(fields: list[str]) -> str:
@@ -139,7 +153,7 @@ def _key_fault(fields: list[str]) -> str:
             f"The line has {counted(len(fields), 'field')}. A key has the segment, its language and perhaps its "
             "duration, which is the third field of three or the sixth of six."
         )
-    if not _LANGUAGE.fullmatch(fields[1]):
+    if not _LANGUAGE.fullmatch(normalize("NFC", fields[1])):
         return f"“{fields[1]}” is not a language, such as thai or chinese.wu."
     if (duration := _duration(fields)) and not math.isfinite(number_in(duration)):
         return f"The duration “{duration}” is not a number."

@@ -59,8 +59,9 @@ def _read_at_once(file: SourceFile, text: str) -> Wide | None:
 
 
 def _is_heading(fields: list[str]) -> bool:
-    """A row of scores is mostly numbers, even if those are NaN."""
-    return 2 * sum(field == "nan" or not math.isnan(number_in(field)) for field in fields) < len(fields)
+    """Words, or a few words and whole numbers. Anything that might be a damaged row is left to be reported."""
+    numbers = [field for field in fields if field == "nan" or not math.isnan(number_in(field))]
+    return len(fields) > 1 and 2 * len(numbers) <= len(fields) and all(map(str.isdecimal, numbers))
 
 
 def _read_by_line(file: SourceFile, text: str, faults: Faults) -> Wide | None:

@@ -52,7 +52,7 @@ class Pplre(Task):
 def _rate(file: SourceFile) -> float:
     try:
         is_worth_opening = is_workbook(file) and re.search("PL|PO", file.name)
-        rows = (read_table(file) if is_worth_opening else parse_table(file, file.sample, quoting=False)).rows[:30]
+        rows = (read_table(file) if is_worth_opening else parse_table(file, file.sample)).rows[:30]
     except OffkeyError:
         return 0
     if any({"psid", "protein"} <= {cell.strip(' "').lower() for cell in row.cells} for row in rows):

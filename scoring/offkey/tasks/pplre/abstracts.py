@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 from offkey.model import Span
-from offkey.tasks.pplre.names import TOKEN, Tokens
+from offkey.tasks.pplre.names import TOKEN, Tokens, tokens
 
 
 class Abstract:
@@ -21,7 +21,7 @@ class Abstract:
     @cached_property
     def _words(self) -> Mapping[int, Sequence[tuple[str, int, int]]]:
         return {
-            number: [(word[0].casefold(), *word.span()) for word in TOKEN.finditer(self.text, start, end)]
+            number: [("".join(tokens(word[0])), *word.span()) for word in TOKEN.finditer(self.text, start, end)]
             for number, (start, end, _) in self._sentences.items()
         }
 

@@ -11,8 +11,8 @@ TOKEN = re.compile(r"[^\W_]+")
 
 @lru_cache(100_000)
 def tokens(name: str) -> Tokens:
-    """Runs of letters and digits, in one case. An accent counts alike whether or not it is a character of its own."""
-    return tuple(TOKEN.findall(unicodedata.normalize("NFC", name.casefold())))
+    """Runs of letters and digits, in one case. Two ways of encoding one letter count alike."""
+    return tuple(TOKEN.findall(unicodedata.normalize("NFKC", name).casefold()))
 
 
 @lru_cache(100_000)

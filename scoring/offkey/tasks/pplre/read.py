@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Mapping
+from statistics import mode
 from typing import NamedTuple
+from unicodedata import normalize
 
 from offkey.files.columns import Column, Layout, columns_for, find_columns
 from offkey.files.source import SourceFile
 from offkey.files.table import Table, TableRow, decimal_number, read_table, unquoted, whole_number
 from offkey.model import OffkeyError, Options, Problem, Severity
+from offkey.model.wording import counted
 from offkey.tasks.pplre.names import tokens
 
 ORGANISM, PROTEIN, LOCATION = "organism", "protein", "location"
@@ -25,6 +28,7 @@ _PREDICTION_COLUMNS = (
     Column("other_sentence", ("LOCATION_SENTENCE_ID", "ORGANISM_SENTENCE_ID"), required=True, numeric=True),
     Column("confidence", ("P.CONFIDENCE", "SCORE"), required=True, numeric=True),
 )
+_AS_A_SPREADSHEET_WRITES = re.compile(r"\d+\.0+|\d\.\d+[eE]\+\d+")
 _LABELS = {"1": True, "1.0": True, "true": True, "0": False, "0.0": False, "false": False}
 
 
@@ -57,10 +61,17 @@ class Prediction(NamedTuple):
     line: int
 
 
+def _table(file: SourceFile) -> Table:
+    """The project's files open quotation marks that they never close, so these are CSV's only if every cell has them."""
+    table = read_table(file, quoting=False)
+    is_quoted = table.rows and all(unquoted(cell) != cell for cell in table.rows[-1].cells)
+    return read_table(file) if is_quoted else table
+
+
 def read_examples(file: SourceFile, relation: str, options: Options) -> tuple[list[Example], Layout, list[Problem]]:
     names = [Column(each, (f"A.{each}",), required=each in ARGUMENTS[relation]) for each in ARGUMENTS["OPL"]]
     columns = (Column("id", ("TUPLE_ID", "A.TUPLE_ID")), _PSID, _SENTENCE, *names, Column("label"))
-    layout = columns_for(read_table(file, quoting=False), columns, options, is_key=True)
+    layout = columns_for(_table(file), columns, options, is_key=True)
     examples, problems = [], _unread_sheets(layout.table)
     for row in layout.body:
         try:
@@ -86,26 +97,30 @@ def _example(row: TableRow, places: Mapping[str, int]) -> Example:
 
 def read_predictions(file: SourceFile, relation: str, options: Options) -> tuple[list[Prediction], list[Problem]]:
     usual = [column.name for column in _PREDICTION_COLUMNS]
-    table = read_table(file, quoting=False)
+    table = _table(file)
     # A header of unknown names may stand above the usual eight columns, unless the user says otherwise.
     is_usual = not options["columns"] and any(_is_unknown_header(row) for row in table.rows[:3])
     declared = {**options, "columns": usual} if is_usual else options
     layout = columns_for(table, _PREDICTION_COLUMNS, declared, is_key=False, usual=usual)
     other = LOCATION if relation == "PL" else ORGANISM
     predictions, problems = [], _unread_sheets(table)
+    width = max(mode([len(row.cells) for row in layout.body] or [0]), len(layout.header.cells if layout.header else ()))
     for row in layout.body:
         cells = {name: unquoted(row.cell(place)) for name, place in layout.places.items()}
         try:
+            if len(row.cells) <= max(layout.places.values()) or any(map(str.strip, row.cells[width:])):
+                raise ValueError(f"The row has {counted(len(row.cells), 'cell')}, where the others have {width}.")
             if (confidence := decimal_number(cells["confidence"])) is None:
-                raise ValueError(
-                    f"The confidence, in the last of eight columns, is “{cells['confidence']}”: no number."
-                )
+                raise ValueError(f"The confidence “{cells['confidence']}” is not a finite number.")
             arguments = {PROTEIN: _named(cells, "protein"), other: _named(cells, "other")}
         except ValueError as error:
             problems.append(Problem(Severity.ERROR, f"{error} The prediction is left out.", file.label, row.line))
         else:
             name = cells.get("id", "")
             predictions.append(Prediction(name, arguments, confidence, cells["confidence"], file.label, row.line))
+    if nameless := [each for each in predictions if not all(tokens(one.name) for one in each.arguments.values())]:
+        message = f"A name is empty in {counted(len(nameless), 'prediction')}, which can match nothing."
+        problems.append(Problem(Severity.WARNING, message, file.label, nameless[0].line))
     return predictions, problems
 
 
@@ -121,7 +136,7 @@ def _named(cells: Mapping[str, str], column: str) -> Named:
 def read_sentences(file: SourceFile) -> tuple[dict[str, dict[int, str]], list[Problem]]:
     """By PSID, then by number."""
     columns = (_PSID, _SENTENCE._replace(numeric=True), Column("text", ("SENTENCE_TEXT",), required=True))
-    layout = find_columns(read_table(file, quoting=False), columns, usual=("psid", "sentence", "text"))
+    layout = find_columns(_table(file), columns, usual=("psid", "sentence", "text"))
     abstracts: dict[str, dict[int, str]] = {}
     problems = []
     for row in layout.body:
@@ -137,7 +152,9 @@ def read_sentences(file: SourceFile) -> tuple[dict[str, dict[int, str]], list[Pr
 def _psid(cell: str) -> str:
     if not cell:
         raise ValueError("The PSID is empty.")
-    return re.sub(r"^(\d+)\.0+$", r"\1", unquoted(cell))
+    psid = normalize("NFKC", unquoted(cell))
+    number = whole_number(psid) if _AS_A_SPREADSHEET_WRITES.fullmatch(psid) else None
+    return psid if number is None else str(number)
 
 
 def _sentence(cell: str) -> int:

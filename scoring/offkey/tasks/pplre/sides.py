@@ -107,7 +107,7 @@ def _curated(example: Example, relation: str, abstract: Abstract, file: str) -> 
     spans = outermost(span for name in names for span in abstract.find(_spellings(example, name), numbers))
     fields = (*example.names.items(), (SENTENCE, example.passage), (HOLDS, "yes" if example.holds else "no"))
     said = None if spans else " – ".join(example.names[name] for name in names)
-    return Annotation(example.psid, relation, spans, fields, example.id, file, example.line, text=said)
+    return Annotation(example.psid, relation, spans, fields, example.id, file, example.line, written=(), text=said)
 
 
 def _spellings(example: Example, argument: str) -> list[Tokens]:
@@ -135,6 +135,7 @@ def _predicted(prediction: Prediction, relation: str, abstracts: Mapping[str, Ab
         prediction.id,
         prediction.file,
         prediction.line,
+        written=(),
         text=None if spans else " – ".join(each.name for each in arguments.values()),
         confidence=prediction.confidence,
     )
