@@ -84,7 +84,8 @@ def test_every_threshold(data, relation):
     assert len(rows) >= len(curve) > 5
     for row in rows:
         threshold = float(row["lowest_confidence_kept"])
-        _, counts, scores = at_threshold(run, threshold).headline
+        headline = at_threshold(run, threshold).headline
+        counts, scores = headline.counts, headline.scores
         assert_figures([counts.tp, counts.fp, counts.fn, counts.extra["TN"]], scores, row)
         assert curve.point(curve.index_of(threshold)).row.counts[:4] == counts[:4]
 

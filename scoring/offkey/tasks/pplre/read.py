@@ -62,7 +62,7 @@ class Prediction(NamedTuple):
 
 
 def _table(file: SourceFile) -> Table:
-    """The project's files open quotation marks that they never close, so these are CSV's only if every cell has them."""
+    """PPLRE's files open quotation marks that they never close, so these are CSV's only if every cell has them."""
     table = read_table(file, quoting=False)
     is_quoted = table.rows and all(unquoted(cell) != cell for cell in table.rows[-1].cells)
     return read_table(file) if is_quoted else table
