@@ -178,6 +178,19 @@ def test_files_as_people_save_them(tmp_path, saved):
     assert evaluate(*files).problems == []
 
 
+@pytest.mark.parametrize(
+    "header",
+    [
+        "id|protein|PSID|sentence|location|PSID|sentence|confidence",
+        "TUPLE_ID|PROTEIN|PROTEIN_PSID|PROTEIN_SENTENCE_ID|LOCATION|LOCATION_PSID|LOCATION_SENTENCE_ID|SCORE",
+    ],
+)
+def test_predictions_may_have_a_header(tmp_path, header):
+    run = written(tmp_path / "a.PL", header.replace("|", "\t") + "\n" + PL.read_text(encoding="utf-8"))
+    assert evaluate(KEY, run).problems == []
+    assert counts(KEY, run) == counts(KEY, PL)
+
+
 def test_a_key_with_other_headers_and_no_labels(tmp_path):
     key = written(tmp_path / "key.tsv", "doc\tline\twhat\twhere\n201\t0\tTavA\touter membrane\n")
     with pytest.raises(OffkeyError, match="--key-columns"):
@@ -209,6 +222,7 @@ def test_a_faulty_row_is_named_and_the_rest_is_scored(offkey, tmp_path, row, cau
     [
         (["score", PL, KEY], "Give the key first"),
         (["score", KEY, PL, "--with", PL], "are both PL"),
+        (["score", KEY, KEY], "This is a key"),
         (["score", KEY, PL, PO], "different relations"),
         (["as", "ternary_eva", PO, PL, KEY, 0, 1], "wrong way round"),
         (["as", "binary_eva", PL, KEY], "<threshold> <eva_method#>"),

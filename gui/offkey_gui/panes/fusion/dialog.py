@@ -86,6 +86,7 @@ class FusionDialog(QDialog):
         self._background.submit(
             _TOPIC, partial(fuse, bundles, key, Path(folder), None), self._show_result, self._failed
         )
+        self._progressed("Unpacking", 0, 0)
 
     def _progressed(self, doing: str, done: int, steps: int) -> None:
         if self._background.is_running(_TOPIC):

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from difflib import get_close_matches
 from functools import partial
 from itertools import chain, dropwhile, islice, product
@@ -130,7 +130,7 @@ def _is_key_heading(usual_width: int, fields: list[str]) -> bool:
     return len(fields) != usual_width or bool(_key_fault(fields) or _HEADER_WORD.search(fields[1]))
 
 
-def _near_targets(segments: Mapping[str, Segment], file: str) -> Iterator[Problem]:
+def _near_targets(segments: dict[str, Segment], file: str) -> Iterator[Problem]:
     """Whatever is not a target is out of set, so a slip would otherwise pass without a word."""
     first_lines = {segment.language: segment.line for segment in reversed(segments.values())}
     outside = [language for language in first_lines if class_of(language, GENERAL) == OUT_OF_SET]

@@ -12,7 +12,7 @@ from offkey.model import Document, Edits, OffkeyError, Option, Side
 from offkey.tasks.task import Reading, Request, Task
 
 _MOST_FILES = 6
-_LIKE_PREDICTIONS = 0.95
+_LIKE_A_KEY, _LIKE_PREDICTIONS = 1, 0.95
 
 
 class Pplre(Task):
@@ -41,6 +41,9 @@ class Pplre(Task):
 
         if request.key and self.recognise(request.key) == _LIKE_PREDICTIONS:
             raise OffkeyError("These are predictions. Give the key first, and the run after it.", request.key.label)
+        for run in request.runs:
+            if len(run.files) == 1 and _rate(run.files[0]) == _LIKE_A_KEY:
+                raise OffkeyError("This is a key, but a run must be a file of PL or PO predictions.", run.label)
         return read_sides(request)
 
     def write(self, side: Side, edits: Edits, documents: Mapping[str, Document], target: Path) -> None:
@@ -55,8 +58,9 @@ def _rate(file: SourceFile) -> float:
         rows = (read_table(file) if is_worth_opening else parse_table(file, file.sample)).rows[:30]
     except OffkeyError:
         return 0
-    if any({"psid", "protein"} <= {cell.strip(' "').lower() for cell in row.cells} for row in rows):
-        return 1
+    for cells in ([cell.strip(' "').lower() for cell in row.cells] for row in rows):
+        if {"psid", "protein"} <= set(cells):
+            return _LIKE_A_KEY if cells.count("psid") == 1 else _LIKE_PREDICTIONS
     predictions = sum(
         bool(row.cell(2))
         and row.cell(2) == row.cell(5)

@@ -80,7 +80,7 @@ def _text_file(request: Request) -> SourceFile | None:
     named = next((file for file in source.files if file.stem.lower() == _SENTENCES), None)
     if named or request.text:
         return named or source.only_file()
-    beside = sorted(Path(source.label).parent.glob(f"{_SENTENCES}.*")) if source.is_file else []
+    beside = sorted(Path(source.label).parent.glob(f"{_SENTENCES}.*"))
     return file_at(beside[0], request.encoding) if beside else None
 
 
