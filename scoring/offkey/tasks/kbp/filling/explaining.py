@@ -11,7 +11,8 @@ from offkey.tasks.kbp.filling.judge import UNASSESSED
 from offkey.tasks.kbp.filling.marking import answers_of
 from offkey.tasks.kbp.filling.pool import Pool, merit
 from offkey.tasks.kbp.filling.words import CODES
-from offkey.tasks.kbp.rows import ROLES, Row
+from offkey.tasks.kbp.rows import FILLER, ROLES, Row
+from offkey.tasks.kbp.slots import is_date
 
 if TYPE_CHECKING:
     from offkey.tasks.kbp.filling.rules import FillingRules
@@ -39,10 +40,17 @@ def _paragraphs(rules: FillingRules, judgment: Judgment, run: ScoredRun, pool: P
         links = [piece for name in documents[:_MOST_ANSWERS] for piece in (", ", Mention(name, firsts[name]))]
         more = f" and {len(documents) - _MOST_ANSWERS:,} more" * (len(documents) > _MOST_ANSWERS)
         yield ("The key has this answer in ", *links[1:], f"{more}.")
+    if judgment.key and _ends_late(judgment.key[0]):
+        yield ("The key's filler offsets end one character late, as they do for a third of the fillers of 2013.",)
     answers = answers_of(judgment.label, pool)
     if answers and judgment.differs and not judgment.key:
         fillers = list(dict.fromkeys(f"“{pool.evidence(answer.number)[0].filler}”" for answer in answers))
         yield (f"For this slot the key has {listed(fillers, _MOST_ANSWERS)}.",)
+
+
+def _ends_late(assessed: Annotation) -> bool:
+    sizes = [span.end - span.start for span in assessed.spans if span.role == FILLER]
+    return not is_date(assessed.label) and sizes == [len(assessed.text or "") + 1]
 
 
 def _nearest(response: Row, pool: Pool) -> str:

@@ -70,17 +70,17 @@ class Judge:
     def tally(self, query: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> dict[str, Counts]:
         """The sums of the judgments' counts, without making the judgments."""
         rows = {}
-        marks: dict[Way, list[Mark]] = {way: [] for way in WAYS}
+        marks: list[tuple[Way, list[Mark]]] = [(way, []) for way in WAYS]
         for slot in self._slots(query, self.pools(key)[0], self._annotator.view(run).rows):
-            is_filled = any(row.document for row in slot.responses)
-            if not (is_filled or slot.pool.answers):
+            if not (slot.pool.answers or any(row.document for row in slot.responses)):
                 continue
             official = self._marks(OFFICIAL, slot)
             for way in (OFFICIAL, DIAGNOSTIC):
                 rows[f"{way.name}:{slot.name}"] = way.counts(official)
-            for way, own in marks.items():
-                own += self._marks(way, slot) if is_filled and not way.official else official
-        return rows | {way.name: way.counts(own) for way, own in marks.items()}
+            has_hit = any(mark.code in RIGHT for mark in official)
+            for way, own in marks:
+                own += self._marks(way, slot) if way.columns and has_hit else self._at_best(way, slot, official)
+        return rows | {way.name: way.counts(own) for way, own in marks}
 
     def official_marks(self, query: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> Iterator[Mark]:
         """Those of the slots that the run fills."""
@@ -103,7 +103,9 @@ class Judge:
                 yield _Slot(name, pool, own)
 
     def _marks(self, way: Way, slot: _Slot) -> Sequence[Mark]:
-        marks = mark_slot(slot.name, slot.pool, slot.responses, self._matching, way.columns)
+        return self._at_best(way, slot, mark_slot(slot.name, slot.pool, slot.responses, self._matching, way.columns))
+
+    def _at_best(self, way: Way, slot: _Slot, marks: Sequence[Mark]) -> Sequence[Mark]:
         return at_best(slot.name, marks, self._matching) if way is BEST_CASE else marks
 
 

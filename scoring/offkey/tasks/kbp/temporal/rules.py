@@ -44,7 +44,7 @@ from offkey.tasks.kbp.temporal.dates import (
     tuple_score,
 )
 
-_MEANINGS = ("T1, earliest start", "T2, latest start", "T3, earliest end", "T4, latest end")
+_MEANING = "The relation began between T1 and T2, and ended between T3 and T4."
 _BROKEN = "the key's dates contradict each other"
 _UNANSWERED = "the key has no answer"
 
@@ -97,8 +97,8 @@ class TemporalRules(CitingRules):
 
     def explain(self, judgment: Judgment, run: ScoredRun) -> Sequence[Explanation]:
         sides = {name: self._dates(own) for name, own in (("Key", judgment.key), ("Run", judgment.run)) if own}
-        columns = [_MEANINGS, *([str(calendar_date(each) or "open") for each in dates] for dates in sides.values())]
-        header, paragraphs, stressed = ["", *sides], [], frozenset[int]()
+        columns = [CONSTRAINTS, *([str(calendar_date(each) or "open") for each in dates] for dates in sides.values())]
+        header, paragraphs, stressed = ["", *sides], [(_MEANING,)], frozenset[int]()
         if judgment.counts.key and judgment.counts.run:
             earned = shares(*sides.values())
             columns.append([f"{share:.3f}" for share in earned])
