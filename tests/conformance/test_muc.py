@@ -2,6 +2,7 @@
 
 import csv
 import json
+import random
 import shutil
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from offkey.tasks.muc.coreference import match_mentions
 from offkey.tasks.muc.report import percentages
 from offkey.tasks.muc.settings import DEFAULTS
 from offkey.tasks.muc.tallies import NAMES, Tally, as_counts, score
-from tests.support.muc import chains_file
+from tests.support.muc import TASKS, Reviewed, chains_file
 
 RUNS = [
     *(f"generated-{task}-sys{run}" for task in ("st", "te") for run in ("A", "A-threshold", "B")),
@@ -151,3 +152,16 @@ def test_published_coreference_percentages(muc):
         numbers = (int(row[name]) for name in ("recall_den", "precision_den", "recall_num", "precision_num"))
         scores = measure.score(Counts(*numbers))
         assert [f"{scores[name]:.2f}" for name in ("recall", "precision")] == [row["recall"], row["precision"]]
+
+
+@pytest.mark.parametrize(
+    ("key", "response"),
+    [
+        *((f"rules/{task}.key", f"rules/{task}.response") for task in TASKS),
+        ("ieer/original", "ieer/ne.sysB.response"),
+        ("generated/st.key", "generated/st.sysA.response"),
+    ],
+)
+def test_a_corrected_key_gives_the_what_if_score(muc, offkey, tmp_path, key, response):
+    Reviewed(offkey, tmp_path, muc / key, muc / response).decide_at_random(random.Random(0)).key()
+    assert evaluate(tmp_path / "corrected", muc / response).headline != evaluate(muc / key, muc / response).headline

@@ -2,6 +2,13 @@
 
 import re
 
+from offkey import evaluate
+from offkey.tasks.muc.tallies import as_tally
+from offkey_resources import SAMPLES
+
+SAMPLE = SAMPLES / "muc"
+TASKS = ("ne", "co", "te", "st")
+
 
 def document(body, number="1"):
     return f"<DOC>\n<DOCNO> {number} </DOCNO>\n<TXT>\n{body}\n</TXT>\n</DOC>\n"
@@ -54,3 +61,57 @@ def files(folder, key, run):
     for name, content in (("key", key), ("run", run)):
         (folder / name).write_text(content, encoding="utf-8", newline="")
     return folder / "key", folder / "run"
+
+
+def scored(folder, key, run, **options):
+    return evaluate(*files(folder, key, run), **options).runs[0]
+
+
+def tally(run):
+    """Such as “2 COR, 1 INC”."""
+    return str(as_tally(run.headline.counts))
+
+
+def messages(run, severity=None):
+    return "\n".join(str(problem) for problem in run.problems if severity in (None, problem.severity))
+
+
+def sample_files(task):
+    return SAMPLE / f"{task}.key", next(
+        (SAMPLE / "submission").glob(f"*-{task.upper()}-response" + ".basic" * (task == "ne"))
+    )
+
+
+class Reviewed:
+    """A review, made with the commands."""
+
+    def __init__(self, offkey, folder, key, run, *flags):
+        self._offkey, self._folder, self._run, self._flags = offkey, folder, run, flags
+        self._file = folder / "work.offkey"
+        assert offkey("review", "new", self._file, key, run, *flags).status == 0
+        self.differences = offkey("judgments", key, run, *flags, "--differences", "--format", "json").json["judgments"]
+
+    def decide(self, verdict, *flags, only=None, label=None):
+        chosen = self.differences if only is None else [self.differences[index] for index in only]
+        ids = [each["id"] for each in chosen if label in (None, (each["key"] or each["run"])["label"])]
+        result = self._offkey("review", "set", self._file, verdict, *ids, *flags)
+        assert result.status == 0, result.err
+        return self
+
+    def decide_at_random(self, rng):
+        verdicts = rng.choices(["key-right", "run-right", "both", "neither"], k=len(self.differences))
+        for verdict in dict.fromkeys(verdicts):
+            self.decide(verdict, only=[index for index, each in enumerate(verdicts) if each == verdict])
+        return self
+
+    def export(self, what, name):
+        return self._offkey("review", "export", self._file, what, "-o", self._folder / name)
+
+    def key(self):
+        """The corrected key's text, once it is shown to give the what-if score."""
+        result, path = self.export("key", "corrected"), self._folder / "corrected"
+        assert result.status == 0, result.err
+        what_if = self._offkey("review", "show", self._file, "--format", "json").json["runs"][0]["what_if"]
+        again = self._offkey("score", path, self._run, *self._flags, "--format", "json")
+        assert (again.status, again.json["runs"][0]["headline"]) == (0, what_if)
+        return path.read_text(encoding="utf-8") if path.is_file() else None

@@ -27,12 +27,13 @@ def check_corpus(request: Request) -> Reading:
         side = Side(request.runs[0].name, {}, [*found, error.problem], request.runs[0].label)
         return Reading(None, [side], {}, ChainRules(Corpus({}, ())))
     if reading.key is None:
-        found += _absences(reading.runs, list(Texts(request.text, request.runs[0]).collected) if request.text else [])
+        texts = list(Texts(request.text, request.runs[0]).collected) if request.text else []
+        found += _absences(reading.runs, texts, request.runs[0].label)
     first, *others = reading.runs
     return reading._replace(runs=[replace(first, problems=[*found, *first.problems]), *others])
 
 
-def _absences(runs: Sequence[Side], texts: Sequence[str]) -> Iterator[Problem]:
+def _absences(runs: Sequence[Side], texts: Sequence[str], label: str) -> Iterator[Problem]:
     """With no key to go by: the texts, or else the other responses. NE and CO share a test set, as do TE and ST."""
     for run in runs:
         kind: Kind = run.layout.settings.kind
@@ -49,6 +50,6 @@ def _absences(runs: Sequence[Side], texts: Sequence[str]) -> Iterator[Problem]:
             message = f"The texts lack {counted(len(extra), 'document')} of it: {listed(extra, _MOST_NAMED)}."
             yield Problem(Severity.WARNING, message, run.path)
     if not texts:
-        held = listed([f"{run.name} has {len(run.units):,}" for run in runs], 12)
-        message = f"To list every document that is absent, give --key or --text. Of documents, {held}."
-        yield Problem(Severity.NOTE, message, runs[0].layout.bundle.source.label if len(runs) == 1 else "")
+        known = list({name for run in runs for name in run.units})
+        message = f"It covers {counted(len(known), 'document')}. To check that none is absent, give --key or --text."
+        yield Problem(Severity.NOTE, message, label)

@@ -145,11 +145,11 @@ def _matched(unit: str, key: Annotation, run: Annotation, counts: Counts) -> Jud
         return Judgment(unit, outcome, (key,), (run,), counts, cause, reason)
 
     if counts.fn and counts.fp:
-        return judged(Outcome.NEAR_MISS, MOVED, "the run puts it in another chain")
+        return judged(Outcome.NEAR_MISS, MOVED, "in the wrong chain")
     if counts.fn:
-        return judged(Outcome.FN, SPLIT, "the run splits the key's chain here")
+        return judged(Outcome.FN, SPLIT, "the run splits a chain")
     if counts.fp:
-        return judged(Outcome.FP, MERGED, "the run merges two chains here")
+        return judged(Outcome.FP, MERGED, "the run merges chains")
     if counts.tp:
         return judged(Outcome.TP, "", "")
     return judged(Outcome.IGNORED, "", "it starts a chain on both sides, so it carries no link")

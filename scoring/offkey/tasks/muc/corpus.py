@@ -147,7 +147,7 @@ class _Reader:
     def _templates(
         self, file: SourceFile, content: str, settings: Settings, is_key: bool, problems: list[Problem]
     ) -> Iterator[tuple[str, Sequence[Annotation], int | None]]:
-        search = Search(settings, self.documents)
+        search = Search(settings, Corpus(self.documents, ()).text)
         for name, objects in read_templates(
             split_lines(content), file.label, settings, search, is_key, problems
         ).items():

@@ -1,10 +1,11 @@
 """What the inspector adds: objects aligned slot by slot, and chains beside each other."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from offkey.model import Annotation, Explanation, Judgment, Mention, Phrase, Table
 from offkey.model.wording import counted, listed
-from offkey.tasks.muc.coreference import Chain, Chains, match_mentions
+from offkey.tasks.muc.coreference import Chain, Chains, chain_name, main_piece, match_mentions
 from offkey.tasks.muc.pairing import TEXT_FILTER, Pairing
 from offkey.tasks.muc.slots import Fill, Slot
 
@@ -77,7 +78,7 @@ def explain_chain(judgment: Judgment, key: Sequence[Annotation], run: Sequence[A
         return []
     paragraphs = [
         *_verdict("The key's", "The run", "splits it into", key_chain, ours, theirs),
-        *_verdict("The run's", "The key", "shows that it merges", run_chain, theirs, ours),
+        *_verdict("The run's", "The key", "cuts it into", run_chain, theirs, ours),
     ]
     pairs: list[tuple[Annotation | None, Annotation | None]] = [(each, ours.partners.get(each)) for each in key_chain]
     pairs += [(theirs.partners.get(each), each) for each in run_chain]
@@ -87,7 +88,7 @@ def explain_chain(judgment: Judgment, key: Sequence[Annotation], run: Sequence[A
         own = next(index for index, pair in enumerate(pairs) if judgment.first in pair or pair[1] in judgment.run)
         paragraphs.append((f"The table shows the {_MOST_ROWS} nearest of {len(pairs):,} mentions.",))
         pairs = pairs[max(min(own - _MOST_ROWS // 2, len(pairs) - _MOST_ROWS), 0) :][:_MOST_ROWS]
-    return [Explanation("Chains", tuple(paragraphs), _chain_table(pairs, ours, theirs, key_chain, run_chain), related)]
+    return [Explanation("Chains", tuple(paragraphs), _chain_table(pairs, ours, theirs), related)]
 
 
 def _verdict(whose: str, judge: str, cuts: str, chain: Chain, side: Chains, other: Chains) -> Iterator[Phrase]:
@@ -102,24 +103,37 @@ def _chain_table(
     pairs: Sequence[tuple[Annotation | None, Annotation | None]],
     ours: Chains,
     theirs: Chains,
-    key_chain: Chain,
-    run_chain: Chain,
 ) -> Table:
     def cell(mention: Annotation | None, side: Chains) -> Phrase:
         if mention is None:
             return ("not marked",)
         chain = side.of[mention]
-        return (Mention(words_of(chain[0], 24), chain[0]),) if chain[1:] else ("alone",)
+        return (Mention(_words(chain[0], 24), chain[0]),) if chain[1:] else ("alone",)
 
+    # What lies outside the main piece of its chain, on either side, is where the run split or merged.
+    agreed: set[Annotation] = set()
+    for index, (side, other) in enumerate(((ours, theirs), (theirs, ours))):
+        for head in {side.of[mention][0] for pair in pairs if (mention := pair[index])}:
+            agreed.update(main_piece(side.pieces(side.of[head], other), side.partners))
     rows = []
     for key, run in pairs:
         first = key or run
         assert first
-        rows.append(((Mention(words_of(first, 30), first),), cell(key, ours), cell(run, theirs)))
-    stressed = (index for index, (key, run) in enumerate(pairs) if key not in key_chain or run not in run_chain)
+        rows.append(((Mention(_words(first, 30), first),), cell(key, ours), cell(run, theirs)))
+    stressed = (index for index, (key, run) in enumerate(pairs) if key not in agreed or run not in agreed)
     return Table(("Mention", "Key's chain", "Run's chain"), tuple(rows), frozenset(stressed))
 
 
-def words_of(mention: Annotation, longest: int) -> str:
-    words = " ".join((mention.text or "").split()) or mention.offsets
+def chain_title(mention: Annotation, text: str | None) -> str:
+    """The first words of its chain, which is named after their place."""
+    place = re.match(r"(\d{1,12})–(\d{1,12})", chain_name(mention))
+    return _shortened(text[int(place[1]) : int(place[2])] if place and text else "", 20) or mention.label
+
+
+def _words(mention: Annotation, longest: int) -> str:
+    return _shortened(mention.text or "", longest) or mention.offsets
+
+
+def _shortened(text: str, longest: int) -> str:
+    words = " ".join(text.split())
     return words if len(words) <= longest else words[: longest - 1] + "…"

@@ -64,6 +64,16 @@ class Corpus(NamedTuple):
     documents: Mapping[str, Document]
     runs: Sequence[Side]
 
+    @property
+    def site(self) -> str:
+        """What the first response's name has before its task, as in `MySite-NE-response`."""
+        name = self.runs[0].layout.bundle.files[0].name
+        found = re.match(r"(.+?)[-_. ]+(?i:NE|CO|TE|ST)[-_. ]+(?i:response)", name)
+        return found[1] if found else ""
+
+    def text(self, document: str) -> str:
+        return (self.documents[document].text if document in self.documents else None) or ""
+
     def siblings(self, annotation: Annotation) -> Sequence[Annotation]:
         """All that a run has in the document of one of its annotations."""
         held = (run.units.get(annotation.document, ()) for run in self.runs)

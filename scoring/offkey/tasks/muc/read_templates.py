@@ -6,7 +6,7 @@ from itertools import groupby
 from offkey.files import limits
 from offkey.model import Annotation, Problem, Severity
 from offkey.model.wording import listed
-from offkey.tasks.muc.search import Locate, TemplateObject, searched_slots, words_for
+from offkey.tasks.muc.search import Search, TemplateObject
 from offkey.tasks.muc.settings import Settings
 from offkey.tasks.muc.slots import Fill, Slot, fields_of
 from offkey.tasks.muc.template_lines import Name, WrittenObject, WrittenSlot, written_objects
@@ -15,10 +15,10 @@ _ADVICE = "If it belongs to the task, give a slot file with --config."
 
 
 def read_templates(
-    lines: Sequence[str], file: str, settings: Settings, locate: Locate, is_key: bool, problems: list[Problem]
+    lines: Sequence[str], file: str, settings: Settings, search: Search, is_key: bool, problems: list[Problem]
 ) -> dict[str, list[Annotation]]:
     """Each document's objects in file order, then those that are only pointed to. An object's id is its number."""
-    builder = _Builder(file, settings, locate, is_key, problems)
+    builder = _Builder(file, settings, search, is_key, problems)
     documents: dict[str, dict[Name, WrittenObject]] = {}
     for document, objects in groupby(written_objects(lines, file, problems), lambda each: each.name.document):
         for index, each in enumerate(objects):
@@ -33,13 +33,12 @@ def read_templates(
 
 
 class _Builder:
-    def __init__(self, file: str, settings: Settings, locate: Locate, is_key: bool, problems: list[Problem]) -> None:
+    def __init__(self, file: str, settings: Settings, search: Search, is_key: bool, problems: list[Problem]) -> None:
         self._file = file
-        self._locate = locate
+        self._search = search
         self._is_key = is_key
         self._problems = problems
         self._slot_labels = {each.label: [slot.label for slot in each.slots] for each in settings.classes}
-        self._string_labels = {label: searched_slots(settings, label) for label in self._slot_labels}
         self._unknown: set[tuple[str, ...]] = set()
         self._written: Mapping[Name, WrittenObject] = {}
         self._built: dict[Name, Annotation] = {}
@@ -62,10 +61,10 @@ class _Builder:
 
     def _add(self, name: Name, line: int, slots: Mapping[str, Slot]) -> None:
         targets = [target for slot in slots.values() for target in slot.targets]
-        words = words_for(slots, self._string_labels.get(name.label, ()))
+        words = self._search.title(name.label, slots)
         label, document, number = name
         self._built[name] = built = TemplateObject(
-            document, label, (), fields_of(slots), number, self._file, line, text=words, locate=self._locate
+            document, label, (), fields_of(slots), number, self._file, line, text=words, locate=self._search
         )
         self._depths[built] = 1 + max((self._depths[target] for target in targets), default=0)
 

@@ -25,7 +25,7 @@ from offkey.tasks.muc.coreference import judge_links
 from offkey.tasks.muc.defects import defect_notes, mended_rows
 from offkey.tasks.muc.drift import drift_note
 from offkey.tasks.muc.entities import SECTIONS, TYPES, align_entities
-from offkey.tasks.muc.explaining import explain_chain, explain_entity, explain_object
+from offkey.tasks.muc.explaining import chain_title, explain_chain, explain_entity, explain_object
 from offkey.tasks.muc.judging import judge_row
 from offkey.tasks.muc.kinds import Kind
 from offkey.tasks.muc.layout import Corpus
@@ -62,6 +62,9 @@ class ChainRules(MucRules):
 
     def tally(self, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> Mapping[str, Counts]:
         return {"links": total(judgment.counts for judgment in judge_links(unit, key, run))}
+
+    def span_label(self, annotation: Annotation, span: Span) -> str:
+        return chain_title(annotation, self._corpus.text(annotation.document))
 
     def explain(self, judgment: Judgment, run: ScoredRun) -> Sequence[Explanation]:
         return explain_chain(judgment, *run.annotations(judgment.unit))

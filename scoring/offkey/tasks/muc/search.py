@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Final, TypeAlias
 
-from offkey.model import Annotation, Document, Span
+from offkey.model import Annotation, Span
 from offkey.tasks.muc.comparing import MINIMUM
 from offkey.tasks.muc.settings import SET, TEMPLATE, Settings
 from offkey.tasks.muc.slots import Slot, slots_of
@@ -39,51 +39,47 @@ class TemplateObject(Annotation):
         return tuple(self.found)
 
 
-def words_for(slots: Mapping[str, Slot], string_labels: Sequence[str]) -> str | None:
-    """What to call an object: its first string or, with none, that of what it points to."""
-    strings = (fill for label in string_labels if label in slots for fill in slots[label].first)
-    targets = (target for slot in slots.values() for target in slot.targets)
-    return next((each if isinstance(each, str) else each.text for each in (*strings, *targets)), None)
-
-
-def searched_slots(settings: Settings, label: str) -> list[str]:
-    not_strings = {SET, *(each.name for each in settings.classes)}
-    owner = settings.by_label.get(label)
-    return [slot.label for slot in owner.slots if slot.scored and slot.holds not in not_strings] if owner else []
-
-
 class Search:
-    """Each span's role is the slot whose fill it shows."""
+    """An object's first anchor stands for the whole of it. The role of each other is the slot whose fill it shows."""
 
-    def __init__(self, settings: Settings, documents: Mapping[str, Document]) -> None:
-        self._labels = {each.label: searched_slots(settings, each.label) for each in settings.classes}
+    def __init__(self, settings: Settings, text_of: Callable[[str], str]) -> None:
+        not_strings = {SET, *(each.name for each in settings.classes)}
+        self.string_slots = {
+            each.label: [slot.label for slot in each.slots if slot.scored and slot.holds not in not_strings]
+            for each in settings.classes
+        }
         self._templates = {each.label for each in settings.classes if each.name == TEMPLATE}
-        self._documents = documents
-        self._words = lru_cache(maxsize=8)(lambda document: _Words(self._text(document)))
+        self._text_of = text_of
+        self._words = lru_cache(maxsize=8)(lambda document: _Words(text_of(document)))
+
+    def title(self, label: str, slots: Mapping[str, Slot]) -> str | None:
+        """What to call an object: its first string or, with none, that of what it points to."""
+        for name in self.string_slots.get(label, ()):
+            for fill in slots[name].first if name in slots else ():
+                return fill if isinstance(fill, str) else fill.text
+        targets = (target.text for slot in slots.values() for target in slot.targets)
+        return None if label in self._templates else next(targets, None)
 
     def __call__(self, annotation: Annotation) -> Mapping[Span, str]:
         if annotation.label in self._templates:
-            number = _DOCNO.search(self._text(annotation.document))
+            number = _DOCNO.search(self._text_of(annotation.document))
             return {Span(*number.span(1)): ""} if number else {}
-        labels = self._labels.get(annotation.label)
+        labels = self.string_slots.get(annotation.label)
         if not labels:
             # An object with no strings of its own is shown where the first that it points to is.
-            return {span._replace(role=""): "" for _, target in annotation.links[:1] for span in target.anchors[:1]}
+            return {span: "" for _, target in annotation.links[:1] for span in target.anchors[:1]}
         slots, words = slots_of(annotation), self._words(annotation.document)
         found: dict[Span, str] = {}
         for label in labels:
             for fill in slots[label].fills if label in slots else ():
                 if isinstance(fill, str) and (places := words.places(fill, label)):
-                    found[min(places, key=lambda place: _remoteness(place, list(found)))] = fill
-        return found
-
-    def _text(self, name: str) -> str:
-        return (self._documents[name].text if name in self._documents else None) or ""
+                    found[min(places, key=lambda place: _remoteness(place, places[place], list(found)))] = fill
+        return {**{span._replace(role=""): "" for span in list(found)[:1]}, **found}
 
 
-def _remoteness(place: Span, found: Sequence[Span]) -> tuple[bool, int]:
+def _remoteness(place: Span, is_exact: bool, found: Sequence[Span]) -> tuple[bool, bool, int]:
     """An alias is better shown by itself than as a part of the name, and a title next to its bearer."""
-    return any_overlap([place], found), min((abs(place.start - each.start) for each in found), default=0)
+    return any_overlap([place], found), not is_exact, min((abs(place.start - each.start) for each in found), default=0)
 
 
 class _Words:
@@ -94,11 +90,14 @@ class _Words:
         for index, word in enumerate(self._words):
             self._starts[word].append(index)
 
-    def places(self, fill: str, role: str) -> list[Span]:
+    def places(self, fill: str, role: str) -> dict[Span, bool]:
+        """Each with whether its capitals agree too."""
         plain = _KIND_OF_PLACE.sub("", MINIMUM.sub(r"\1", fill))
-        wanted = [word.casefold() for word in _TAG_OR_WORD.findall(plain) if word]
-        return [
-            Span(self._matches[index].start(), self._matches[index + len(wanted) - 1].end(), role)
-            for index in (self._starts.get(wanted[0], ()) if wanted else ())
-            if self._words[index : index + len(wanted)] == wanted
-        ]
+        exact = list(filter(None, _TAG_OR_WORD.findall(plain)))
+        wanted = [word.casefold() for word in exact]
+        places = {}
+        for index in self._starts.get(wanted[0], ()) if wanted else ():
+            if self._words[index : index + len(wanted)] == wanted:
+                matches = self._matches[index : index + len(wanted)]
+                places[Span(matches[0].start(), matches[-1].end(), role)] = [each[1] for each in matches] == exact
+        return places

@@ -1,7 +1,7 @@
 """Mapping and counting the template objects of one document."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 
 from offkey.model import Annotation
 from offkey.tasks.muc.comparing import Equal, Strings, best_alternative, lowered, same_set_fill, tally_slot
@@ -16,6 +16,14 @@ def align_templates(
     settings: Settings, strings: Strings, key: Sequence[Annotation], run: Sequence[Annotation]
 ) -> list[Pairing]:
     return list(_Document(settings, strings, key, run).pairings())
+
+
+def twin_mark(owner: ObjectType, slots: Mapping[str, Slot]) -> Hashable:
+    """The same for twins: IN_AND_OUT objects of the key whose scored slots are equal. A pointer may lead to either."""
+    return tuple(
+        tuple(tuple(lowered(f) if isinstance(f, str) else f for f in fills) for fills in slot.alternatives)
+        for slot in (slots.get(each.label, Slot(())) for each in owner.slots if each.scored)
+    )
 
 
 def _by_first_mention(objects: Sequence[Annotation]) -> dict[str, list[Annotation]]:
@@ -86,11 +94,7 @@ class _Document:
             return
         groups = defaultdict(list)
         for key in self._keys[owner.label]:
-            slots = self._slots[key]
-            said = tuple(
-                tuple(tuple(lowered(f) if isinstance(f, str) else f for f in fills) for fills in slot.alternatives)
-                for slot in (slots.get(each.label, Slot(())) for each in owner.slots if each.scored)
-            )
+            said = twin_mark(owner, self._slots[key])
             groups[said].append(key)
             self._twins[key] = groups[said]
 

@@ -76,7 +76,9 @@ class EntityAmending(TagAmending):
         if before and before.spans == corrected.spans:
             corrected = replace(corrected, spans=self._placed(before).spans)
         tag = self._placed(replace(with_only(corrected, ("ALT", "STATUS")), label=label))
-        return with_fields(tag, {ELEMENT: element, SECTION: Sections(self._text(tag)).at(tag.spans[0].start)})
+        return with_fields(
+            tag, {ELEMENT: element, SECTION: Sections(self._corpus.text(tag.document)).at(tag.spans[0].start)}
+        )
 
 
 def _retyped(old: Annotation, given: Annotation) -> Annotation:

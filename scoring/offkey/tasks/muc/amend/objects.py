@@ -7,10 +7,11 @@ from offkey.model import Annotation, Edits
 from offkey.tasks.amending import NO_EDITS, Amending, Ruling, Verdict, replacing
 from offkey.tasks.muc.layout import Corpus
 from offkey.tasks.muc.pairing import LEFT_OUT, TEXT_FILTER, Align, Pairing
-from offkey.tasks.muc.search import Search, TemplateObject, searched_slots, words_for
-from offkey.tasks.muc.settings import CONTENT, STATUS, TEMPLATE, Settings
+from offkey.tasks.muc.search import Search, TemplateObject
+from offkey.tasks.muc.settings import CONTENT, IN_AND_OUT, STATUS, TEMPLATE, Settings
 from offkey.tasks.muc.slots import Slot, fields_of, slots_of
-from offkey.tasks.muc.tallies import INC
+from offkey.tasks.muc.tallies import COR, INC
+from offkey.tasks.muc.templates import twin_mark
 
 _OPTIONAL = Slot((("OPTIONAL",),))
 
@@ -18,10 +19,11 @@ _OPTIONAL = Slot((("OPTIONAL",),))
 class ObjectAmending(Amending):
     def __init__(self, corpus: Corpus, settings: Settings, align: Align) -> None:
         self.task_name = settings.kind
+        self.site = corpus.site
         self._corpus = corpus
         self._align = align
         self._settings = settings
-        self._search = Search(settings, corpus.documents)
+        self._search = Search(settings, corpus.text)
 
     def amend(self, ruling: Ruling, key: Sequence[Annotation]) -> Edits:
         if ruling.verdict is Verdict.KEY_RIGHT:
@@ -41,6 +43,8 @@ class ObjectAmending(Amending):
             new = self._merged(old, _led(slots_of(given), partners), pairing, ruling.verdict)
         else:
             new = self._lone(old, given, partners, ruling.verdict)
+        if old and not (new or given):
+            new = self._twin(old, pairings)
         edits = replacing(ruling.unit, ruling.key, [new] if new else [])
         stranded = dict.fromkeys(_stranded(old, new, key, pairings)) if old else {}
         return edits._replace(replaced={**edits.replaced, **stranded})
@@ -89,15 +93,24 @@ class ObjectAmending(Amending):
             return None
         return self._with_slots(lone, slots)
 
+    def _twin(self, old: Annotation, pairings: Sequence[Pairing]) -> Annotation | None:
+        """What is to take over the pointers to an object that goes, if one of them was right through its twin."""
+        owner = self._settings.by_label.get(old.label)
+        mapped = [each.key for each in pairings if each.key and each.tally == COR]
+        if not (owner and owner.name == IN_AND_OUT and any(to is old for each in mapped for _, to in each.links)):
+            return None
+        mark = twin_mark(owner, slots_of(old))
+        return next(
+            (each for each in mapped if each.label == old.label and twin_mark(owner, slots_of(each)) == mark), None
+        )
+
     def _corrected(self, corrected: Annotation, partners: Mapping[Annotation, Annotation]) -> Annotation:
         """Words that the reviewer selected in the text go into the object's first slot for strings."""
         label = corrected.label.strip().upper()
         fields = tuple((name, " ".join(v.split()) if isinstance(v, str) else v) for name, v in corrected.fields)
         slots = {name.strip().upper(): slot for name, slot in slots_of(replace(corrected, fields=fields)).items()}
-        if corrected.spans and corrected.text:
-            slots |= {
-                name: Slot(((" ".join(corrected.text.split()),),)) for name in searched_slots(self._settings, label)[:1]
-            }
+        for name in self._search.string_slots.get(label, ())[:1] if corrected.spans else ():
+            slots[name] = Slot(((" ".join((corrected.text or "").split()),),))
         slots = {name: _led_slot(slot, partners) for name, slot in slots.items()}
         return self._with_slots(replace(corrected, label=label, spans=(), fields=()), slots)
 
@@ -105,7 +118,7 @@ class ObjectAmending(Amending):
         fields = fields_of(slots)
         if fields and fields == base.fields:
             return base
-        words = words_for(slots, searched_slots(self._settings, base.label))
+        words = self._search.title(base.label, slots)
         return TemplateObject(base.document, base.label, (), fields, base.id, text=words, locate=self._search)
 
 

@@ -12,17 +12,14 @@ OPTIONAL = "OPT"
 
 class TagAmending(Amending):
     def __init__(self, corpus: Corpus) -> None:
+        self.site = corpus.site
         self._corpus = corpus
-
-    def _text(self, tag: Annotation) -> str:
-        document = self._corpus.documents.get(tag.document)
-        return (document.text if document else None) or ""
 
     def _placed(self, tag: Annotation) -> Annotation:
         """With one span, and the words that it selects in the key's text."""
         tag = self._corpus.realigned(tag)
         start, end = min(span.start for span in tag.spans), max(span.end for span in tag.spans)
-        spans, words = (Span(start, end),), self._text(tag)[start:end]
+        spans, words = (Span(start, end),), self._corpus.text(tag.document)[start:end]
         return tag if (spans, words) == (tag.spans, tag.text) else replace(tag, spans=spans, text=words)
 
 
