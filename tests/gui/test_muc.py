@@ -71,7 +71,6 @@ def test_the_intended_rules_are_an_option(ui, tmp_path):
     assert ui.find("F1 0.5000")
     ui.tab("Options")
     ui.click("Intended rules")
-    ui.click("Apply")
     assert ui.find("F1 1.0000")
 
 

@@ -103,7 +103,8 @@ def squeezed(text):
         ("run-right", 'ORG_TYPE: OTHER; ORG_LOCALE: / Ely CITY; COMMENT: "Unsure"; ORG_COUNTRY: Wales'),
         (
             "both",
-            'ORG_ALIAS: / "Tarn"; ORG_TYPE: COMPANY; / OTHER; ORG_LOCALE: / Ely CITY; COMMENT: "Unsure"; ORG_COUNTRY: / Wales',
+            'ORG_ALIAS: / "Tarn"; ORG_TYPE: COMPANY; / OTHER; ORG_LOCALE: / Ely CITY; '
+            'COMMENT: "Unsure"; ORG_COUNTRY: / Wales',
         ),
     ],
 )

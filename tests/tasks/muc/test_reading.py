@@ -110,6 +110,21 @@ def test_a_chain_of_pointers_past_the_limit(tmp_path, step):
     assert len({run.id_of(each) for each in run.judgments()}) == 251
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        document("<TIMEX></TIMEX>" * 1001),
+        document("<TIMEX>" * 101 + "May " * 9000 + "</TIMEX>" * 101),
+        templates(*(f'PERSON-{number}; PER_NAME: "Ana"' for number in range(501))),
+        templates(ANA + '; "Eva"' * 5000),
+    ],
+    ids=["piled", "covered", "objects", "fills"],
+)
+def test_a_document_past_a_limit_is_refused(tmp_path, content):
+    with pytest.raises(OffkeyError, match=r"key:1: .* the limit"):
+        scored(tmp_path, content, content)
+
+
 def test_a_changed_text_is_reported_with_its_cost_and_can_be_realigned(tmp_path):
     key = entities("R & D, at {LOCATION:Ely}, by {PERSON:Ana}.")
     response = entities("R &amp; D , at {LOCATION:Ely} , by {PERSON:Ana} .")

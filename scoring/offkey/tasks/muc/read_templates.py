@@ -4,12 +4,15 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from offkey.files import limits
-from offkey.model import Annotation, Problem, Severity
+from offkey.model import Annotation, OffkeyError, Problem, Severity
 from offkey.model.wording import listed
 from offkey.tasks.muc.search import Search, TemplateObject
 from offkey.tasks.muc.settings import Settings
 from offkey.tasks.muc.slots import Fill, Slot, fields_of
 from offkey.tasks.muc.template_lines import Name, WrittenObject, WrittenSlot, written_objects
+
+# Every pair of objects, and of fills, is compared. Real documents have a few dozen.
+MOST_OBJECTS, MOST_FILLS = 500, 5_000
 
 _ADVICE = "If it belongs to the task, give a slot file with --config."
 
@@ -46,7 +49,12 @@ class _Builder:
 
     def build(self, written: Mapping[Name, WrittenObject]) -> list[Annotation]:
         self._written, self._built, self._depths = written, {}, {}
-        return list(dict.fromkeys([*(self._object(name, ()) for name in written), *self._built.values()]))
+        objects = list(dict.fromkeys([*(self._object(name, ()) for name in written), *self._built.values()]))
+        if len(objects) > MOST_OBJECTS or sum(len(each.fields) for each in objects) > MOST_FILLS:
+            message = f"This document has more than {MOST_OBJECTS} objects or {MOST_FILLS:,} fills, which is the limit."
+            advice = "Does each object's name have its own document's number?"
+            raise OffkeyError(f"{message} {advice}", self._file, objects[0].line, objects[0].document)
+        return objects
 
     def report(self, severity: Severity, message: str, name: Name, line: int) -> None:
         self._problems.append(Problem(severity, message, self._file, line, name.document))

@@ -1,15 +1,17 @@
 """Concatenated <DOC> elements with inline tags. They are not XML: `&` is bare, quotes are optional and case varies."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from offkey.model import Problem, Severity
+from offkey.model import OffkeyError, Problem, Severity
 from offkey.tasks.muc.entities import SECTIONS
 from offkey.tasks.muc.kinds import Kind
+
+MOST_PILED, MOST_COVERINGS = 1_000, 100
 
 _DOCUMENT_EDGE = re.compile(r"<(/?)DOC(?:\s[^<>]*)?>", re.IGNORECASE)
 _DOCNO = re.compile(r"<DOCNO>\s*([^\s<]+)", re.IGNORECASE)
@@ -72,11 +74,23 @@ def tagged_documents(content: str, kind: Kind, file: str, problems: list[Problem
             found.append(Problem(Severity.WARNING, "This <DOC> has no </DOC>. Was it cut short?", line=line))
         number = _DOCNO.search(text)
         if name := re.sub("[-.]", "", number[1]) if number else "":
+            if _is_crowded(tags, text):
+                message = f"Its tags are piled more than {MOST_PILED:,} deep, or cover it over {MOST_COVERINGS} times."
+                raise OffkeyError(f"{message} That is the limit.", file, line, name)
             problems += [each._replace(file=file, document=name) for each in found]
             yield TaggedDocument(name, text, tags, line, start, end)
         else:
             problems.append(Problem(Severity.ERROR, "This <DOC> has no <DOCNO>, so it is skipped.", file, line))
         line, position = line + content.count("\n", start, end), end
+
+
+def _is_crowded(tags: list[Tag], text: str) -> bool:
+    """Every pair of tags that touch is compared, and each tag holds its words."""
+    if len(tags) <= MOST_COVERINGS:
+        return False
+    ends = sorted(tag.end for tag in tags)
+    depth = max(number - bisect_left(ends, tag.start) for number, tag in enumerate(tags, 1))
+    return depth > MOST_PILED or sum(tag.end - tag.start for tag in tags) > MOST_COVERINGS * max(len(text), 10_000)
 
 
 def _extents(content: str) -> Iterator[tuple[int, int, bool]]:

@@ -1,6 +1,7 @@
 """The source texts: concatenated <DOC> elements given with --text or lying beside the key, or a file for each."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -26,13 +27,12 @@ class Texts:
     def collected(self) -> Mapping[str, str]:
         texts: dict[str, str] = {}
         for file in self._collections:
-            try:
+            # No score depends on a text, so one that cannot be read counts as absent.
+            with suppress(OffkeyError):
                 content = with_plain_line_ends(file.text())
-            except OffkeyError:
-                continue
-            kind = Kind.CO if kind_of(content) is Kind.CO else Kind.NE
-            for document in tagged_documents(content, kind, file.label, []):
-                texts.setdefault(document.name, document.text)
+                kind = Kind.CO if kind_of(content) is Kind.CO else Kind.NE
+                for document in tagged_documents(content, kind, file.label, []):
+                    texts.setdefault(document.name, document.text)
         return texts
 
 
