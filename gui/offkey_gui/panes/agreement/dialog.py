@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from textwrap import shorten
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
@@ -52,6 +53,7 @@ class AgreementDialog(QDialog):
         self._remarks.setAccessibleName("Remarks on the annotators' files")
         self._remarks.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._opener = button("Open the Pair", self._open, "primary", "A takes the place of the key, and B of the run")
+        self._opener.setMinimumWidth(self.fontMetrics().horizontalAdvance(self._opener.text()) + 50)
         choice = row(label("Annotators"), self._paths, self._measures)
         choice.setStretch(1, 1)
         last = row(self._remarks, button("Close", self.close), self._opener)
@@ -113,7 +115,10 @@ class AgreementDialog(QDialog):
         self._pairs.set_current(0)
         self._show_pair(self._pairs.items[0])
         problems = sorted(agreement.problems, key=lambda problem: list(Severity).index(problem.severity))
-        lines = [f"{problem.severity.title()}: {problem.message}"[:160] for problem in problems[:_PROBLEMS_SHOWN]]
+        lines = [
+            shorten(f"{each.severity.title()}: {each.message}", 150, placeholder="…")
+            for each in problems[:_PROBLEMS_SHOWN]
+        ]
         if len(problems) > _PROBLEMS_SHOWN:
             lines.append(f"offkey agree lists the other {len(problems) - _PROBLEMS_SHOWN:,}.")
         self._remarks.setText("\n".join(lines))

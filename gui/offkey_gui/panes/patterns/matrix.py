@@ -14,7 +14,7 @@ from offkey_gui.widgets.tables import Index
 
 _ROLE = Qt.ItemDataRole
 _NO_PARENT = QModelIndex()
-_LONGEST_HEADING = 16
+_LONGEST_HEADING = 14
 
 
 class _Model(QAbstractTableModel):
@@ -54,7 +54,7 @@ class _Model(QAbstractTableModel):
         if role != _ROLE.DisplayRole:
             return None
         if name is None:
-            return "none"
+            return "–  nothing" if is_row else "–"
         short = name if len(name) <= _LONGEST_HEADING else name[: _LONGEST_HEADING - 1] + "…"
         return f"{section}  {short}" if is_row else str(section)
 
@@ -90,14 +90,15 @@ class ConfusionMatrix(QTableView):
         self.setStyleSheet("QHeaderView::section { padding: 2px 3px; }")
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
         for header in (self.horizontalHeader(), self.verticalHeader()):
+            header.setMinimumSectionSize(1)
             header.setSectionsClickable(False)
             header.setHighlightSections(False)
 
     def show_confusion(self, confusion: Confusion) -> None:
         self._model.show(confusion)
         widest = f"{max(map(len, confusion.cells.values()), default=0):,}"
-        width = max(map(self.fontMetrics().horizontalAdvance, (widest, "none")))
-        self.horizontalHeader().setDefaultSectionSize(width + 10)
+        width = max(map(self.fontMetrics().horizontalAdvance, (widest, "00")))
+        self.horizontalHeader().setDefaultSectionSize(width + 8)
 
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
         super().selectionChanged(selected, deselected)

@@ -38,14 +38,15 @@ class PatternsPane(RefreshedWhenShown):
             ]
         )
         self._matrix = ConfusionMatrix(window.theme, self._choose_cell)
-        caption = ElidedLabel("Labels: the key's down, the run's across")
+        caption = ElidedLabel("Key's labels down, run's across")
         caption.setProperty("faint", True)
         caption.setFixedHeight(self._grouping.sizeHint().height())
-        halves = QSplitter()
+        self._widener = button("Widen", self._widen, "link", "Give the matrix the whole width, or share it again")
+        halves = self._halves = QSplitter()
         halves.setHandleWidth(1)
         halves.addWidget(boxed(column(row(self._grouping, None, self._verdict, margins=(6, 4)), self._groups)))
-        halves.addWidget(boxed(column(row(caption, margins=(6, 4)), self._matrix)))
-        halves.setSizes([620, 380])
+        halves.addWidget(boxed(column(row(caption, None, self._widener, margins=(6, 4)), self._matrix)))
+        halves.setSizes([600, 400])
         for table in (self._groups, self._matrix):
             table.activated.connect(lambda: window.tabs.show_nth(0))
         self.setLayout(column(halves))
@@ -73,6 +74,12 @@ class PatternsPane(RefreshedWhenShown):
         self._groups.set_items(found[0])
         self._matrix.show_confusion(found[1])
         self._choose("", ())
+
+    def _widen(self) -> None:
+        groups = self._halves.widget(0)
+        if groups:
+            self._widener.setText("Narrow" if groups.isVisible() else "Widen")
+            groups.setVisible(not groups.isVisible())
 
     def _decided(self, pattern: Pattern) -> int:
         return sum(map(bool, map(self._window.verdict_of, pattern.judgments)))

@@ -1,0 +1,151 @@
+"""Sound runs are damaged in each known way, and `check --fix` must give them back."""
+
+import random
+
+import pytest
+
+from offkey import evaluate
+from offkey.offsets.checking import check_offsets, glance
+from tests.support.damage import DAMAGE, corpus, counting, write_table, write_texts
+
+
+@pytest.fixture
+def files(tmp_path):
+    """The texts are kept away from the tables, so that they are found only when they are given."""
+
+    def write(made, damage=None, with_words=False, key_damage=None, encoding="utf-8"):
+        (tmp_path / "tables/here").mkdir(parents=True, exist_ok=True)
+        return (
+            write_table(tmp_path / "tables/here/key.tsv", made.texts, made.key, key_damage, with_words=False),
+            write_table(tmp_path / "tables/here/run.tsv", made.texts, made.run, damage, with_words),
+            write_texts(tmp_path / "elsewhere/sources", made.texts, encoding),
+        )
+
+    return write
+
+
+def causes(key, run, texts, look=check_offsets):
+    return [(each.role, each.cause) for each in look(evaluate(key, run, text=texts).runs[0]).diagnoses]
+
+
+@pytest.mark.parametrize("with_words", [True, False], ids=["text column", "no text column"])
+@pytest.mark.parametrize(("seed", "cause"), list(enumerate(DAMAGE)))
+def test_the_fix_restores_the_original(offkey, files, tmp_path, seed, cause, with_words):
+    damage, recipe = DAMAGE[cause]
+    made = corpus(2 * seed + with_words, spans=14, **recipe)
+    sound = files(made, None, with_words)[1].read_bytes()
+    key, run, texts = files(made, damage, with_words)
+    assert run.read_bytes() != sound
+
+    result = offkey("check", run, "--key", key, "--text", texts, "--fix", tmp_path / "out.tsv", "--format", "json")
+    (found,) = result.json["offsets"]
+    assert found["cause"] == cause
+    assert found["f1_before"] < found["f1_after"] == evaluate(key, tmp_path / "out.tsv").headline.f1
+    assert 0 < found["explained"] <= found["suspect"]
+    assert (tmp_path / "out.tsv").read_bytes() == sound
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_counted_byte_order_mark(files, encoding):
+    assert causes(*files(corpus(0), counting(shift=1), encoding=encoding)) == [("run", "BOM counted")]
+
+
+@pytest.mark.parametrize("cause", ["inclusive ends", "constant shift of +412", "UTF-8 bytes", "shift by document"])
+def test_word_boundaries_are_enough(files, cause):
+    _, run, texts = files(corpus(1), DAMAGE[cause][0])
+    assert causes(None, run, texts) == [("run", cause)]
+
+
+@pytest.mark.parametrize("cause", ["inclusive ends", "one-based counting", "constant shift of -3", "shift by document"])
+def test_the_key_is_enough(files, cause):
+    key, run, _ = files(corpus(2), DAMAGE[cause][0])
+    assert causes(key, run, None) == [("run", cause)]
+
+
+def test_the_text_column_is_enough(files):
+    _, run, _ = files(corpus(3), DAMAGE["inclusive ends"][0], with_words=True)
+    assert causes(None, run, None) == [("run", "inclusive ends")]
+
+
+def test_the_text_column_serves_where_words_are_not_spaced(files):
+    rng = random.Random(0)
+    texts = {"doc0": "".join(rng.choices("東京大阪に行く来た山川田中の駅で", k=400))}
+    rows = [("doc0", start, start + 4, "A") for start in range(10, 380, 20)]
+    made = corpus(0)._replace(texts=texts, key=rows, run=rows)
+    _, run, folder = files(made, DAMAGE["UTF-8 bytes"][0], with_words=True)
+    assert causes(None, run, folder) == [("run", "UTF-8 bytes")]
+
+
+def test_a_wrong_key_is_not_blamed_on_the_run(offkey, files, tmp_path):
+    made = corpus(4)
+    sound = files(made)[0].read_bytes()
+    key, run, texts = files(made, key_damage=DAMAGE["UTF-16 units"][0])
+    assert causes(key, run, texts) == [("key", "UTF-16 units")]
+    assert "offkey check KEY --fix OUT" in offkey("score", key, run, "--text", texts).err
+    offkey("check", key, "--text", texts, "--fix", tmp_path / "out.tsv")
+    assert (tmp_path / "out.tsv").read_bytes() == sound
+
+
+def test_each_side_may_have_a_fault_of_its_own(files):
+    found = causes(*files(corpus(5), DAMAGE["UTF-8 bytes"][0], key_damage=DAMAGE["inclusive ends"][0]))
+    assert found == [("key", "inclusive ends"), ("run", "UTF-8 bytes")]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_poor_run_raises_no_alarm(files, seed):
+    """Its spans are whole words, chosen at random."""
+    rng = random.Random(seed)
+    made = corpus(seed, documents=rng.choice([1, 3, 8]), spans=rng.choice([2, 5, 20]))
+    rows = []
+    for name, text in made.texts.items():
+        edges = [index for index, character in enumerate(text) if character == " "]
+        picked = rng.sample(range(len(edges) - 1), len(edges) // 5)
+        rows += [(name, edges[index] + 1, edges[index + 1], "A") for index in picked]
+    key, run, texts = files(made._replace(run=rows), with_words=seed % 2 == 0)
+    assert causes(key, run, texts) == causes(key, run, None) == []
+
+
+@pytest.mark.parametrize("with_words", [True, False])
+def test_damage_that_follows_no_rule_gets_no_fix(offkey, files, tmp_path, with_words):
+    rng = random.Random(0)
+
+    def scatter(name, text, start, end):
+        shift = rng.randrange(1, 90)
+        return start + shift, end + shift
+
+    key, run, texts = files(corpus(6), scatter, with_words)
+    result = offkey("check", run, "--key", key, "--text", texts, "--fix", tmp_path / "out.tsv", "--format", "json")
+    (found,) = result.json["offsets"]
+    assert (result.status, found["cause"], found["explained"], found["f1_after"]) == (1, "unexplained", 0, None)
+    assert "do not fit its texts" in found["message"]
+    assert not (tmp_path / "out.tsv").exists()
+
+
+def test_a_glance_at_a_large_sound_run_reads_few_texts(files):
+    key, run, texts = files(corpus(7, documents=250, spans=5), with_words=True)
+    evaluation = evaluate(key, run, text=texts)
+    findings = glance(evaluation.runs[0])
+    assert (findings.diagnoses, findings.is_complete) == ((), False)
+    assert sum(document.is_loaded for document in evaluation.documents.values()) <= 40
+
+
+def test_a_glance_finds_a_fault_of_a_large_run(files):
+    assert causes(*files(corpus(7, documents=250, spans=5), DAMAGE["UTF-8 bytes"][0]), glance) == [
+        ("run", "UTF-8 bytes")
+    ]
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_any_offsets_in_any_text_are_survived(seed):
+    rng = random.Random(seed)
+    bits = ["a", "é", "e\u0301", " ", "\r\n", "\n", "😀", "<b>", "&amp;", "&#0;", "<", "\ufeff", "12", "東"]
+    texts = {name: "".join(rng.choices(bits, k=rng.choice([0, 1, 40, 300]))) for name in "xy"}
+
+    def spans():
+        numbers = [*range(-2, 60), 10**15]
+        return [(rng.choice("xy"), rng.choice(numbers), rng.choice(numbers), "A") for _ in range(rng.randrange(1, 30))]
+
+    findings = check_offsets(evaluate(spans(), spans(), text=texts, offsets=rng.choice(["", "bytes"])).runs[0])
+    for diagnosis in findings.diagnoses:
+        assert diagnosis.record()["explained"] <= len(diagnosis.suspects)
+        assert diagnosis.after is None or diagnosis.edits.replaced
