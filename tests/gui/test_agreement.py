@@ -1,6 +1,6 @@
 from tests.support.annotators import write_project
 
-COMMAND = "Agreement Between Annotators…"
+COMMAND = "Agreement Between Annotators"
 
 
 def test_a_project_folder_leads_to_its_pairs_and_one_is_opened(ui, tmp_path):

@@ -149,3 +149,19 @@ def test_any_offsets_in_any_text_are_survived(seed):
     for diagnosis in findings.diagnoses:
         assert diagnosis.record()["explained"] <= len(diagnosis.suspects)
         assert diagnosis.after is None or diagnosis.edits.replaced
+
+
+def test_a_document_whose_shift_is_unknown_stays_as_it_is(files):
+    made = corpus(8, documents=8)
+    short = [row for row in made.run if row[0] != "doc0"] + [row for row in made.run if row[0] == "doc0"][:2]
+    damage = counting(shift=lambda name: {"doc0": 17, "doc1": 90}.get(name, 40))
+    _, run, texts = files(made._replace(run=short), damage)
+    (diagnosis,) = check_offsets(evaluate(None, run, text=texts).runs[0]).diagnoses
+    assert {annotation.document for annotation in diagnosis.edits.replaced} == made.texts.keys() - {"doc0"}
+
+
+def test_one_emoji_is_enough_beside_a_text_column(files):
+    texts = {"doc0": "Zoë 🙂 met Ana at Banco in Lima."}
+    rows = [("doc0", start, end, "A") for start, end in ((0, 3), (10, 13), (17, 22), (26, 30))]
+    _, run, folder = files(corpus(0)._replace(texts=texts, key=rows, run=rows), DAMAGE["UTF-16 units"][0], True)
+    assert causes(None, run, folder) == [("run", "UTF-16 units")]

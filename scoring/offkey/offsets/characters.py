@@ -1,14 +1,12 @@
 """Single characters of a text: what they are, and where they are in each way of counting."""
 
 import unicodedata
-from collections.abc import Mapping
-
-from offkey.offsets.conventions import PLAIN, Ruler
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, pairwise
 
 _SIGNS = {" ": "␣", "\t": "→", "\n": "LF", "\r": "CR", "\xa0": "NBSP", "\xad": "SHY", "\ufeff": "BOM"}
 _SIGNS |= {"\u200b": "ZWSP", "\u200c": "ZWNJ", "\u200d": "ZWJ", "\u200e": "LRM", "\u200f": "RLM"}
 _CONTROL_NAMES = {"\t": "TAB", "\n": "LINE FEED", "\r": "CARRIAGE RETURN", "\f": "FORM FEED", "\0": "NULL"}
-_UNITS = {"Characters": "", "UTF-16 units": "utf16", "UTF-8 bytes": "bytes"}
 
 
 def is_invisible(character: str) -> bool:
@@ -29,7 +27,14 @@ def described(character: str) -> str:
     return f"U+{ord(character):04X} {_CONTROL_NAMES.get(character) or unicodedata.name(character, '')}".rstrip()
 
 
-def rulers(text: str) -> Mapping[str, Ruler]:
-    """For each way of counting that is worth showing for this text, under its title."""
-    ways = _UNITS | ({"CRLF as one": "crlf-one"} if "\r\n" in text else {})
-    return {title: Ruler(PLAIN.declared(words), text) for title, words in ways.items()}
+def positions_by_unit(text: str, positions: Sequence[int]) -> dict[str, list[int]]:
+    """Ascending positions in each way of counting that is worth showing for this text, under its title."""
+    stretches = list(pairwise([0, *positions]))
+    lengths: dict[str, Iterable[int]] = {
+        "Characters": (end - start for start, end in stretches),
+        "UTF-16 units": (len(text[start:end].encode("utf-16-le", "surrogatepass")) // 2 for start, end in stretches),
+        "UTF-8 bytes": (len(text[start:end].encode(errors="surrogatepass")) for start, end in stretches),
+    }
+    if "\r\n" in text:
+        lengths["CRLF as one"] = (end - start - text.count("\r\n", start, end + 1) for start, end in stretches)
+    return {title: list(accumulate(each)) for title, each in lengths.items()}

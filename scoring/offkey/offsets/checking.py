@@ -126,7 +126,7 @@ def _is_doubtful(sample: ScoredRun) -> bool:
         pages = pages_of(side, sample.documents, against)
         by_page = [[standing for _, standing in page.fits] for page in pages]
         standings = [standing for own in by_page for standing in own]
-        usual = 0.02 if any(piece.words for page in pages for piece in page.pieces) else 0.12
+        usual = 0 if any(piece.words for page in pages for piece in page.pieces) else 0.12
         if (
             standings.count(FITS) < len(standings) / 2
             or standings.count(MISFITS) > usual * len(standings)

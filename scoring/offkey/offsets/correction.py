@@ -48,10 +48,11 @@ class Correction(NamedTuple):
                 end = start + len(kept)
             yield start, end
 
-    def careful_places(self, page: Page, pieces: Sequence[Piece]) -> Iterator[Place]:
-        """As `places`, but no span is moved off the words that its own file gives for it."""
-        for piece, place in zip(pieces, self.places(page, pieces), strict=True):
-            is_lost = (
-                place != piece.now and page.selects(piece.now, piece.words) and not page.selects(place, piece.words)
-            )
-            yield piece.now if is_lost else place
+    def careful_places(self, page: Page, pieces: Sequence[Piece]) -> tuple[list[Place], int]:
+        """As `places`, but no span is moved off the words that its own file gives for it. Also how many are held."""
+        places, held = list(self.places(page, pieces)), 0
+        for index, (piece, place) in enumerate(zip(pieces, places, strict=True)):
+            if place != piece.now and not page.selects(place, piece.words) and page.selects(piece.now, piece.words):
+                places[index] = piece.now
+                held += 1
+        return places, held

@@ -34,7 +34,7 @@ class Trial(NamedTuple):
     places: dict[Page, list[Place]]
     fits: dict[Page, list[Fit]]
     worth: int
-    """The points gained, less the correction's cost."""
+    """The points gained, less the correction's cost and one for each span that it must make an exception of."""
     holds: bool
 
 
@@ -94,12 +94,16 @@ class _Search:
         self._as_is = Correction(declared)
 
     def candidates(self, sample: Sample) -> Iterator[Correction]:
-        """The best correction for all documents alike, and the best that shifts each by its own amount."""
+        """The best corrections for all documents alike, and the best that shifts each by its own amount."""
         countings = self._countings(sample)
         common = self._best_in_common(sample, countings)
         worth, unchanged = self._worth(common, sample), self._worth(self._as_is, sample)
         if worth > unchanged:
             yield self._without_needless_trimming(common)
+        # Among a few spans a shift can mimic a way of counting, and then fail for want of evidence.
+        unshifted = max(map(Correction, countings), key=lambda each: self._worth(each, sample))
+        if unshifted != common and self._worth(unshifted, sample) > max(worth - SHIFT_COST, unchanged):
+            yield unshifted
         if not any(_is_astray(_fits(common, page, pieces)) for page, pieces in sample):
             return
         bases = [Correction(each) for each in countings if each.departures(self._declared) <= 1]
@@ -115,7 +119,8 @@ class _Search:
         moved = better = worse = lost = gain = 0
         for done, page in enumerate(self._pages):
             self._progress(_DOING, done, len(self._pages))
-            places[page] = list(correction.careful_places(page, page.pieces))
+            places[page], held = correction.careful_places(page, page.pieces)
+            gain -= held
             own = fits[page] = list(page.fits)
             for index, (piece, place) in enumerate(zip(page.pieces, places[page], strict=True)):
                 if place != piece.now:
@@ -170,7 +175,8 @@ class _Search:
     def _worth(self, correction: Correction, sample: Sample) -> int:
         points = 0
         for page, pieces in sample:
-            places = correction.careful_places(page, pieces)
+            places, held = correction.careful_places(page, pieces)
+            points -= held
             points += sum(page.fit(place, piece.words)[0] for piece, place in zip(pieces, places, strict=True))
         return points - correction.cost(self._declared)
 
@@ -202,6 +208,9 @@ class _Search:
             is_alone = list(points.values()).count(points[best.shift]) == 1
             if gain > 0 and (not best.shift or _is_convincing(best, gain, is_alone, page, pieces)):
                 shifts[page.name] = best.shift
+            elif base.shift and not _mostly_fit(base, page, pieces):
+                # The other documents' shift is wrong here, and its own is unknown, so it stays as it is.
+                shifts[page.name] = 0
         return shifts
 
 
@@ -212,4 +221,8 @@ def _is_convincing(correction: Correction, gain: int, is_alone: bool, page: Page
         return gain > 2 * SHIFT_COST and 2 * standings.count(FITS) >= len(pieces)
     if (page.key or pieces[0].words) and standings.count(FITS) == len(pieces):
         return True
-    return is_alone and gain > SHIFT_COST and 4 * standings.count(MISFITS) <= len(pieces)
+    return is_alone and gain > SHIFT_COST and _mostly_fit(correction, page, pieces)
+
+
+def _mostly_fit(correction: Correction, page: Page, pieces: Sequence[Piece]) -> bool:
+    return 4 * sum(standing == MISFITS for _, standing in _fits(correction, page, pieces)) <= len(pieces)

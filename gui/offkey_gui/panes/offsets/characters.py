@@ -1,6 +1,5 @@
 """The character inspector: the selected span letter by letter, with its position in each unit."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
@@ -9,8 +8,7 @@ from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTableView
 
 from offkey.model import Span
 from offkey.model.wording import listed
-from offkey.offsets.characters import described, is_invisible, rulers, sign
-from offkey.offsets.conventions import Ruler
+from offkey.offsets.characters import described, is_invisible, positions_by_unit, sign
 from offkey_gui.theme import Theme
 from offkey_gui.widgets.basic import ElidedLabel, button, column, row, tooltip
 from offkey_gui.widgets.on_show import RefreshedWhenShown
@@ -30,13 +28,12 @@ class _Model(QAbstractTableModel):
         self.text = ""
         self.selected = Span(0, 0)
         self.positions: list[int] = []
-        self.rulers: Mapping[str, Ruler] = rulers("")
+        self._units = positions_by_unit("", [])
         self._theme = theme
 
     def show(self, text: str, span: Span) -> None:
         self.beginResetModel()
-        if text is not self.text:
-            self.text, self.rulers = text, rulers(text)
+        self.text = text
         start, end = (min(max(offset, 0), len(text)) for offset in span[:2])
         self.selected = Span(start, max(start, end))
         opening = range(max(start - _AROUND, 0), min(start + _MOST_AT_AN_EDGE, self.selected.end))
@@ -44,24 +41,25 @@ class _Model(QAbstractTableModel):
             max(self.selected.end - _MOST_AT_AN_EDGE, opening.stop), min(self.selected.end + _AROUND, len(text))
         )
         self.positions = [*opening, *closing]
+        self._units = positions_by_unit(text, self.positions)
         self.endResetModel()
 
     def rowCount(self, parent: Index = _NO_PARENT) -> int:
-        return 1 + len(self.rulers)
+        return 1 + len(self._units)
 
     def columnCount(self, parent: Index = _NO_PARENT) -> int:
         return len(self.positions)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _ROLE.DisplayRole) -> Any:
         is_title = role == _ROLE.DisplayRole and orientation == Qt.Orientation.Vertical
-        return ["Text", *self.rulers][section] if is_title else None
+        return ["Text", *self._units][section] if is_title else None
 
     def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:
         position, colours = self.positions[index.column()], self._theme.colours
         character, (start, end, _) = self.text[position], self.selected
         if role == _ROLE.DisplayRole:
             if index.row():
-                return str([*self.rulers.values()][index.row() - 1].to_written(Span(position, position)).start)
+                return str([*self._units.values()][index.row() - 1][index.column()])
             return "[ " * (position == start < end) + sign(character) + " ]" * (start <= position == end - 1)
         if role == _ROLE.BackgroundRole and start <= position < end:
             return QColor(colours.stress)
