@@ -1,6 +1,5 @@
 """What benchmarks share. Each module has a `measure(folder)` that yields Figures."""
 
-import os
 import statistics
 import subprocess
 import sys
@@ -27,17 +26,24 @@ class Cost(NamedTuple):
     megabytes: float
 
 
+# A child's peak memory starts at its parent's, so a small process starts it.
+_MEASURE = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+status = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(status, time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+"""
+
+
 def process_cost(command, repeats=3):
     """Of a whole process, from start to exit: the median run by elapsed time."""
     costs = []
     for _ in range(repeats):
-        started = time.perf_counter()
-        process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode not in (0, 1):
-            raise subprocess.CalledProcessError(process.returncode, command)
-        costs.append(Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024))
+        status, *figures = subprocess.check_output([sys.executable, "-S", "-c", _MEASURE, *map(str, command)]).split()
+        if int(status) not in (0, 1):
+            raise subprocess.CalledProcessError(int(status), command)
+        costs.append(Cost(*map(float, figures)))
     return statistics.median_low(costs)
 
 

@@ -59,7 +59,11 @@ def inputs_from(key: str | None, runs: Sequence[str], given: Mapping[str, Any]) 
 
 def load_with_progress(inputs: Inputs) -> Evaluation:
     with progress_line() as progress:
-        return load(inputs, progress)
+        evaluation = load(inputs, progress)
+    # A cycle leaves it to the collector, which the script never runs: freeing it would add an eighth to the time.
+    cycle: list[object] = [evaluation]
+    cycle.append(cycle)
+    return evaluation
 
 
 def _documents(given: str) -> tuple[str, ...]:

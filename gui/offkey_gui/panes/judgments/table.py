@@ -57,13 +57,17 @@ class JudgmentTable(ItemTable[Judgment]):
     def _arrange(self) -> None:
         state = self._state
         extra = [column for give in self._window.judgment_columns if state.run and (column := give())]
-        arrangement = state.listing, state.filter.whole_corpus, [column.title for column in extra]
+        arrangement = state.listing, self._mixes_units(), [column.title for column in extra]
         if arrangement != self._arranged_for:
             self._arranged_for = arrangement
             self.set_items(())
             self.set_columns([*self._columns(state.run), *extra] if state.run else [])
         if state.filter.sort_key is None:
             self.show_sorted_by(None)
+
+    def _mixes_units(self) -> bool:
+        chosen, run = self._state.filter, self._state.run
+        return chosen.whole_corpus or bool(run and chosen.browse_by != run.rules.unit_noun)
 
     def _columns(self, run: ScoredRun) -> list[Column[Judgment]]:
         listing = self._state.listing
@@ -83,7 +87,7 @@ class JudgmentTable(ItemTable[Judgment]):
             "Snippet", lambda each: "".join(self._snippet(each)), sort_key=lambda each: self._snippet(each, 0).selected
         )
         return [
-            *(fitted(unit, 16) if self._state.filter.whole_corpus else []),
+            *(fitted(unit, 16) if self._mixes_units() else []),
             *fitted(offsets, 12),
             *(fitted(outcome, 16) if run.key.name else []),
             *fitted(Column(run.rules.label_noun.capitalize(), _label_text), 17),

@@ -128,7 +128,7 @@ class TextPane(QWidget):
         name = page.wanted.document
         self._absence.setText(
             f"No text was found for {name}. Scores, judgments and causes do not need it.\n"
-            f"To see the highlights, choose a folder that holds a file named {name} or {name}.txt, or pass --text."
+            f"To see the highlights, choose the corpus or a folder with a file named {name}.txt, or pass --text."
             if name
             else "There is no document to show here."
         )
