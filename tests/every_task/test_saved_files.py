@@ -68,7 +68,8 @@ def test_a_run_in_an_archive_with_a_top_folder_and_litter(tmp_path, name):
 @pytest.mark.parametrize("name", NAMES)
 def test_a_run_of_another_campaign_is_refused(name):
     key = samples()[name].inputs
-    for other in (sample.inputs for sample in samples().values() if sample.inputs.task != key.task):
+    own = (key.task, "timeml") if key.task == "intervals" else (key.task,)
+    for other in (sample.inputs for sample in samples().values() if sample.inputs.task not in own):
         with pytest.raises(OffkeyError):
             load(key._replace(runs=other.runs[:1], task=None, options={}))
 

@@ -40,6 +40,7 @@ def messages(offkey, *arguments):
         ("Newswire/c/c.xml", "The data set has no document c."),
         ("Cancer/b/other.xml", "must start with its document's, b."),
         ("Cancer/b/b.json", "must end in .xml"),
+        ("Cancer/b/b.xml", "The data set has b in Newswire, not Cancer."),
         ("Cancer/", "This folder is empty."),
     ],
 )
@@ -52,6 +53,12 @@ def test_directory_rules(offkey, submission, packed, stray, message):
     given = shutil.make_archive(str(submission), "zip", submission) if packed else submission
     found = messages(offkey, given, "--key", submission.parent / "key")
     assert message in found if stray else found == ""
+
+
+def test_a_key_is_not_held_to_the_rules_for_submissions(offkey, tmp_path):
+    (tmp_path / "corpus").mkdir()
+    write_document(tmp_path / "gold", "a", [], "May").parents[1].rename(tmp_path / "corpus/Newswire")
+    assert messages(offkey, tmp_path / "corpus") == ""
 
 
 @pytest.mark.parametrize(

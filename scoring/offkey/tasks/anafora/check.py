@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from offkey.files.source import file_at
 from offkey.tasks.anafora.schema import Schema
-from offkey.tasks.anafora.submission import submission_problems
+from offkey.tasks.anafora.submission import domains_by_document, submission_problems
 from offkey.tasks.task import Reading, Request
 
 
@@ -16,10 +16,12 @@ def check_submission(
     path = request.options.get("schema")
     schema = Schema(file_at(path, request.encoding)) if path else None
     reading = read(request)
-    known = None if request.key is None else {name for file in request.key.files for name in (file.stem, *file.parts)}
+    known = domains_by_document(request.key) if request.key else None
     runs = []
     for source, run in zip(request.runs, reading.runs, strict=True):
-        problems = [*submission_problems(source, endings, known), *run.problems]
+        # A key that is checked in place of a run holds its texts, and is nobody's submission.
+        is_key = not request.key and {".gold." in file.name for file in source.files if file.suffix == ".xml"} == {True}
+        problems = [*(() if is_key else submission_problems(source, endings, known)), *run.problems]
         if schema and run.format == "Anafora":
             problems += [problem for annotation in run.annotations() for problem in schema.problems(annotation)]
         runs.append(replace(run, problems=problems))

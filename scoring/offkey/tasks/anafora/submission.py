@@ -1,7 +1,7 @@
 """The rules of SemEval-2018 task 6 for the folders of a submission."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from offkey.files.source import Source, SourceFile
 from offkey.model import Problem, Severity
@@ -10,10 +10,20 @@ from offkey.model.wording import listed
 DOMAINS = ("Newswire", "Cancer")
 
 
+def domains_by_document(key: Source) -> Mapping[str, Collection[str]]:
+    """For each name that may be a document's, the domains that hold it: none if the key's folders do not say."""
+    found: defaultdict[str, set[str]] = defaultdict(set)
+    for file in key.files:
+        domains = {key.name, *file.parts}.intersection(DOMAINS)
+        for name in (file.stem, *file.parts):
+            found[name] |= domains
+    return dict(found)
+
+
 def submission_problems(
-    source: Source, endings: Sequence[str] = (".xml",), known: Collection[str] | None = None
+    source: Source, endings: Sequence[str] = (".xml",), known: Mapping[str, Collection[str]] | None = None
 ) -> Iterator[Problem]:
-    """`known` are the data set's documents. One file, or a folder of documents, is a part and not a submission."""
+    """One file, or a folder of documents, is a part and not a submission."""
     is_folder = source.path is not None and source.path.is_dir()
     if source.is_file or (
         is_folder and all(len(file.parts) < 3 and file.parts[0] not in DOMAINS for file in source.files)
@@ -28,9 +38,13 @@ def submission_problems(
             yield _error("A domain's folder may hold only the folders of documents.", file.label)
         elif file.parts[0] in DOMAINS:
             documents[file.parts[:2]].append(file)
-    for (_, name), files in documents.items():
+    for (domain, name), files in documents.items():
         if known is not None and name not in known:
             yield _error(f"The data set has no document {name}.", files[0].label, name)
+        elif known and known[name] and domain not in known[name]:
+            yield _error(
+                f"The data set has {name} in {listed(sorted(known[name]))}, not {domain}.", files[0].label, name
+            )
         yield from _document_problems(name, files, endings)
     used = Counter(file.suffix for files in documents.values() for file in files if file.suffix in endings)
     if len(used) > 1:
