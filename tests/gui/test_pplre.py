@@ -20,8 +20,9 @@ def test_reviewing_by_confidence(ui):
     queue = list(ui.state.passing)
     confidences = [judgment.run[0].confidence for judgment in queue]
     assert (len(queue), confidences) == (12, sorted(confidences, reverse=True))
-    ui.press(*"1111112")
-    assert [ui.window.verdict_of(judgment) for judgment in queue[5:7]] == ["key-right", "run-right"]
-    assert ui.state.place.judgment is queue[7]
+    ui.press(*"111112111")
+    assert [ui.window.verdict_of(judgment) for judgment in queue[5:7]] == ["run-right", "key-right"]
+    assert [judgment.outcome for judgment in queue[5:9]] == ["FP", "TP", "TP", "FP"]
+    assert ui.state.place.judgment is queue[9]
     shown = " ".join(each.toPlainText() for each in ui.tab("Review").findChildren(QTextBrowser))
-    assert re.search(r"7 predictions reviewed in [\d.]+ s, 7 true: [\d.]+ s for each true positive", shown)
+    assert re.search(r"9 predictions reviewed in [\d.]+ s, 8 true: [\d.]+ s for each true positive", shown)

@@ -93,9 +93,10 @@ def test_a_fault_is_named_and_nothing_is_written(offkey, fusing, tmp_path, fault
         (edited("back.4.4.wide", lambda lines: lines[1:]), "lacks 1 segment of a's back.4.*.wide"),
         (everywhere(lambda row: [*row, row[3]]), "b.zip: The covariance of back.1.*.wide is singular: of scores 3 and"),
         (everywhere(lambda row: [*row, "0.5"]), "singular: score 15 never varies"),
+        (everywhere(lambda row: row + row[1:] * 20), "singular: 252 segments are too few for 294 scores"),
         (edited("eval.1.wide", with_score("1e308")), "too large"),
     ],
-    ids=["other segments", "other back", "repeated column", "constant column", "overflow"],
+    ids=["other segments", "other back", "repeated column", "constant column", "too wide", "overflow"],
 )
 def test_what_only_fusing_finds_leaves_earlier_results_whole(fusing, tmp_path, bundle, message):
     (tmp_path / "out").mkdir()

@@ -80,7 +80,7 @@ def test_the_index_finds_every_pair_that_matches():
         assert [alike[one] for one in run] == [[each for each in key if METHODS[0].matches(one, each)] for one in run]
 
 
-@pytest.mark.parametrize(("method", "expected"), [*enumerate([(9, 3, 2, 3), (8, 4, 3, 3), (7, 5, 4, 3), (6, 6, 5, 3)])])
+@pytest.mark.parametrize(("method", "expected"), [*enumerate([(9, 3, 2, 3), (8, 4, 3, 3), (6, 6, 5, 3), (5, 7, 6, 3)])])
 def test_the_join_under_each_method(method, expected):
     assert counts(KEY, PL, with_=PO, method=method) == expected
     assert counts(KEY, PO, with_=PL, method=method) == expected
@@ -91,6 +91,12 @@ def test_a_triple_is_as_confident_as_its_weaker_half():
     run = evaluate(KEY, PL, with_=PO).runs[0]
     assert next(each.confidence for each in run.side.annotations() if each.id == "l05+o05") == -104.6
     assert [problem.message.endswith(": l09.") for problem in run.problems] == [True]
+
+
+def test_a_join_past_the_limit_is_refused(tmp_path):
+    rows = [f"TavA|201|0|name{number}|201|0|1" for number in range(1_001)]
+    with pytest.raises(OffkeyError, match="more than 1,000,000 relations"):
+        evaluate(KEY, predictions(tmp_path / "a.PL", *rows), with_=predictions(tmp_path / "a.PO", *rows))
 
 
 def test_a_prediction_on_the_threshold_is_dropped(offkey):

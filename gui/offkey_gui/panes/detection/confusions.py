@@ -70,13 +70,13 @@ class ConfusionsPane(RefreshedWhenShown):
             wrong = errors[truth, target]
             outcome, rate = Outcome.FN if truth == target else Outcome.FP, len(wrong) / len(trials)
             title = f"{truth} missed" if truth == target else f"{truth} taken for {target}"
-            item = QTableWidgetItem(f"{GLYPHS[outcome]}{rate * 100:.{0 if rate >= 0.01 else 1}f}" if wrong else "")
+            item = QTableWidgetItem(f"{GLYPHS[outcome]}{rate * 100:.{0 if rate >= 0.0095 else 1}f}" if wrong else "")
             item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
             description = f"{title}: {len(wrong):,} of {counted(len(trials), 'segment')}"
             item.setToolTip(tooltip(description))
             item.setData(Qt.ItemDataRole.AccessibleTextRole, description)
             if wrong or truth == target:
-                item.setBackground(tinted(self._window.theme.colours.of(outcome), 0.1 + 0.5 * rate / (worst or 1)))
+                item.setBackground(tinted(self._window.theme.colours.of(outcome), 0.06 + 0.54 * rate / (worst or 1)))
             place = truths.index(truth), targets.index(target)
             self.table.setItem(*place, item)
             # A cell with no error leads to the trials that went well.

@@ -24,7 +24,7 @@ _CLOSE_ENOUGH = 1e-9
 class Singular(Exception):
     def __init__(self, columns: list[int]) -> None:
         self.columns = columns
-        """Those that, within each class, are constant or follow from each other."""
+        """Those that, within each class, are constant or follow from each other. None, if the rows are too few."""
 
 
 class Gaussian(NamedTuple):
@@ -48,6 +48,8 @@ class Mixture(NamedTuple):
 
 def fit_gaussian(scores: Matrix, classes: Classes, count: int) -> Gaussian:
     """A mean for each class and one covariance for all. Every class must have a segment."""
+    if len(scores) < scores.shape[1] + count:
+        raise Singular([])
     # Scaled, so that neither overflow nor the test for singularity depends on the columns' units.
     sizes = np.maximum(np.abs(scores).max(axis=0), 1e-100)
     scaled = scores / sizes

@@ -159,14 +159,14 @@ def _fit_gaussians(bundles: Sequence[Bundle], jack: int, training: _Labelled, co
         try:
             gaussians.append(backend.fit_gaussian(scores, training.classes, count))
         except backend.Singular as error:
-            cause = _why_singular([str(column + 1) for column in error.columns], len(scores), scores.shape[1], count)
+            cause = _why_singular([str(column + 1) for column in error.columns], *scores.shape, count)
             raise OffkeyError(f"The covariance of {files} is singular: {cause}", bundle.source.label) from None
     return gaussians
 
 
 def _why_singular(columns: Sequence[str], rows: int, width: int, count: int) -> str:
-    if rows < width + count:
-        return f"{counted(rows, 'segment')} are too few for {width} scores and {count} classes."
+    if not columns:
+        return f"{counted(rows, 'segment')} are too few for {width:,} scores and {count} classes."
     if len(columns) == 1:
         return f"score {columns[0]} never varies within a language. Leave it out or mend it."
     return (

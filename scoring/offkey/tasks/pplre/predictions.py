@@ -9,6 +9,8 @@ from offkey.model import OffkeyError, Options, Problem, Severity
 from offkey.model.wording import counted, listed
 from offkey.tasks.pplre.read import ORGANISM, PROTEIN, Prediction, read_predictions
 
+_MOST_TRIPLES = 1_000_000
+
 Halves = Mapping[str, SourceFile]
 """A run's PL file, its PO file, or both."""
 
@@ -76,6 +78,9 @@ def _joined(located: Sequence[Prediction], owned: Sequence[Prediction]) -> tuple
     by_protein = defaultdict(list)
     for half in owned:
         by_protein[half.arguments[PROTEIN].identity].append(half)
+    if sum(len(by_protein[half.arguments[PROTEIN].identity]) for half in located) > _MOST_TRIPLES:
+        message = f"The join would make more than {_MOST_TRIPLES:,} relations, which is the limit. Set a --threshold."
+        raise OffkeyError(message, located[0].file)
     triples, used = [], []
     for half in located:
         for partner in by_protein[half.arguments[PROTEIN].identity]:
