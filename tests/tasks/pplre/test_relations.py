@@ -9,7 +9,7 @@ from pytest import approx
 
 from offkey import OffkeyError, evaluate
 from offkey.model import Annotation
-from offkey.tasks.pplre.judge import METHODS, resemblances
+from offkey.tasks.pplre.judge import resemblances, strictest_match
 from offkey.tasks.pplre.names import name_matches
 from offkey_resources import SAMPLES
 
@@ -72,12 +72,14 @@ def test_the_index_finds_every_pair_that_matches():
 
     def side(joiners):
         names = (rng.choice(joiners).join(rng.choices("abcde", k=rng.randint(0, 3))) for _ in range(12))
-        return [Annotation("1", "PL", fields=(("protein", name), ("location", "x"))) for name in names]
+        return [
+            Annotation("1", "PL", fields=(("protein", name), ("location", "x"), ("sentence", "0"))) for name in names
+        ]
 
     for _ in range(50):
         key, run = side(" ,"), side(" ")
         alike = resemblances(key, run)
-        assert [alike[one] for one in run] == [[each for each in key if METHODS[0].matches(one, each)] for one in run]
+        assert [[*alike[one]] for one in run] == [[each for each in key if strictest_match(one, each)] for one in run]
 
 
 @pytest.mark.parametrize(("method", "expected"), [*enumerate([(9, 3, 2, 3), (8, 4, 3, 3), (6, 6, 5, 3), (5, 7, 6, 3)])])
@@ -91,6 +93,17 @@ def test_a_triple_is_as_confident_as_its_weaker_half():
     run = evaluate(KEY, PL, with_=PO).runs[0]
     assert next(each.confidence for each in run.side.annotations() if each.id == "l05+o05") == -104.6
     assert [problem.message.endswith(": l09.") for problem in run.problems] == [True]
+
+
+def test_a_near_match_says_what_differs(tmp_path):
+    rows = ["TavA|201|1|outer membrane|201|1|1", "RobS|204|0|wall|204|0|1", "FelD|207|0|wall|207|0|1"]
+    judgments = evaluate(KEY, predictions(tmp_path / "a.PL", *rows), method=3).runs[0].judgments()
+    reasons = {judgment.first.id: judgment.reason for judgment in judgments}
+    assert [(reasons[ours], reasons[theirs]) for ours, theirs in (("p1", "t01"), ("p2", "t09"), ("p3", "t16"))] == [
+        ("the sentence differs",) * 2,
+        ("a name matches only in part",) * 2,
+        ("the sentence differs, and a name matches only in part",) * 2,
+    ]
 
 
 def test_a_join_past_the_limit_is_refused(tmp_path):

@@ -159,7 +159,7 @@ def _fit_gaussians(bundles: Sequence[Bundle], jack: int, training: _Labelled, co
         try:
             gaussians.append(backend.fit_gaussian(scores, training.classes, count))
         except backend.Singular as error:
-            cause = _why_singular([str(column + 1) for column in error.columns], *scores.shape, count)
+            cause = _why_singular([str(column + 1) for column in error.columns], len(scores), scores.shape[1], count)
             raise OffkeyError(f"The covariance of {files} is singular: {cause}", bundle.source.label) from None
     return gaussians
 

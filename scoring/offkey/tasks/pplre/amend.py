@@ -12,7 +12,7 @@ from offkey.files.source import Source
 from offkey.files.table_copy import Cells, changed_table
 from offkey.model import Annotation, Edits, OffkeyError, Side
 from offkey.tasks.amending import NO_EDITS, Amending, Ruling, Verdict
-from offkey.tasks.pplre.judge import ELSEWHERE, HOLDS, METHODS, SENTENCE, cell, holds, passage
+from offkey.tasks.pplre.judge import ELSEWHERE, HOLDS, METHODS, SENTENCE, cell, holds, passage, strictest_match
 from offkey.tasks.pplre.read import ARGUMENTS
 
 
@@ -33,7 +33,7 @@ class PplreAmending(Amending):
         if ruling.verdict is not Verdict.RUN_RIGHT or not ruling.run or ruling.run[0].get(ELSEWHERE):
             return NO_EDITS
         prediction = ruling.run[0]
-        matched = [example for example in key if METHODS[3].matches(prediction, example)]
+        matched = [example for example in key if strictest_match(prediction, example) == METHODS[3]]
         if any(map(holds, matched)):
             return NO_EDITS
         # That an organism has a protein does not make it true that the protein is where a negative example puts it.

@@ -5,9 +5,8 @@ its own relation and its sentences; `elsewhere` is there if it takes a name from
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from itertools import filterfalse
-from typing import NamedTuple
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from offkey.model import FALSE_ALARM, HIT, MISS, NOTHING, Annotation, Cause, Counts, Judgment, Outcome
 from offkey.tasks.pplre.names import alternatives, name_matches, tokens
@@ -25,13 +24,9 @@ class Method(NamedTuple):
     full_name: bool
     full_relationship: bool
 
-    def matches(self, prediction: Annotation, example: Annotation) -> bool:
-        if prediction.get(ELSEWHERE) or (self.full_relationship and not passage(prediction) <= passage(example)):
-            return False
-        return all(
-            name_matches(cell(prediction, name), cell(example, name), full=self.full_name, is_organism=name == ORGANISM)
-            for name in ARGUMENTS[prediction.label]
-        )
+    def allows(self, strictest: "Method") -> bool:
+        """Whether it matches a pair that `strictest` just does."""
+        return self.full_name <= strictest.full_name and self.full_relationship <= strictest.full_relationship
 
     @property
     def partial(self) -> "Method":
@@ -40,6 +35,9 @@ class Method(NamedTuple):
 
 
 METHODS = (Method(False, False), Method(False, True), Method(True, False), Method(True, True))
+
+Resemblances = Mapping[Annotation, Mapping[Annotation, Method]]
+"""For each example and prediction, what it matches on the other side, in file order, and by which method at best."""
 
 
 def cell(annotation: Annotation, name: str) -> str:
@@ -54,45 +52,20 @@ def holds(example: Annotation) -> bool:
     return example.get(HOLDS) != "no"
 
 
-def judge(method: Method, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> list[Judgment]:
-    alike = resemblances(key, run)
-    matches: defaultdict[Annotation, list[Annotation]] = defaultdict(list)
-    for prediction in run:
-        for example in alike[prediction]:
-            if method.matches(prediction, example):
-                matches[prediction].append(example)
-                matches[example].append(prediction)
-    judgments = []
-    for example in filter(holds, key):
-        if found := matches[example]:
-            best = max(found, key=lambda prediction: prediction.confidence or 0)
-            judgments.append(Judgment(unit, Outcome.TP, (example,), (best,), _HIT))
-        else:
-            why = _nearly(method, [(each, example) for each in alike[example]]) or (Cause.MISSED, "missed")
-            judgments.append(Judgment(unit, Outcome.FN, (example,), (), _MISS, *why))
-    shown = {prediction for judgment in judgments for prediction in judgment.run}
-    hit: set[Annotation] = set()
-    for prediction in run:
-        if not any(map(holds, found := matches[prediction])):
-            hit.update(found)
-            pairs = [(prediction, example) for example in alike[prediction] if holds(example)]
-            why = _REFUTED if found else _nearly(method, pairs) or (Cause.SPURIOUS, "spurious")
-            judgments.append(Judgment(unit, Outcome.FP, (), (prediction,), _FALSE_ALARM, *why))
-        elif prediction not in shown:
-            reason = "another prediction already earns this relation"
-            judgments.append(Judgment(unit, Outcome.IGNORED, (), (prediction,), _NOTHING, reason=reason, code="DUP"))
-    for example in filterfalse(holds, key):
-        if example in hit:
-            reason = "a negative example that an FP matches, counted there"
-            judgments.append(Judgment(unit, Outcome.IGNORED, (example,), (), _NOTHING, reason=reason, code="HIT"))
-        else:
-            reason = "a negative example, rightly not predicted"
-            judgments.append(Judgment(unit, Outcome.TN, (example,), (), _TRUE_NEGATIVE, reason=reason))
-    return judgments
+def strictest_match(prediction: Annotation, example: Annotation) -> Method | None:
+    ours: Mapping[str, Any] = dict(prediction.fields)
+    theirs: Mapping[str, Any] = dict(example.fields)
+    is_full = True
+    for name in ARGUMENTS[prediction.label]:
+        if not name_matches(ours[name], theirs[name], full=True):
+            is_full = False
+            if not name_matches(ours[name], theirs[name], full=False, is_organism=name == ORGANISM):
+                return None
+    is_in_passage = ours[SENTENCE] == theirs[SENTENCE] or passage(prediction) <= passage(example)
+    return None if ELSEWHERE in ours else Method(is_full, is_in_passage)
 
 
-def resemblances(key: Sequence[Annotation], run: Sequence[Annotation]) -> Mapping[Annotation, list[Annotation]]:
-    """For each example and prediction, those of the other side that the most lenient method matches, in file order."""
+def resemblances(key: Sequence[Annotation], run: Sequence[Annotation]) -> Resemblances:
     # Of two names that match, one has the other's rarest token, so few pairs need be tried.
     names = [(place, name) for place, each in enumerate(key) for name in alternatives(cell(each, PROTEIN))]
     having: defaultdict[str, list[int]] = defaultdict(list)
@@ -102,24 +75,58 @@ def resemblances(key: Sequence[Annotation], run: Sequence[Annotation]) -> Mappin
     known_by: defaultdict[str, list[int]] = defaultdict(list)
     for place, name in names:
         known_by[min(name, key=lambda token: len(having[token]))].append(place)
-    alike: defaultdict[Annotation, list[Annotation]] = defaultdict(list)
+    alike: dict[Annotation, dict[Annotation, Method]] = {each: {} for each in (*key, *run)}
     for prediction in run:
         name = tokens(cell(prediction, PROTEIN))
         longer = min((having[token] for token in name), key=len, default=[])
         for place in sorted({*longer, *(place for token in name for place in known_by[token])}):
-            if METHODS[0].matches(prediction, key[place]):
-                alike[prediction].append(key[place])
-                alike[key[place]].append(prediction)
+            if method := strictest_match(prediction, key[place]):
+                alike[prediction][key[place]] = alike[key[place]][prediction] = method
     return alike
 
 
-def _nearly(method: Method, pairs: Sequence[tuple[Annotation, Annotation]]) -> tuple[str, str] | None:
-    """The cause and reason, if a more lenient method would match one of the pairs."""
-    for lenient, why in (
-        (method.partial, (SENTENCE, "the sentence differs")),
-        (method._replace(full_name=False), ("name", "a name matches only in part")),
-        (METHODS[0], ("name", "the sentence differs, and a name matches only in part")),
-    ):
-        if lenient != method and any(lenient.matches(*pair) for pair in pairs):
-            return why
-    return None
+def judge(
+    method: Method, unit: str, key: Sequence[Annotation], run: Sequence[Annotation], alike: Resemblances | None = None
+) -> list[Judgment]:
+    """`alike` saves work where several methods judge one unit."""
+    alike = alike or resemblances(key, run)
+    true = {example: None for example in key if holds(example)}
+    judgments = []
+    for example in true:
+        if found := [each for each, strictest in alike[example].items() if method.allows(strictest)]:
+            best = max(found, key=lambda prediction: prediction.confidence or 0)
+            judgments.append(Judgment(unit, Outcome.TP, (example,), (best,), _HIT))
+        else:
+            why = _nearly(method, alike[example].values()) or (Cause.MISSED, "missed")
+            judgments.append(Judgment(unit, Outcome.FN, (example,), (), _MISS, *why))
+    shown = {prediction for judgment in judgments for prediction in judgment.run}
+    hit: set[Annotation] = set()
+    for prediction in run:
+        found = [each for each, strictest in alike[prediction].items() if method.allows(strictest)]
+        if true.keys().isdisjoint(found):
+            hit.update(found)
+            near = [strictest for each, strictest in alike[prediction].items() if each in true]
+            why = _REFUTED if found else _nearly(method, near) or (Cause.SPURIOUS, "spurious")
+            judgments.append(Judgment(unit, Outcome.FP, (), (prediction,), _FALSE_ALARM, *why))
+        elif prediction not in shown:
+            reason = "another prediction already earns this relation"
+            judgments.append(Judgment(unit, Outcome.IGNORED, (), (prediction,), _NOTHING, reason=reason, code="DUP"))
+    for example in key:
+        if example in hit:
+            reason = "a negative example that an FP matches, counted there"
+            judgments.append(Judgment(unit, Outcome.IGNORED, (example,), (), _NOTHING, reason=reason, code="HIT"))
+        elif example not in true:
+            reason = "a negative example, rightly not predicted"
+            judgments.append(Judgment(unit, Outcome.TN, (example,), (), _TRUE_NEGATIVE, reason=reason))
+    return judgments
+
+
+def _nearly(method: Method, near: Collection[Method]) -> tuple[str, str] | None:
+    """The cause and reason, given the more lenient methods that would have found a match."""
+    if not near:
+        return None
+    if any(each.full_name >= method.full_name for each in near):
+        return SENTENCE, "the sentence differs"
+    if any(each.full_relationship >= method.full_relationship for each in near):
+        return "name", "a name matches only in part"
+    return "name", "the sentence differs, and a name matches only in part"

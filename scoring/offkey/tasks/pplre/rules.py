@@ -54,7 +54,11 @@ class PplreRules(Rules):
         return dict.fromkeys([*key.units, *run.units])
 
     def tally(self, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> Mapping[str, Counts]:
-        return {each.name: total(judgment.counts for judgment in each.judge(unit, key, run)) for each in self.measures}
+        alike = resemblances(key, run)
+        return {
+            f"method{number}": total(judgment.counts for judgment in judge(method, unit, key, run, alike))
+            for number, method in enumerate(METHODS)
+        }
 
     def order_rows(self, rows: Iterable[str]) -> list[str]:
         return sorted(rows)
@@ -69,17 +73,17 @@ class PplreRules(Rules):
     def explain(self, judgment: Judgment, run: ScoredRun) -> Sequence[Explanation]:
         """The outcome under every method, and what the other side has that is like it."""
         key, predictions = run.annotations(judgment.unit)
-        first = judgment.first
+        first, alike = judgment.first, resemblances(key, predictions)
         methods: defaultdict[str, list[str]] = defaultdict(list)
         for number, method in enumerate(METHODS):
-            for each in judge(method, judgment.unit, key, predictions):
+            for each in judge(method, judgment.unit, key, predictions, alike):
                 if first in (*each.key, *each.run) and str(number) not in methods[each.code or each.outcome]:
                     methods[each.code or each.outcome].append(str(number))
         outcomes = [
             f"{outcome} under {'every method' if len(methods) == 1 else _named(numbers)}"
             for outcome, numbers in methods.items()
         ]
-        others = [each for each in resemblances(key, predictions)[first] if each not in judgment.run][:_MOST_MENTIONS]
+        others = [each for each in alike.get(first, ()) if each not in judgment.run][:_MOST_MENTIONS]
         paragraphs: list[Phrase] = [(f"It is {'; '.join(outcomes)}.",)]
         for other in others:
             opening = "The run has " if judgment.key else "The key has " if holds(other) else "The key denies "
