@@ -2,7 +2,6 @@
 
 import zlib
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from offkey.files.columns import Layout
 from offkey.files.source import Source, SourceFile
@@ -16,7 +15,8 @@ ARGUMENTS = ("from", "to")
 """The fields of a relation, which join concepts and so have no spans."""
 
 
-class Sentence(NamedTuple):
+@dataclass(slots=True)
+class Sentence:
     file: str
     line: int
     document: str

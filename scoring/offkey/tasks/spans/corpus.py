@@ -25,6 +25,7 @@ def read_corpus(request: Request) -> Reading:
     if key and not (key.units or key.sentences):
         _refuse_empty(key)
     contents = [key, *runs] if key else runs
+    has_offsets = not all(content.sentences for content in contents)
     documents, by_sentence = _settle_documents(request, key, runs)
 
     sides = []
@@ -39,6 +40,7 @@ def read_corpus(request: Request) -> Reading:
         sides.append(_side(content, convention, settings, keeps_all=key is not None))
     quoted = {content.source.label: content.quoted for content in contents}
     rules = SpanRules(settings, sides, documents, quoted, "sentence" if by_sentence else "document")
+    rules.has_offsets = has_offsets
     return Reading(sides[0] if key else None, sides[bool(key) :], documents, rules)
 
 

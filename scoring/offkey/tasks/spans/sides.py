@@ -73,13 +73,13 @@ def _chosen_files(source: Source) -> tuple[Content, list[SourceFile]]:
 
 def _treat_unopened_entities(content: Content, is_strict: bool) -> None:
     sentences = content.sentences
-    unopened = [(sentence, chunk) for sentence in sentences for chunk in sentence.chunks if not chunk.is_opened]
+    unopened = [(each, first) for each in sentences for first, _, _, is_opened in each.chunks if not is_opened]
     # In IOB1 nearly every entity opens with I, and that is no fault.
     if not unopened or not (is_strict or len(unopened) * 2 < sum(len(sentence.chunks) for sentence in sentences)):
         return
     effect = "--strict-tags drops them" if is_strict else "They count, as in conlleval; --strict-tags would drop them"
-    sentence, chunk = unopened[0]
+    sentence, first = unopened[0]
     message = f"An I- tag opens {counted(len(unopened), 'entity')}, first here. {effect}."
-    content.note(message, sentence.file, sentence.line + chunk.first * (content.source.path is not None))
+    content.note(message, sentence.file, sentence.line + first * (content.source.path is not None))
     for sentence in sentences if is_strict else ():
-        sentence.chunks[:] = [chunk for chunk in sentence.chunks if chunk.is_opened]
+        sentence.chunks[:] = [chunk for chunk in sentence.chunks if chunk[-1]]

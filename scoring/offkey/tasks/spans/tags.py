@@ -1,20 +1,16 @@
 """Entities from the tags of IOB1, IOB2, IOBES and BILOU."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from sys import intern
+from typing import TypeAlias
 
 UNNAMED = "span"
 """The label of a span that has none."""
 
 _PREFIXES = frozenset("BIESLU")
 
-
-class Chunk(NamedTuple):
-    first: int
-    stop: int
-    label: str
-    is_opened: bool
-    """Whether its first tag is one that opens an entity, as strict IOB2 demands."""
+Chunk: TypeAlias = tuple[int, int, str, bool]
+"""Its first token, the one after its last, its label, and whether its first tag is one that strict IOB2 opens with."""
 
 
 def is_tag(tag: str) -> bool:
@@ -29,9 +25,10 @@ def chunks(tags: Sequence[str]) -> list[Chunk]:
         if tag == "O":
             continue
         prefix, label = tag[0], tag[2:] or UNNAMED
-        if index == continues_at and prefix in "IEL" and label == (last := found[-1]).label:
-            found[-1] = Chunk(last.first, index + 1, label, last.is_opened)
+        if index == continues_at and prefix in "IEL" and label == found[-1][2]:
+            first, _, label, is_opened = found[-1]
+            found[-1] = (first, index + 1, label, is_opened)
         else:
-            found.append(Chunk(index, index + 1, label, prefix in "BSU"))
+            found.append((index, index + 1, intern(label), prefix in "BSU"))
         continues_at = index + 1 if prefix in "BI" else -1
     return found

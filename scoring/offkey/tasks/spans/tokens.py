@@ -46,11 +46,10 @@ class RebuiltText:
 
     def place(self, content: Content) -> None:
         """Sides are aligned by position, since taggers rewrite tokens."""
-        units = content.units
+        lines_per_token = int(content.source.path is not None)
         reworded = []
         for (unit, document, start, ours), theirs in self._aligned(content):
-            if unit not in units:
-                units[unit], content.places[unit] = [], (theirs.file, theirs.line)
+            annotations = content.open_document(unit, theirs.file, theirs.line)
             if ours.size != theirs.size:
                 content.skip(_unequal(ours, theirs), theirs.file, theirs.line, unit)
                 continue
@@ -62,8 +61,8 @@ class RebuiltText:
                 words = " ".join(tokens[first:stop])
                 begin, passed = begin + first - passed + len("".join(tokens[passed:first])), first
                 spans = (Span(begin, begin + len(words)),)
-                line = theirs.line + first * (content.source.path is not None)
-                units[unit].append(Annotation(document, label, spans, (), "", theirs.file, line, None, words))
+                line = theirs.line + first * lines_per_token
+                annotations.append(Annotation(document, label, spans, (), "", theirs.file, line, None, words))
         if reworded:
             message = f"The tokens of {counted(len(reworded), 'sentence')} differ from the key's, first here."
             content.note(f"{message} Tags are compared by position.", reworded[0].file, reworded[0].line)
