@@ -165,3 +165,21 @@ def test_one_emoji_is_enough_beside_a_text_column(files):
     rows = [("doc0", start, end, "A") for start, end in ((0, 3), (10, 13), (17, 22), (26, 30))]
     _, run, folder = files(corpus(0)._replace(texts=texts, key=rows, run=rows), DAMAGE["UTF-16 units"][0], True)
     assert causes(None, run, folder) == [("run", "UTF-16 units")]
+
+
+def test_many_annotations_on_one_word_prove_no_rule():
+    run = [("d", 5, 7, f"label{number}") for number in range(50)]
+    diagnoses = check_offsets(evaluate(None, run, text={"d": "Ana met Bruno"}).runs[0]).diagnoses
+    assert [each.after for each in diagnoses if each.after] == []
+
+
+def test_a_very_long_text_is_corrected_to_its_end():
+    made = corpus(9, documents=1, spans=20)
+    (text,) = made.texts.values()
+    size, size_in_bytes = len(text), len(text.encode())
+    damaged = [DAMAGE["UTF-8 bytes"][0](name, text, start, end) for name, start, end, _ in made.key]
+    run = [("d", start + n * size_in_bytes, end + n * size_in_bytes, "A") for n in range(200) for start, end in damaged]
+    key = [("d", start + n * size, end + n * size, "A") for n in range(200) for _, start, end, _ in made.key]
+    assert size * 200 > 100_000
+    (diagnosis,) = check_offsets(evaluate(key, run, text={"d": text * 200}).runs[0]).diagnoses
+    assert (diagnosis.cause, diagnosis.after.headline.f1) == ("UTF-8 bytes", 1)

@@ -50,7 +50,8 @@ class Correction(NamedTuple):
 
     def careful_places(self, page: Page, pieces: Sequence[Piece]) -> tuple[list[Place], int]:
         """As `places`, but no span is moved off the words that its own file gives for it. Also how many are held."""
-        places, held = list(self.places(page, pieces)), 0
+        shift = self.shifts.get(page.name, self.shift)
+        places, held = list(self.places(page, pieces)), sum(0 <= piece.counted[0] < shift for piece in pieces)
         for index, (piece, place) in enumerate(zip(pieces, places, strict=True)):
             if place != piece.now and not page.selects(place, piece.words) and page.selects(piece.now, piece.words):
                 places[index] = piece.now

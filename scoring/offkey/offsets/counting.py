@@ -50,7 +50,7 @@ class Counting(NamedTuple):
         return sum(ours != theirs for ours, theirs in zip(self, other, strict=True))
 
     def alternatives(self, texts: list[str], has_bom: bool) -> Iterator[Counting]:
-        """Itself, then those that depart from it in one or two ways which could matter in these texts."""
+        """Itself, then those that depart from it in one or two ways which could matter here, the likeliest first."""
 
         def possible(patterns: dict[str, str], own: str) -> list[str]:
             found = [
@@ -63,7 +63,8 @@ class Counting(NamedTuple):
             Counting(*each)
             for each in product(possible(_UNITS, self.unit), possible(_LINE_ENDS, self.line_ends), copies)
         )
-        yield from sorted((each for each in every if each.departures(self) <= 2), key=self.departures)
+        near = [each for each in every if each.departures(self) <= 2]
+        yield from sorted(near, key=lambda each: (each.departures(self), each.copy != self.copy))
 
 
 class Scale:

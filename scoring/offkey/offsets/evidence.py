@@ -28,6 +28,7 @@ FITS, UNCONFIRMED, MISFITS = range(3)
 Fit: TypeAlias = tuple[int, int]
 """Points, and one of the three standings above. Only the source text can show that a span misfits."""
 
+_LONG_TEXT, _OPENING_SPANS = 100_000, 60
 _DATE = re.compile(r"[\dX]{4}-?[\dX]{2}-?[\dX]{2}")
 _UNSPACED = re.compile(
     "[\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff]"
@@ -116,6 +117,18 @@ class Page:
             )
         except OffkeyError:
             return False
+
+    def opening(self) -> Page:
+        """Of a very long text, enough to hold its first doubtful spans, since each way of counting has to read it."""
+        if self.text is None or len(self.text) <= _LONG_TEXT:
+            return self
+        doubtful = sorted(piece.now[1] for piece, fit in zip(self.pieces, self.fits, strict=True) if fit[1] != FITS)
+        reach = max(doubtful[:_OPENING_SPANS], default=0)
+        # Uncounted tags can put a span's true place far beyond its offsets.
+        size = 3 * reach + _LONG_TEXT // 2
+        key = self.key and {place for place in self.key if place[1] <= size}
+        pieces = [piece for piece in self.pieces if piece.now[1] <= reach]
+        return Page(Document(self.name, self.text[:size], self.document.file), pieces, key)
 
     def scale(self, counting: Counting) -> Scale:
         if counting not in self._scales:

@@ -49,8 +49,8 @@ def find_correction(pages: Sequence[Page], declared: Counting, progress: Progres
     # The second round adds the documents that the first left wrong, as they may tell two accounts apart.
     for _ in range(2):
         fits = best.fits if best else {page: page.fits for page in pages}
-        taken = {page for page, _ in sample}
-        fresh = _worst({page: own for page, own in fits.items() if page not in taken})
+        taken = {page.name for page, _ in sample}
+        fresh = _worst({page: own for page, own in fits.items() if page.name not in taken})
         if not fresh:
             break
         sample = [*sample, *fresh]
@@ -67,7 +67,7 @@ def find_correction(pages: Sequence[Page], declared: Counting, progress: Progres
 def _worst(fits: dict[Page, list[Fit]]) -> Sample:
     doubt = {page: sum(standing**2 for _, standing in own) / (len(own) + 5) for page, own in fits.items()}
     chosen = sorted(filter(doubt.__getitem__, doubt), key=lambda page: (-doubt[page], page.name))[:_SAMPLE_PAGES]
-    return [(page, _some_of(page, _SAMPLE_PIECES // len(chosen))) for page in chosen]
+    return [(page, _some_of(page, _SAMPLE_PIECES // len(chosen))) for page in map(Page.opening, chosen)]
 
 
 def _some_of(page: Page, most: int) -> Sequence[Piece]:
@@ -122,10 +122,15 @@ class _Search:
             places[page], held = correction.careful_places(page, page.pieces)
             gain -= held
             own = fits[page] = list(page.fits)
+            weighed: set[Place] = set()
             for index, (piece, place) in enumerate(zip(page.pieces, places[page], strict=True)):
                 if place != piece.now:
                     before, after = own[index], page.fit(place, piece.words)
                     own[index] = after
+                    # Many annotations on one word are still one piece of evidence.
+                    if piece.now in weighed:
+                        continue
+                    weighed.add(piece.now)
                     moved += 1
                     better += improves(before, after)
                     worse += improves(after, before)
@@ -147,7 +152,9 @@ class _Search:
         fewest = 2 * slips + (abs(correction.shift) > 1) + 1.5 * len(correction.shifts)
         if not any(page.text for page in self._pages):
             return max(2 * fewest, 0.25 * moved)
-        is_partial = not correction.shifts and 2 * moved < sum(len(page.pieces) for page in self._pages)
+        is_partial = not correction.shifts and 2 * moved < sum(
+            len({each.now for each in page.pieces}) for page in self._pages
+        )
         return max(fewest, 5 * is_partial)
 
     def _countings(self, sample: Sample) -> list[Counting]:
