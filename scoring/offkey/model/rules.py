@@ -38,6 +38,8 @@ class Rules:
     """Spans in these roles back an annotation up. They are drawn in this way, and only while it is selected."""
     has_text = True
     """False for a campaign that has no source texts at all."""
+    has_offsets = True
+    """False where every file tags tokens, and so has no offsets to get wrong."""
     tabulates_fields = False
     """True if `explain` sets out both sides' fields, so that the general account needs no table of them."""
 

@@ -16,6 +16,7 @@ class Unjudged(Rules):
         self.label_noun = rules.label_noun
         self.supporting_roles = rules.supporting_roles
         self.has_text = rules.has_text
+        self.has_offsets = rules.has_offsets
         self._rules = rules
 
     def span_label(self, annotation: Annotation, span: Span) -> str:
