@@ -7,7 +7,7 @@ from typing import NamedTuple
 from offkey.model import OffkeyError, Problem, Severity
 from offkey.model.wording import counted
 from offkey.review.decision import CONFLICT, Decision, Step, now
-from offkey.review.review import Review
+from offkey.review.review import Review, withdrawn
 from offkey.review.sources import KEY, RUN
 from offkey.review.unit_review import AGAINST_KEY
 from offkey.tasks.amending import Verdict
@@ -33,12 +33,15 @@ def plan_merge(ours: Review, theirs: Review, who: str) -> Merger:
         raise OffkeyError(f"{tasks} They cannot be joined.", str(theirs.path))
     outcomes: list[Decision] = []
     taken = agreed = conflicts = 0
+    our_past, their_past = ours.held(), theirs.held()
     for unit, decisions in theirs.decisions.items():
         own = ours.decisions.get(unit, {})
         unshared = [each for subject, each in own.items() if subject not in decisions]
         for subject, decision in decisions.items():
             if subject in own:
-                joined = [_joined(own[subject], decision, ours, theirs, who)]
+                joined = [_joined(own[subject], decision, our_past.get(subject, ()), their_past.get(subject, ()), who)]
+            elif decision in our_past.get(subject, ()):
+                continue  # We had it too, and withdrew it.
             elif rivals := [each for each in unshared if _contradict(each, decision)]:
                 joined = [_conflict(each, [*rivals, decision], who) for each in (decision, *rivals)]
             else:
@@ -50,9 +53,14 @@ def plan_merge(ours: Review, theirs: Review, who: str) -> Merger:
                 agreed += 1
             elif subject not in own or joined[0].substance == decision.substance:
                 taken += 1
-    history = [each for step in theirs.steps for each in step.decisions if each not in ours.history(each.subject)]
+    outcomes += [
+        withdrawn(each, who)
+        for each in ours.current()
+        if each in their_past.get(each.subject, ()) and each.subject not in theirs.decisions.get(each.subject.unit, {})
+    ]
+    history = [each for subject, past in their_past.items() for each in past if each not in our_past.get(subject, ())]
     last = {each.subject: each for each in (*ours.current(), *history)}
-    # Their history must not have the last word where they withdrew a verdict that we still hold.
+    # Their history must not have the last word where they withdrew a verdict of their own and we have one.
     final = {each.subject: each for each in (*ours.current(), *outcomes)}
     changes = [each for subject, each in final.items() if each != last.get(subject)]
     return Merger([*history, *changes], taken, agreed, conflicts, list(_differences(ours, theirs)))
@@ -71,8 +79,10 @@ def merge_into_new(ours: Review, theirs: Review, target: Path, who: str) -> Merg
     return merger
 
 
-def _joined(ours: Decision, theirs: Decision, our_review: Review, their_review: Review, who: str) -> Decision:
-    we_moved_on, they_moved_on = theirs in our_review.history(ours.subject), ours in their_review.history(ours.subject)
+def _joined(
+    ours: Decision, theirs: Decision, our_past: Sequence[Decision], their_past: Sequence[Decision], who: str
+) -> Decision:
+    we_moved_on, they_moved_on = theirs in our_past, ours in their_past
     if ours == theirs or we_moved_on != they_moved_on:
         # One review began as a copy of the other, and only one of the two changed this since.
         return ours if we_moved_on else theirs

@@ -35,8 +35,7 @@ class Reviewed(NamedTuple):
 
 def located(review: Review, sources: Sources | None = None) -> Sources:
     """The inputs where they are now. One that has moved is found if it lies near the review, unchanged."""
-    folder = review.path.resolve().parent
-    sources = (sources or review.sources).found_near([folder, folder.parent, Path.cwd()])
+    sources = (sources or review.sources).found_near(_surroundings(review))
     if sources.missing():
         raise MissingInputs(review, sources)
     return sources
@@ -55,7 +54,7 @@ def relocated(review: Review, given: Inputs) -> Inputs:
     if given.task and given.task.lower() != sources.task and any(review.decisions.values()):
         raise OffkeyError(f"This is a review of {sources.task}, not of {given.task}.", str(review.path))
     near = [folder for path in given.paths for folder in list(Path(path).resolve().parents)[:3]]
-    return _overridden(sources.found_near([*near, review.path.resolve().parent]).to_load(), given)
+    return _overridden(sources.found_near([*near, *_surroundings(review)]).to_load(), given)
 
 
 def open_inputs(review: Review, progress: Progress = no_progress) -> Opened:
@@ -97,6 +96,10 @@ def lapses(review: Review, adjudication: Adjudication) -> list[Problem]:
     return [Problem(Severity.WARNING, message, str(review.path))] if number else []
 
 
+def _surroundings(review: Review) -> list[Path]:
+    return [*review.path.resolve().parents[:2], Path.cwd()]
+
+
 def _overridden(before: Inputs, given: Inputs) -> Inputs:
     changed = {name: value for name, value in given._asdict().items() if value}
     return before._replace(**changed)._replace(options={**before.options, **given.options})
@@ -104,7 +107,7 @@ def _overridden(before: Inputs, given: Inputs) -> Inputs:
 
 def _own_runs(review: Review, evaluation: Evaluation, progress: Progress) -> list[ScoredRun]:
     given = {Path(path).resolve() for path in evaluation.inputs.paths}
-    sources = review.sources.found_near([review.path.resolve().parent])
+    sources = review.sources.found_near(_surroundings(review))
     missing = sources.missing()
     runs = [each for each in sources.inputs if each.role == RUN and each.path not in given and each not in missing]
     if not runs:

@@ -18,6 +18,7 @@ Decisions: TypeAlias = Mapping[str, Mapping[Subject, Decision]]
 class _Change(NamedTuple):
     before: tuple[Decision, ...]
     after: tuple[Decision, ...]
+    step: Step
 
 
 class Review:
@@ -69,6 +70,14 @@ class Review:
     def history(self, subject: Subject) -> Sequence[Decision]:
         """Oldest first. Undoing a step repeats what was there before it."""
         return self._history.get(subject, ())
+
+    def held(self) -> Mapping[Subject, Sequence[Decision]]:
+        """The history without what was undone: each decision that the review has, or has knowingly left behind."""
+        held: dict[Subject, list[Decision]] = {}
+        for change in self._done:
+            for decision in change.step.decisions:
+                held.setdefault(decision.subject, []).append(decision)
+        return held
 
     def record(
         self, decisions: Iterable[Decision], who: str, kind: StepKind = "decide", sources: Sources | None = None
@@ -139,7 +148,7 @@ class Review:
             target += source[-1:]
             del source[-1:]
         else:
-            self._done.append(_Change(tuple(before.values()), tuple(after.values())))
+            self._done.append(_Change(tuple(before.values()), tuple(after.values()), step))
             self._undone = []
 
 

@@ -22,10 +22,11 @@ _VERDICT_COLUMNS = ", ".join(["step", *schema.VERDICT_COLUMNS])
 
 _NOT_A_REVIEW = "This is not a review, or its beginning is damaged. It has been left as it is."
 _DAMAGED = "The review is damaged and cannot be read. It has been left as it is; go back to a copy, if you have one."
+_MOVED = "The review has been moved or deleted while open, so this was not saved."
 _MESSAGES = {
     "SQLITE_BUSY": "The review is open in another window or command. Close that one to make changes here.",
     "SQLITE_FULL": "The disk is full, so this was not saved. Earlier verdicts are safe. Make room and try again.",
-    "SQLITE_READONLY_DBMOVED": "The review has been moved or deleted while open, so this was not saved.",
+    "SQLITE_READONLY_DBMOVED": _MOVED,
     "SQLITE_READONLY": "The review or its folder is read-only, so this was not saved. Work on a copy elsewhere.",
     "SQLITE_CANTOPEN": "The review cannot be opened or saved here. Check that it and its folder are not read-only.",
     "SQLITE_IOERR": "The disk is full or failing, so this was not saved. Earlier verdicts are safe.",
@@ -47,6 +48,7 @@ class Store:
         self.path = path
         self._folder = path.resolve().parent
         self._version_read: int | None = None
+        self._keeps_journal = False
         if not path.is_file():
             raise OffkeyError(
                 "This is a folder, not a review." if path.is_dir() else "There is no such file.", str(path)
@@ -87,6 +89,8 @@ class Store:
 
     def claim(self, wait_ms: int = 0) -> bool:
         """Become the one writer. Says whether another has written since the last `read`."""
+        if not os.path.lexists(self.path):
+            raise OffkeyError(_MOVED, str(self.path))
         with _explained(self.path):
             # The lock is taken afresh, as POSIX drops it unseen if anything else in the process reads the file.
             self._connection.rollback()
@@ -103,6 +107,10 @@ class Store:
         """All of it or, with an OffkeyError, none. Call `claim` first."""
         try:
             with _explained(self.path):
+                if not self._keeps_journal:
+                    # Making and deleting the journal for each verdict can take longer than all else together.
+                    self._connection.execute("PRAGMA journal_mode = PERSIST").fetchall()
+                    self._keeps_journal = True
                 schema.migrate(self._connection)
                 _write(self._connection, self._folder, steps, sources, place)
                 self._connection.execute("COMMIT")
@@ -111,6 +119,10 @@ class Store:
                 self.claim()
 
     def close(self) -> None:
+        if self._keeps_journal:
+            with suppress(sqlite3.Error):
+                self._connection.rollback()
+                self._connection.execute("PRAGMA journal_mode = DELETE").fetchall()
         self._connection.close()
 
     def _version(self) -> int:
@@ -146,7 +158,7 @@ def _connect(path: Path, mode: str) -> sqlite3.Connection:
     uri = f"{path.resolve().as_uri()}?mode={mode}"
     connection = sqlite3.connect(uri, _PATIENCE_MS / 1000, isolation_level=None, check_same_thread=False, uri=True)
     try:
-        # SQLite's default journal leaves everything in the one file, which can then be copied or sent at any time.
+        # Unlike a write-ahead log, a journal leaves all in the one file, which can be copied while it is open.
         for setting in ("synchronous = EXTRA", "fullfsync = ON", "trusted_schema = OFF"):
             connection.execute(f"PRAGMA {setting}")
     except BaseException:

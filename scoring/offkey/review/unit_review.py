@@ -98,7 +98,8 @@ class UnitReview:
         if run not in self._standings:
             dependencies = self.index.dependencies(run)
             brought = {annotation.fingerprint: ruling for annotation, ruling in self.amendment.brought.items()}
-            own = {judgment: self._own(judgment) for judgment in run.judgments(self.index.unit)}
+            own = dict.fromkeys(run.judgments(self.index.unit), OPEN)
+            own.update((judgment, self._own(judgment)) for judgment in self._touched(run))
             for judgment, standing in own.items() if brought else ():
                 cause = next((brought[each.fingerprint] for each in judgment.run if each.fingerprint in brought), None)
                 if cause and standing is OPEN and judgment.differs:
@@ -129,6 +130,12 @@ class UnitReview:
             {claim: each for each in decisions for claim in each.subject.key},
             {claim: each for each in decisions for claim in each.subject.run},
         )
+
+    def _touched(self, run: ScoredRun) -> set[Judgment]:
+        """The judgments that hold something which a decision names."""
+        named = {fingerprint_of(claim) for latest in self._latest for claim in latest}
+        judgments = run.judgments(self.index.unit)
+        return {judgment for judgment in judgments for each in judgment.key + judgment.run if each.fingerprint in named}
 
     def _ruling(self, decision: Decision, verdict: Verdict) -> Ruling | None:
         index, subject = self.index, decision.subject
@@ -202,7 +209,9 @@ def counts_against(run: ScoredRun, unit: str, amendment: Amendment) -> Counts:
 
 def _inherited(judgment: Judgment, dependencies: Dependencies, own: Mapping[Judgment, Standing]) -> Standing:
     """A difference that lies only in its links is settled once its roots all have the same verdict."""
-    roots = dependencies.roots(judgment) if judgment.cause == Cause.LINK else []
+    if judgment.cause != Cause.LINK:
+        return OPEN
+    roots = dependencies.roots(judgment)
     verdicts = {own[root].verdict for root in roots}
     if len(verdicts) == 1 and (verdict := verdicts.pop()) in _INHERITED:
         return Standing(verdict, through=roots[0].first)

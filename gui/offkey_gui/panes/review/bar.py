@@ -18,7 +18,7 @@ from offkey.tasks.amending import Verdict
 from offkey_gui.panes.review import VERDICT_KEYS, status_title
 from offkey_gui.panes.review.reviewing import Reviewing
 from offkey_gui.panes.review.verdicts import Verdicts
-from offkey_gui.widgets.basic import button, column, row
+from offkey_gui.widgets.basic import button, column, row, tooltip, without_mnemonics
 from offkey_gui.widgets.explanation import ExplanationView, escaped
 
 _MEANINGS = {
@@ -70,6 +70,8 @@ class VerdictBar(QWidget):
         self.setLayout(column(self._account, *rows, self.note, margins=(8, 6), spacing=4))
         for signal in (state.moved, reviewing.changed, reviewing.window.theme.changed):
             signal.connect(self.refresh)
+        state.judged.connect(self._name_sides)
+        self._name_sides()
 
     def save_note(self) -> None:
         if self.note.isModified() and self._noted:
@@ -109,6 +111,18 @@ class VerdictBar(QWidget):
             event.ignore()
             return
         self.finished.emit()
+
+    def _name_sides(self) -> None:
+        """Where two annotators are compared, the words key and run do not say who is meant."""
+        if run := self._state.run:
+            for verdict, name in ((Verdict.KEY_RIGHT, run.key.name), (Verdict.RUN_RIGHT, run.name)):
+                side = self.fontMetrics().elidedText(
+                    name, Qt.TextElideMode.ElideMiddle, self.fontMetrics().height() * 3
+                )
+                self._buttons[verdict].setText(
+                    without_mnemonics(f"{VERDICT_KEYS[verdict]}  {status_title(verdict)}: {side}")
+                )
+                self._buttons[verdict].setToolTip(tooltip(f"{name} is right. {_MEANINGS[verdict]}"))
 
     def _fit(self, size: QSizeF) -> None:
         line, height = self.fontMetrics().lineSpacing(), round(size.height()) + 1
