@@ -265,8 +265,11 @@ def test_exporting_importing_and_merging_from_the_menu(ui, answer_with, started)
     ui.menu("Import a Filled-In Table")
     assert "Imported 1 verdict. Line 3: No judgment" in ui.notices
     answer_with(theirs)
-    ui.menu("Merge Another Review In")
-    assert list(verdicts(ui).values()) == ["conflict", "both"]
+    for _ in range(2):
+        ui.menu("Merge Another Review In")
+        assert list(verdicts(ui).values()) == ["conflict", "both"]
+        ui.press("Ctrl+Z")
+        assert "conflict" not in verdicts(ui).values()
 
 
 def test_verdicts_follow_a_run_that_changes_on_disk(ui, started):
