@@ -111,7 +111,8 @@ class Amendment:
         index, fingerprint = self._index, target.fingerprint
         if target in index.in_key:
             return target
-        if known := self._stand_ins.get(fingerprint) or next(iter(index.key_claims.twins.get(fingerprint, ())), None):
+        standing = (each for each in index.key_claims.twins.get(fingerprint, ()) if self._places.get(each, each))
+        if known := self._stand_ins.get(fingerprint) or next(standing, None):
             return known
         judgment, dependencies = index.judgment_of(target) or (None, None)
         partners = judgment.key if judgment else ()

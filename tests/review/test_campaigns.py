@@ -1,0 +1,45 @@
+"""The queues that other parts of offkey lead to, and the form that campaigns ask their questions in."""
+
+import itertools
+import re
+from types import SimpleNamespace
+
+from offkey.model import Outcome
+
+
+def test_reviewing_by_confidence_times_each_true_positive(ui, monkeypatch):
+    clock = SimpleNamespace(monotonic=itertools.count(step=10).__next__)
+    monkeypatch.setattr("offkey_gui.panes.review.verdicts.time", clock)
+    ui.open_sample("pplre").menu("Review by Confidence")
+    seen = []
+    for _ in range(6):
+        seen.append(ui.state.place.judgment)
+        ui.press("1")
+    confidences = [max(each.confidence for each in judgment.run) for judgment in seen]
+    hits = sum(judgment.outcome is Outcome.TP for judgment in seen)
+    assert confidences == sorted(confidences, reverse=True)
+    assert len(set(seen)) == 6 > hits > 0
+    ui.press("Ctrl+Z", "Ctrl+Y")
+    ui.tab("Review")
+    effort = f"6 predictions reviewed in 60.0 s, {hits} true: {60 / hits:.1f} s for each true positive"
+    assert effort in ui.find("The review").toPlainText()
+
+
+def test_a_campaigns_question_is_asked_before_the_verdict(ui):
+    judgment = ui.open_sample("lre").state.place.judgment
+    ui.press("4", "Return")
+    assert "needs a value for language" in ui.find("What is wrong").text()
+    ui.press("Down", "Return")
+    ui.state.select(judgment)
+    assert re.match(r"Neither: language=\w+ by", ui.find("The verdict").toPlainText())
+
+
+def test_a_verdict_on_a_likely_key_error_goes_to_the_runs_that_made_it(ui):
+    ui.open_sample("runs").tab("Runs")
+    tabs = ui.find("Ways to compare")
+    tabs.setCurrentIndex(next(n for n in range(tabs.count()) if "key errors" in tabs.tabText(n).lower()))
+    ui.settle()
+    ui.click("Review Them in Order")
+    ui.press("2")
+    adjudication, runs = ui.window.adjudication(), ui.state.evaluation.runs
+    assert sum(adjudication.what_if(run).f1 > run.headline.f1 for run in runs) > len(runs) / 2
