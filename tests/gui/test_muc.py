@@ -20,7 +20,7 @@ def go_to(ui, label, reason):
 
 def test_a_mention_lights_its_chain_on_both_sides(ui):
     ui.open_sample("muc-co")
-    go_to(ui, "COREF", "in the wrong chain")
+    go_to(ui, "COREF", "chain differs")
     assert {("his", "− Felix Brandvold"), ("Mr. Brandvold", "✓ Felix Brandvold")} <= labels(ui, 0)
     assert {("his", "+ Adair"), ("Ms. Adair", "✓ Adair")} <= labels(ui, 1)
     assert "The run splits it into 2 pieces: 1 of 2 links right." in ui.inspector

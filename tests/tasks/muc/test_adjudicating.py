@@ -6,6 +6,11 @@ import re
 import pytest
 
 from offkey import evaluate
+from offkey.model import Span
+from offkey.review.adjudication import Adjudication
+from offkey.review.deciding import Reviewer
+from offkey.review.decision import Correction
+from offkey.review.exporting import export
 from tests.support.muc import TASKS, Reviewed, document, entities, files, mentions, sample_files, templates
 
 MILL = 'ORGANIZATION-1; ORG_NAME: "Tarn Mill"'
@@ -54,6 +59,23 @@ def test_a_correction_takes_the_element_of_its_type_and_the_section_of_its_place
     reviewed = review(entities("{PERSON:May} Day"), entities("May Day"))
     reviewed.decide("neither", "--label", "date", "--span", "31-38")
     assert reviewed.key() == entities("{DATE:May Day}")
+
+
+@pytest.mark.parametrize(
+    ("content", "label", "fields", "expected"),
+    [
+        (entities("{PERSON:Ana} in May"), "date", {}, entities("{PERSON:Ana} in {DATE:May}")),
+        (mentions("{1:Ana} or her"), "COREF", {"chain": "31-34"}, mentions("{1:Ana} or {2>1:her}")),
+        (templates(MILL), "person", {}, templates(MILL, 'PERSON-1; PER_NAME: "May"')),
+    ],
+)
+def test_adding_what_both_missed(tmp_path, content, label, fields, expected):
+    (tmp_path / "texts.sgml").write_text(document("Ana in May"))
+    evaluation = evaluate(*files(tmp_path, content, content))
+    reviewer = Reviewer(Adjudication(evaluation.runs, {}), evaluation.runs[0], "me")
+    decision = reviewer.add("1", Correction(label, (Span(38, 41),), fields))
+    export("key", evaluation, Adjudication(evaluation.runs, {"1": {decision.subject: decision}}), tmp_path / "out")
+    assert (tmp_path / "out").read_text() == expected
 
 
 def test_a_tag_from_a_changed_text_lands_on_the_keys_words(review):

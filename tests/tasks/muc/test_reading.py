@@ -143,6 +143,16 @@ def test_a_key_given_as_the_run_is_noticed_by_its_content(tmp_path):
     assert messages(evaluate(tmp_path / "b", tmp_path / "a").runs[0]) == ""
 
 
+@pytest.mark.parametrize("task", TASKS)
+def test_the_key_for_the_runs_task_is_taken_from_a_folder(task):
+    key, run = sample_files(task)
+    assert evaluate(SAMPLE, run).headline == evaluate(key, run).headline
+
+
+def test_bare_texts_given_as_the_run_are_noticed():
+    assert "bare texts" in messages(evaluate(SAMPLE / "ne.key", SAMPLE / "texts.sgml").runs[0], "warning")
+
+
 def test_texts_change_no_id(tmp_path):
     key, response = sample_files("st")
     alone = scored(tmp_path, key.read_text(encoding="utf-8"), response.read_text(encoding="utf-8"))

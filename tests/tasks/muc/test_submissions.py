@@ -83,6 +83,14 @@ def test_the_tar_itself(offkey, tmp_path, name, words):
     assert words in fault
 
 
+def test_a_folder_of_parts_is_not_held_to_the_names(offkey, tmp_path):
+    for number in "12":
+        (tmp_path / f"part{number}").write_text(entities("{PERSON:Ana}", number))
+    (fault,) = faults(offkey, tmp_path)
+    assert "warning" in fault
+    assert "the parts of one" in fault
+
+
 def test_a_folder_holds_one_tar_for_each_task(offkey, tmp_path):
     packed(tmp_path / "Acme-NE.tar.gz", SOUND)
     packed(tmp_path / "Acme-CO.tar.gz", {"Acme-CO-response": mentions("{1:Ana}"), "Acme-CO-trace": ""})

@@ -145,7 +145,7 @@ def _matched(unit: str, key: Annotation, run: Annotation, counts: Counts) -> Jud
         return Judgment(unit, outcome, (key,), (run,), counts, cause, reason)
 
     if counts.fn and counts.fp:
-        return judged(Outcome.NEAR_MISS, MOVED, "in the wrong chain")
+        return judged(Outcome.NEAR_MISS, MOVED, "chain differs")
     if counts.fn:
         return judged(Outcome.FN, SPLIT, "the run splits a chain")
     if counts.fp:

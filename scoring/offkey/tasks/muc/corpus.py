@@ -28,9 +28,10 @@ _KEY_ONLY = ("ALT", "MIN", "STATUS", "OBJ_STATUS")
 def read_corpus(request: Request, configuration: Configuration | None = None) -> Reading:
     if configuration is None and request.options["config"]:
         configuration = Configuration(request.options["config"])
-    key = key_bundle(request.key) if request.key else None
     offered = [run_bundles(source) for source in request.runs]
-    kind = _task_of(configuration, key, [bundle for bundles in offered for bundle in bundles])
+    responses = [bundle for bundles in offered for bundle in bundles]
+    key = key_bundle(request.key, _wanted(configuration, responses)) if request.key else None
+    kind = _task_of(configuration, key, responses)
     settings = configuration.settings(kind) if configuration else DEFAULTS[kind]
     if request.options["intended_rules"]:
         settings = settings._replace(defects=frozenset())
@@ -63,6 +64,11 @@ def _swap_warning(key: Side, run: Side) -> list[Problem]:
         return []
     message = f"{WRONG_WAY_ROUND}: the run has optional or alternative answers, and the key has none."
     return [Problem(Severity.WARNING, message, run.path)]
+
+
+def _wanted(configuration: Configuration | None, responses: Sequence[Bundle]) -> Kind | None:
+    kinds = {configuration.kind} if configuration and configuration.kind else {each.kind for each in responses}
+    return kinds.pop() if len(kinds) == 1 else None
 
 
 def _task_of(configuration: Configuration | None, key: Bundle | None, runs: Sequence[Bundle]) -> Kind:
@@ -117,6 +123,9 @@ class _Reader:
                 message = f"It holds no {wanted}." if content.strip() else "The file is empty."
                 found.append(Problem(Severity.ERROR, message, file.label, 1))
             problems += sorted(found, key=lambda problem: problem.line or 0)
+        if units and not any(units.values()):
+            message = f"It has no tag for {settings.kind.noun}. Are these the bare texts?"
+            problems.append(Problem(Severity.WARNING, message, bundle.label))
         if is_key and not units:
             first = next(problem for problem in problems if problem.severity is Severity.ERROR)
             raise OffkeyError(f"{first.message} The key has nothing to score.", first.file, first.line)

@@ -9,7 +9,7 @@ from offkey.tasks.muc.layout import Layout
 from offkey.tasks.muc.sgml import TaggedDocument
 from offkey.tasks.quirks import quirk_note
 
-DRIFTS = "A response may only add tags. They are aligned by position, so later ones may miss their partners."
+DRIFTS = "A response may only add tags. They are aligned by position, so later ones drift unless you pass --realign."
 REALIGNED = "A response may only add tags. They were moved into the key's text, as asked."
 
 

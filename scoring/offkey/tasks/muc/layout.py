@@ -128,9 +128,14 @@ def packages(source: Source) -> list[Source]:
     return [loose, *(open_source(file.label, encoding=file.encoding) for file in inner)]
 
 
-def key_bundle(source: Source) -> Bundle:
+def key_bundle(source: Source, wanted: Kind | None) -> Bundle:
+    """A folder may hold the keys of all four tasks."""
     named = [file for file in source.files if "key" in file.name.lower() and holds_annotations(file)]
-    return _whole(source, named or source.files)
+    return _whole(source, [file for file in named if _is_for(file, wanted)] or named or source.files)
+
+
+def _is_for(file: SourceFile, kind: Kind | None) -> bool:
+    return kind is None or (FileName.of(file).kind or kind_of(file.sample) or kind) is kind
 
 
 def run_bundles(source: Source) -> list[Bundle]:

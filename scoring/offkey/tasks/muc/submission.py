@@ -21,6 +21,9 @@ def submission_problems(source: Source) -> list[Problem]:
         return []
     held = {package: [FileName.of(file) for file in package.files] for package in packages(source)}
     names = [name for own in held.values() for name in own]
+    if source.path.is_dir() and len(held) == 1 and _are_parts(names):
+        message = f"Its files were checked as the parts of one. A submission's files are named {_EXAMPLE}."
+        return [Problem(Severity.WARNING, message, source.label)]
     named = [name for name in names if name.role]
     site = _site(named)
     problems = [problem for name in names for problem in _name_problems(name, site)]
@@ -31,6 +34,10 @@ def submission_problems(source: Source) -> list[Problem]:
 
 def _error(message: str, file: str) -> Problem:
     return Problem(Severity.ERROR, message, file)
+
+
+def _are_parts(names: Sequence[FileName]) -> bool:
+    return len(names) > 1 and all(not (name.role or name.kind) and holds_annotations(name.file) for name in names)
 
 
 def _site(names: Sequence[FileName]) -> list[str]:
