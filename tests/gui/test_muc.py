@@ -70,7 +70,8 @@ def test_the_intended_rules_are_an_option(ui, tmp_path):
     ui.open(*files(tmp_path, entities('{PERSON ALT="Ana|Roth":Ana Roth}'), entities("Ana {PERSON:Roth}")))
     assert ui.find("F1 0.5000")
     ui.tab("Options")
-    ui.click("Intended rules")
+    ui.find("Intended rules").setFocus()
+    ui.press("Space")
     assert ui.find("F1 1.0000")
 
 

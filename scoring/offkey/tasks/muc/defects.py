@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from offkey.model import Counts, Problem, ScoredRun, Severity
 from offkey.model.wording import listed
-from offkey.tasks.muc.entities import AFTER_ALT, field_text
+from offkey.tasks.muc.entities import AFTER_ALT
 from offkey.tasks.muc.pairing import ALL, TEXT_FILTER, Pairing
 from offkey.tasks.muc.settings import Defect, Settings
 from offkey.tasks.muc.tallies import NAMES, as_counts, as_tally, summed
@@ -55,8 +55,8 @@ def _row(defect: Defect) -> str:
 def _may_apply(defect: Defect, pairings: Sequence[Pairing]) -> bool:
     """A quick test that spares most documents a second alignment."""
     if defect is Defect.ALT:
-        tags = (tag for each in pairings for tag in (each.key, each.run) if tag and tag.spans)
-        return any(tag.get(AFTER_ALT) or "|" in field_text(tag, "ALT") for tag in tags)
+        fields = (field for each in pairings for tag in (each.key, each.run) if tag for field in tag.fields)
+        return any(name == AFTER_ALT or (name == "ALT" and "|" in str(value)) for name, value in fields)
     if defect is Defect.OPTIONAL_POINTER:
         answered = (slot.key for each in pairings for slot in each.slots if slot.key and slot.run and slot.key.optional)
         return any(slot.targets for slot in answered)

@@ -26,13 +26,14 @@ def read_tags(document: TaggedDocument, kind: Kind, file: str, problems: list[Pr
     attributes = [_attributes(tag, kind, warn) for tag in tags]
     described = _entities(document, attributes, warn) if kind is Kind.NE else _mentions(tags, attributes, warn)
     annotations = []
+    shared: dict[tuple[Field, ...], tuple[Field, ...]] = {}
     for number, (tag, given, (label, fields)) in enumerate(zip(tags, attributes, described, strict=True), 1):
         fields += [(name, given[name]) for name in _KEY_ONLY[kind] if given.get(name)]
         fields += [(UNCLOSED, "yes")] * (not tag.closing)
         spans, words = (Span(tag.start, tag.end),), document.text[tag.start : tag.end]
-        annotations.append(
-            Annotation(document.name, label, spans, tuple(fields), str(number), file, tag.line, text=words)
-        )
+        # Most tags have the same fields, and one copy saves a third of the memory.
+        said = shared.setdefault(tuple(fields), tuple(fields))
+        annotations.append(Annotation(document.name, label, spans, said, str(number), file, tag.line, text=words))
     return annotations
 
 

@@ -3,8 +3,9 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from offkey.model import OffkeyError, Problem, Severity
@@ -36,10 +37,15 @@ class Tag:
     """Empty if it is never closed."""
 
     @property
-    def attributes(self) -> list[tuple[str, str]]:
+    def attributes(self) -> Sequence[tuple[str, str]]:
         """In the order written, with their names in capitals."""
-        inside = self.opening[self.opening.upper().index(self.element) + len(self.element) : -1]
-        return [(name.upper(), "".join(value)) for name, *value in _ATTRIBUTE.findall(inside)]
+        return _attributes(self.opening, self.element)
+
+
+@lru_cache(maxsize=256)
+def _attributes(opening: str, element: str) -> Sequence[tuple[str, str]]:
+    inside = opening[opening.upper().index(element) + len(element) : -1]
+    return tuple((name.upper(), "".join(value)) for name, *value in _ATTRIBUTE.findall(inside))
 
 
 class TaggedDocument(NamedTuple):
