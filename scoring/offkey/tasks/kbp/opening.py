@@ -15,6 +15,7 @@ from offkey.tasks.kbp.filling.scope import scope_of
 from offkey.tasks.kbp.overruns import overruns
 from offkey.tasks.kbp.queries import Query, read_queries, read_slot_list
 from offkey.tasks.kbp.read import read_rows
+from offkey.tasks.kbp.respelling import lookalikes
 from offkey.tasks.kbp.rows import Kind, Row
 from offkey.tasks.kbp.sheet import Sheet, read_sheet
 from offkey.tasks.kbp.write import Layout
@@ -39,8 +40,12 @@ def open_inputs(request: Request, validate: bool = False) -> Reading:
         _Read(source, sheet, kind, *read_rows(sheet, kind, matching.needs_offsets))
         for source, sheet, kind in zip(request.sources, sheets, kinds, strict=True)
     ]
-    for file in files[request.key is not None :]:
-        file.rows[:] = _responses(file) if request.key else [row for row in file.rows if not is_nil(row)]
+    for file in files[1:] if request.key else ():
+        file.rows[:] = _responses(file)
+        file.problems.extend(lookalikes(file.sheet, file.rows, files[0].rows))
+    for file in () if request.key else files:
+        # With no key, a NIL has nothing to show.
+        file.rows[:] = [row for row in file.rows if not is_nil(row)]
     cited = {row.document for file in files for row in file.rows} - {""}
     annotator = Annotator(Corpus(request, cited))
     key = _side(files.pop(0), annotator, options["key_offsets"]) if request.key else None

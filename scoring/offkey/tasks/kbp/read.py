@@ -7,6 +7,7 @@ from offkey.files.table import TableRow, decimal_number, whole_number
 from offkey.model import OffkeyError, Problem, Severity
 from offkey.model.wording import counted, listed
 from offkey.tasks.kbp.filling.pool import PRECEDENCE
+from offkey.tasks.kbp.respelling import respelt_dates
 from offkey.tasks.kbp.rows import CONSTRAINTS, NIL, ROLES, Kind, Row, is_well_formed
 from offkey.tasks.kbp.sheet import Sheet
 from offkey.tasks.kbp.slots import needs_justification
@@ -28,6 +29,7 @@ def read_rows(sheet: Sheet, kind: Kind, needs_offsets: bool = True) -> tuple[lis
                 rows.append(row)
         except OffkeyError as error:
             problems.append(sheet.problem(line.line, f"{error} The line is left out."))
+    problems += respelt_dates(sheet, rows)
     if kind is not Kind.ASSESSMENTS:
         problems += _malformed_offsets(sheet, rows)
     return rows, problems

@@ -25,6 +25,7 @@ class Sheet(NamedTuple):
     lines: Sequence[TableRow]
     headings: Sequence[TableRow]
     """A title or a header above the lines."""
+    comments: Sequence[TableRow]
 
     @property
     def label(self) -> str:
@@ -40,7 +41,10 @@ def read_sheet(file: SourceFile) -> Sheet:
     else:
         text = file.text()
         table = parse_table(file, text, quoting=bool(_SAVED_BY_SPREADSHEET.search(text)))
-    rows = [row for row in table.rows if not row.cells[0].startswith("#")]
+    # The first column of an assessment is never read, whatever it holds.
+    comments = [row for row in table.rows if row.cells[0].startswith("#") and _kind_of(row) is not Kind.ASSESSMENTS]
+    skipped = {row.line for row in comments}
+    rows = [row for row in table.rows if row.line not in skipped] if skipped else table.rows
     first = next((index for index, row in enumerate(rows) if _SLOT.fullmatch(row.cell(1))), None)
     if first is None:
         cause = "No line has a slot, such as per:title, in its second column." if rows else "The file is empty."
@@ -49,7 +53,7 @@ def read_sheet(file: SourceFile) -> Sheet:
     headings = [row for row in rows[: min(first, _MOST_HEADING_LINES)] if not _has_data(row)]
     lines = [row for row in rows[:first] if row not in headings] + rows[first:]
     kinds = Counter(islice(filter(None, map(_kind_of, lines)), _SAMPLED_LINES))
-    return Sheet(table, kinds.most_common(1)[0][0] if kinds else None, lines, headings)
+    return Sheet(table, kinds.most_common(1)[0][0] if kinds else None, lines, headings, comments)
 
 
 def _has_data(row: TableRow) -> bool:

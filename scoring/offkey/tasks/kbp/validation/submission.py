@@ -52,8 +52,8 @@ def _form(sheet: Sheet) -> Iterator[Problem]:
         yield sheet.problem(None, "A submission must be plain text with tabs between its columns.")
     elif quoted := next((line for line in sheet.lines if line.cells != line.written), None):
         yield sheet.problem(quoted.line, "Cells are in quotation marks, as a spreadsheet saves them. None may be.")
-    for heading in sheet.headings:
-        yield sheet.problem(heading.line, "A submission may have no header or title.")
+    for line in (*sheet.headings, *sheet.comments):
+        yield sheet.problem(line.line, "A submission may have no header, title or comment.")
 
 
 def _run_ids(sheet: Sheet, lines: Sequence[TableRow]) -> Iterator[Problem]:
