@@ -112,3 +112,8 @@ def test_conlleval_refusals(conlleval, text, message):
     result = conlleval(text)
     assert (result.status, result.out) == (2, "")
     assert message in result.err
+
+
+@pytest.mark.parametrize(("key", "expected"), [("conll", False), ("tsv", True)])
+def test_tags_alone_have_no_offsets_to_check(tmp_path, key, expected):
+    assert evaluate(*corpus(tmp_path, key, "conll")).rules.has_offsets is expected

@@ -43,7 +43,6 @@ class SpanRules(Rules):
         unit_noun: str,
     ) -> None:
         self.unit_noun = unit_noun
-        self.has_offsets = True
         self._settings = settings
         self._documents = documents
         self._symptemist = Symptemist(quoted) if settings.profile == "symptemist" else None
