@@ -34,3 +34,26 @@ def test_a_day_ends_as_the_next_begins():
 def test_common_parts_count_nothing_twice():
     others = [Interval(-5, 3), Interval(2, 4), Interval(8, 20), Interval(7, 6)]
     assert common_parts([Interval(0, 10)], others) == [(0, 4), (8, 10)]
+
+
+def test_common_parts_agree_with_counting_seconds():
+    chance = random.Random(2)
+    for _ in range(300):
+        sides = [[Interval(chance.randrange(30), chance.randrange(30)) for _ in range(4)] for _ in range(2)]
+        ours, theirs = ({second for each in side for second in range(*each)} for side in sides)
+        assert [second for each in common_parts(*sides) for second in range(*each)] == sorted(ours & theirs)
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "text"),
+    [
+        ((1998,), (1999,), "1998"),
+        ((1998, 12), (1999, 1), "1998-12"),
+        ((1998, 1), (1998, 2), "1998-01"),
+        ((1998, 1, 1), (1998, 1, 2), "1998-01-01"),
+        ((1998, 1, 1, 12), (1998, 1, 2, 12), "1998-01-01 12:00 to 1998-01-02 12:00"),
+        ((1990,), (2000,), "1990-01-01 to 2000-01-01"),
+    ],
+)
+def test_a_whole_unit_is_named_as_such(start, end, text):
+    assert str(Interval(moment(*start), moment(*end))) == text

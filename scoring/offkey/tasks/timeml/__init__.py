@@ -32,7 +32,7 @@ class TimeML(Task):
         from offkey.tasks.anafora.check import check_submission
         from offkey.tasks.timeml.check import with_faults
 
-        return check_submission(request, lambda asked: with_faults(self.read(asked)), (".tml",))
+        return check_submission(request, lambda asked: with_faults(self.read(asked)), (".xml", ".tml"))
 
     def write(self, side: Side, edits: Edits, documents: Mapping[str, Document], target: Path) -> None:
         from offkey.tasks.timeml.write import write_side

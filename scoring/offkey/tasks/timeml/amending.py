@@ -5,7 +5,9 @@ from dataclasses import replace
 
 from offkey.model import Annotation, Edits, Judgment, ScoredRun
 from offkey.model.wording import listed
+from offkey.offsets.snippets import quoted
 from offkey.tasks.amending import Amending, Choice, Question, Ruling, Verdict, replacing
+from offkey.tasks.overlaps import any_overlap
 from offkey.tasks.timeml.alignment import Aligner
 from offkey.tasks.timeml.entities import ATTRIBUTES
 from offkey.tasks.timeml.placing import Frame
@@ -19,26 +21,29 @@ class TimeMLAmending(Amending):
         self._frames = frames
 
     def questions(self, judgment: Judgment, verdict: Verdict, run: ScoredRun) -> Sequence[Question]:
-        """A run that is right about an event's class may still be wrong about its tense."""
-        differing = _differences(judgment.key, judgment.run) if verdict is Verdict.RUN_RIGHT else []
-        if len(differing) < 2:
+        if verdict is not Verdict.RUN_RIGHT:
             return ()
-        judged = judgment.parts[0].name if judgment.parts else _EXTENT
-        names = sorted(differing, key=lambda name: name != judged)
-        choices = (*(Choice(name, f"Only its {name}") for name in names), Choice(_ALL, f"Its {listed(differing)}"))
-        return [Question(_TAKE, "Take from the run", choices, names[0])]
+        questions = []
+        # A run that is right about an event's class may still be wrong about its tense.
+        if len(differing := _differences(judgment.key, judgment.run)) > 1:
+            judged = judgment.parts[0].name if judgment.parts else _EXTENT
+            names = sorted(differing, key=lambda name: name != judged)
+            choices = (*(Choice(name, f"Only its {name}") for name in names), Choice(_ALL, f"Its {listed(differing)}"))
+            questions.append(Question(_TAKE, "Take from the run", choices, names[0]))
+        if displaced := _displaced(judgment.run[:1], run.annotations(judgment.unit)[0]):
+            words = listed([f"{each.label} {quoted(each, run.text(each.document))}" for each in displaced])
+            choice = Choice("remove", f"Remove the key's {words}, with its links")
+            questions.append(Question("overlap", "Tags may not overlap", (choice,), choice.value))
+        return questions
 
     def amend(self, ruling: Ruling, key: Sequence[Annotation]) -> Edits:
-        """An entity keeps the key's attributes that are never scored, which systems seldom give."""
-        differing = _differences(ruling.key, ruling.run)
-        if ruling.verdict is not Verdict.RUN_RIGHT or not differing:
-            return super().amend(ruling, key)
-        ours, theirs, answer = ruling.key[0], ruling.run[0], ruling.answers.get(_TAKE)
-        taken = [name for name in differing if name == answer] or differing
-        fields = dict(ours.fields) | {name: theirs.get(name) for name in taken if name != _EXTENT}
-        extent = theirs if _EXTENT in taken else ours
-        kept = tuple((name, value) for name, value in fields.items() if value is not None)
-        return replacing(ruling.unit, ruling.key, [replace(ours, spans=extent.spans, text=extent.text, fields=kept)])
+        if ruling.verdict is Verdict.RUN_RIGHT and (differing := _differences(ruling.key, ruling.run)):
+            taken = [name for name in differing if name == ruling.answers.get(_TAKE)] or differing
+            edits = replacing(ruling.unit, ruling.key, [_merged(ruling.key[0], ruling.run[0], taken)])
+        else:
+            edits = super().amend(ruling, key)
+        new = [*filter(None, edits.replaced.values()), *(annotation for _, annotation in edits.added)]
+        return edits._replace(replaced={**dict.fromkeys(_displaced(new, key)), **edits.replaced})
 
     def counterpart(self, annotation: Annotation, key: Sequence[Annotation]) -> Annotation | None:
         """The end of a link is the key's entity that scoring aligns it with, even if their boundaries differ."""
@@ -47,7 +52,29 @@ class TimeMLAmending(Amending):
         run = [annotation, *annotation.ends] if annotation.label == INSTANCE else [annotation]
         alignment = Aligner(self._frames[annotation.document]).align(key, run, bridging=False)
         node = alignment.run.get(annotation)
-        return next((each for each, other in alignment.key.items() if other == node), None)
+        aligned = (each for each, other in alignment.key.items() if other == node)
+        overlapping = (
+            each for each in key if each.label == annotation.label and any_overlap(each.spans, annotation.spans)
+        )
+        return next(aligned, None) or next(overlapping, None)
+
+
+def _merged(key: Annotation, run: Annotation, taken: Sequence[str]) -> Annotation:
+    """It keeps the key's other attributes, among them those that are never scored, which systems seldom give."""
+    fields = dict(key.fields) | {name: run.get(name) for name in taken if name != _EXTENT}
+    extent = run if _EXTENT in taken else key
+    kept = tuple((name, value) for name, value in fields.items() if value is not None)
+    return replace(key, spans=extent.spans, text=extent.text, fields=kept)
+
+
+def _displaced(new: Sequence[Annotation], key: Sequence[Annotation]) -> list[Annotation]:
+    """The events under a new timex, and the reverse. One of its own kind is a judgment with a verdict of its own."""
+    return [
+        old
+        for each in new
+        for old in (key if each.spans else ())
+        if {old.label, each.label} == ATTRIBUTES.keys() and any_overlap(old.spans, each.spans)
+    ]
 
 
 def _differences(key: Sequence[Annotation], run: Sequence[Annotation]) -> list[str]:

@@ -10,8 +10,10 @@ from lxml import etree
 from offkey.files.output import write_copy
 from offkey.files.xml import Element, serialise_like
 from offkey.model import Annotation, Document, Edits, OffkeyError, Side
+from offkey.model.annotation import format_spans
+from offkey.tasks.overlaps import overlap
 from offkey.tasks.timeml.inline import remove, unwrap, wrap
-from offkey.tasks.timeml.markup import Markup, read_markup
+from offkey.tasks.timeml.markup import Markup, flatten, read_markup
 from offkey.tasks.timeml.read import ENDS, EVENT, IDS, INSTANCE, LINK, NOT_FIELDS, REFERENCES, TIMEX, read_content
 from offkey.tasks.timeml.sides import Layout
 
@@ -97,9 +99,21 @@ class _Editor:
             if element.getparent() is None:
                 if len(new.spans) != 1:
                     raise ValueError(f"{new.label} needs one unbroken span")
+                self._make_room(new)
                 wrap(self._root, element, new.spans[0])
             if old is None or new.fields != old.fields:
                 self._fill_attributes(element, new)
+
+    def _make_room(self, new: Annotation) -> None:
+        """Inline tags may not overlap. A SIGNAL is never scored, so it gives way."""
+        for element, place in flatten(self._root)[1].items():
+            if element.tag == "SIGNAL" and overlap(place, new.spans[0]):
+                unwrap(element)
+            elif element.tag in (EVENT, TIMEX) and overlap(place, new.spans[0]):
+                raise ValueError(
+                    f"the {new.label} at {new.offsets} would overlap the {element.tag} at {format_spans([place])}. "
+                    "Change the verdict on one of the two"
+                )
 
     def _fill_attributes(self, element: Element, annotation: Annotation) -> None:
         fields = {name: value for name, value in annotation.fields if isinstance(value, str) and name not in NOT_FIELDS}
@@ -161,7 +175,7 @@ class _Editor:
             gone = self._defined - self._ids()
             for element in list(self._root.iter(*tags)):
                 for name in [name for name, kind in REFERENCES.items() if (kind, element.get(name)) in gone]:
-                    if element.tag == TIMEX:
+                    if element.tag == TIMEX or name == "signalID":
                         del element.attrib[name]
                     else:
                         remove(element)
