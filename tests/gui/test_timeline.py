@@ -114,7 +114,7 @@ def test_switching_tracks_keeps_the_files_the_place_and_the_options(ui):
     ui.choose("Track", "Track 1")
     assert (ui.state.evaluation.task, ui.state.place.document) == ("anafora", "choir-tour")
     assert "Timeline" not in ui.window.tabs.shown_titles
-    ui.press("Ctrl+T")
+    ui.press("T")
     assert (ui.state.evaluation.task, ui.state.evaluation.options["dct"]) == ("intervals", times)
     with pytest.raises(AssertionError):
         ui.open_sample("timeml").find("Track")

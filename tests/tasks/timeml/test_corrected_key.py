@@ -22,7 +22,7 @@ def test_a_run_that_is_always_right_scores_1(offkey, tmp_path, measure):
     assert corrected(offkey, tmp_path, [*SAMPLE, "--measure", measure], for_differences("run-right"))[1]["f1"] == 1
 
 
-@pytest.mark.parametrize(("answer", "tense"), [("", "PAST"), ("--field take=all", "NONE")])
+@pytest.mark.parametrize(("answer", "tense"), [("", "PAST"), ("--field take=class+tense", "NONE")])
 def test_only_what_was_judged_changes(offkey, tmp_path, answer, tense):
     clean = document("It [rained]. <!-- sic -->").replace("class=", 'stem="rain" class=').replace("\n", "\r\n")
     pair = write_pair(tmp_path, clean, document("It [rained|STATE]. ").replace("PAST", "NONE"))
@@ -38,6 +38,14 @@ def test_a_link_brings_its_event_and_uses_the_key_s_ids(offkey, tmp_path):
     written = (key / "doc.tml").read_text()
     assert '<EVENT eid="e2" class="OCCURRENCE">rain</EVENT> <EVENT eid="e1" class="OCCURRENCE">set</EVENT>' in written
     assert '<TLINK lid="l2" relType="AFTER" eventInstanceID="ei2" relatedToEventInstance="ei1"/>' in written
+
+
+def test_further_instances_come_in_their_order(offkey, tmp_path):
+    further = "".join(f'<MAKEINSTANCE eiid="ei{number}" eventID="e1"/>' for number in (8, 9))
+    run = document("[met] [left]", "e1 BEFORE e2, e9 AFTER e2, e8 AFTER t0")
+    run = run.replace("<TLINK", further + "<TLINK", 1)
+    pair = write_pair(tmp_path, document("[met] [left]", "e1 BEFORE e2"), run)
+    assert corrected(offkey, tmp_path, pair, for_differences("run-right"))[1]["f1"] == 1
 
 
 def test_an_event_goes_with_its_instance_and_links(offkey, tmp_path):
@@ -71,7 +79,7 @@ def test_the_window_asks_what_to_take(ui, tmp_path):
     ui.open(*write_pair(tmp_path, document("{2 May|2020-05-02} at noon"), document("{2 May at noon|2020-05-02T12}")))
     judgment = ui.state.place.judgment
     ui.press("2")
-    assert ui.find("Take from the run").currentText() == "Only its value"
+    assert ui.find("Take from the run").currentText() == "Its extent and value"
     ui.press("Return")
     assert ui.window.verdict_of(judgment) == "run-right"
     assert "1.000" in ui.find("What-if score").text()

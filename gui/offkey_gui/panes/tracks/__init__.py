@@ -21,7 +21,7 @@ class Tracks(QObject):
         self._chooser = Chooser("Track", self._switch, 5)
         self._chooser.hide()
         window.beside_score.insertWidget(0, self._chooser)
-        window.menus.add("View", "Other Track", self._cycle, "Ctrl+T", section=20, enabled=lambda: self._names)
+        window.menus.add("View", "Other Track", self._cycle, "T", section=20, enabled=lambda: self._names)
         self._state.opened.connect(self._offer)
         self._state.open_failed.connect(self._offer)
 

@@ -2,12 +2,13 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from offkey.model import Annotation
 from offkey.tasks.timeml.placing import Frame
-from offkey.tasks.timeml.read import DCT, EVENT, INSTANCE, TIMEX
+from offkey.tasks.timeml.read import DCT, EVENT, INSTANCE, TIMEX, instance_number
 from offkey.tasks.timeml.tokens import token_bounds
 
 _FURTHER_INSTANCES = 1_000_000
@@ -111,12 +112,16 @@ def _number_timexes(
 
 
 def _number_instances(annotations: Sequence[Annotation], nodes: dict[Annotation, Node]) -> None:
+    further = [(each.get("event"), each) for each in annotations if each.label == INSTANCE]
+    # A review may add an event's third instance before its second.
+    waiting = defaultdict(list)
+    for event, instance in sorted(further, key=lambda pair: -instance_number(pair[1])):
+        waiting[event].append(instance)
     taken: set[int] = set()
-    for annotation in annotations:
-        event = annotation.get("event") if annotation.label == INSTANCE else None
+    for event, _ in further:
         if isinstance(event, Annotation) and event in nodes:
             number = _FURTHER_INSTANCES + nodes[event].number
             while number in taken:
                 number += 1
             taken.add(number)
-            nodes[annotation] = Node(False, number)
+            nodes[waiting[event].pop()] = Node(False, number)

@@ -13,7 +13,7 @@ from offkey.tasks.timeml.entities import ATTRIBUTES
 from offkey.tasks.timeml.placing import Frame
 from offkey.tasks.timeml.read import INSTANCE
 
-_TAKE, _ALL, _EXTENT = "take", "all", "extent"
+_EXTENT = "extent"
 
 
 class TimeMLAmending(Amending):
@@ -26,10 +26,8 @@ class TimeMLAmending(Amending):
         questions = []
         # A run that is right about an event's class may still be wrong about its tense.
         if len(differing := _differences(judgment.key, judgment.run)) > 1:
-            judged = judgment.parts[0].name if judgment.parts else _EXTENT
-            names = sorted(differing, key=lambda name: name != judged)
-            choices = (*(Choice(name, f"Only its {name}") for name in names), Choice(_ALL, f"Its {listed(differing)}"))
-            questions.append(Question(_TAKE, "Take from the run", choices, names[0]))
+            choices = _choices(differing, judgment.parts[0].name if judgment.parts else _EXTENT)
+            questions.append(Question("take", "Take from the run", choices, choices[0].value))
         if displaced := _displaced(judgment.run[:1], run.annotations(judgment.unit)[0]):
             words = listed([f"{each.label} {quoted(each, run.text(each.document))}" for each in displaced])
             choice = Choice("remove", f"Remove the key's {words}, with its links")
@@ -38,7 +36,7 @@ class TimeMLAmending(Amending):
 
     def amend(self, ruling: Ruling, key: Sequence[Annotation]) -> Edits:
         if ruling.verdict is Verdict.RUN_RIGHT and (differing := _differences(ruling.key, ruling.run)):
-            taken = [name for name in differing if name == ruling.answers.get(_TAKE)] or differing
+            taken = [name for name in differing if name in ruling.answers.get("take", "").split("+")] or differing
             edits = replacing(ruling.unit, ruling.key, [_merged(ruling.key[0], ruling.run[0], taken)])
         else:
             edits = super().amend(ruling, key)
@@ -57,6 +55,13 @@ class TimeMLAmending(Amending):
             each for each in key if each.label == annotation.label and any_overlap(each.spans, annotation.spans)
         )
         return next(aligned, None) or next(overlapping, None)
+
+
+def _choices(differing: Sequence[str], judged: str) -> tuple[Choice, ...]:
+    """The likeliest first. A value is that of the words under the tag, so it comes with their extent."""
+    likeliest = tuple(name for name in differing if name == judged or (name, judged) == (_EXTENT, "value"))
+    offered = dict.fromkeys(filter(None, [likeliest, *((name,) for name in differing), tuple(differing)]))
+    return tuple(Choice("+".join(names), f"{'Its' if names[1:] else 'Only its'} {listed(names)}") for names in offered)
 
 
 def _merged(key: Annotation, run: Annotation, taken: Sequence[str]) -> Annotation:

@@ -135,6 +135,12 @@ class _Reader:
         self._problems.append(fault(self._markup, self._document, element, message))
 
 
+def instance_number(annotation: Annotation) -> int:
+    """Which of its event's instances it is. Anything but a further instance counts as a first."""
+    number = str(annotation.get("instance")) if annotation.label == INSTANCE else ""
+    return int(number) if number.isdecimal() else 1
+
+
 def fault(markup: Markup, document: str, element: Element, message: str) -> Problem:
     return Problem(Severity.ERROR, message, markup.file.label, line_of(element), document)
 

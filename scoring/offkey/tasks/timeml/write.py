@@ -14,7 +14,18 @@ from offkey.model.annotation import format_spans
 from offkey.tasks.overlaps import overlap
 from offkey.tasks.timeml.inline import remove, unwrap, wrap
 from offkey.tasks.timeml.markup import Markup, flatten, read_markup
-from offkey.tasks.timeml.read import ENDS, EVENT, IDS, INSTANCE, LINK, NOT_FIELDS, REFERENCES, TIMEX, read_content
+from offkey.tasks.timeml.read import (
+    ENDS,
+    EVENT,
+    IDS,
+    INSTANCE,
+    LINK,
+    NOT_FIELDS,
+    REFERENCES,
+    TIMEX,
+    instance_number,
+    read_content,
+)
 from offkey.tasks.timeml.sides import Layout
 
 _OF_INSTANCES = {"tense", "aspect", "polarity", "pos", "modality", "cardinality"}
@@ -65,6 +76,8 @@ class _Editor:
             else:
                 self._elements[new] = element
             changes += [(old, new, element)] if new else []
+        for instance in sorted((each for each in added if each.label == INSTANCE), key=instance_number):
+            self._element(instance)
         # Links last, since they need the ids of their ends.
         for old, new, element in sorted(changes, key=lambda change: change[1].label == LINK):
             if new.label == old.label:
