@@ -2,12 +2,16 @@
 
 import csv
 import io
+import re
 import shutil
 
 import pytest
 
+from offkey.tasks.loading import load
+from offkey_gui.samples import samples
 from offkey_resources import SAMPLES
 from tests.support.anafora import entity, write_pair
+from tests.support.samples import flags
 
 KEY, RUN, TEXTS = (SAMPLES / "spans" / name for name in ("gold.tsv", "tagger.tsv", "text"))
 TEXT = "Ana met Bruno in Porto on Monday, and Carla flew from Lima to Quito."
@@ -143,3 +147,28 @@ def test_a_normalised_filler_is_no_fault(offkey):
     result = offkey("check", kbp / "run_a.tab", "--key", kbp / "assessments.tab", "--text", kbp / "corpus")
     assert "1921-XX-XX" in (kbp / "run_a.tab").read_text(encoding="utf-8")
     assert "gives the text as" not in result.out
+
+
+def test_a_kbp_run_with_exclusive_ends_is_corrected(offkey, tmp_path):
+    kbp = SAMPLES / "kbp"
+    sound = (kbp / "run_a.tab").read_text(encoding="utf-8")
+    (tmp_path / "run.tab").write_text(
+        re.sub(r"(?<=[\t,])(\d+)-(\d+)(?=[\t,])", lambda span: f"{span[1]}-{int(span[2]) + 1}", sound), encoding="utf-8"
+    )
+    given = "--key", kbp / "assessments.tab", "--text", kbp / "corpus", "--fix", tmp_path / "out.tab"
+    (found,) = offkey("check", tmp_path / "run.tab", *given, "--format", "json").json["offsets"]
+    assert (found["cause"], found["f1_before"] < found["f1_after"]) == ("exclusive ends", True)
+    assert (tmp_path / "out.tab").read_text(encoding="utf-8") == sound
+
+
+def test_a_run_for_the_interval_track_is_corrected(offkey, tmp_path):
+    inputs = samples()["intervals"].inputs
+    run = shutil.copytree(inputs.runs[0], tmp_path / "run")
+    for file in run.rglob("*.xml"):
+        content = file.read_text(encoding="utf-8")
+        late = re.sub(r"(\d+),(\d+)(?=</span>)", lambda span: f"{int(span[1]) + 7},{int(span[2]) + 7}", content)
+        file.write_text(late, encoding="utf-8")
+    given = "--key", inputs.key, *flags(inputs), "--fix", tmp_path / "out"
+    (found,) = offkey("check", run, *given, "--format", "json").json["offsets"]
+    assert (found["cause"], found["f1_after"]) == ("constant shift of +7", pytest.approx(load(inputs).headline.f1))
+    assert load(inputs._replace(runs=(tmp_path / "out",))).headline.f1 == pytest.approx(found["f1_after"])

@@ -87,8 +87,8 @@ def advice(diagnosis: Diagnosis, options: Options) -> str:
         return "`offkey snippets` shows what they select."
     command = "offkey check KEY" if diagnosis.role == "key" else "offkey check RUN" + " --key KEY" * diagnosis.has_key
     words = ",".join(diagnosis.declaration(options))
-    otherwise = f", or read it as it is with `{diagnosis.flag} {words}`" if words else ""
-    return f"Write a corrected copy with `{command} --fix OUT`{otherwise}."
+    opening = f"Read it as it is with `{diagnosis.flag} {words}`, or write" if words else "Write"
+    return f"{opening} a corrected copy with `{command} --fix OUT`."
 
 
 def _size(side: Side) -> int:

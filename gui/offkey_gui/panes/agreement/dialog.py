@@ -32,7 +32,6 @@ class AgreementDialog(QDialog):
         self._settings = Inputs()
         self._agreement: Agreement | None = None
         self._pair: Pair | None = None
-        self._has_failed = False
         self._paths = PathField("Annotators", "A folder of everyone's work, or a file or folder for each", many=True)
         self._paths.committed.connect(self._paths_chosen)
         self._measures = Chooser("Measure of agreement", self._measure_chosen, 22)
@@ -79,7 +78,8 @@ class AgreementDialog(QDialog):
         (self._pairs if self._paths.paths else self._paths).setFocus()
 
     def _paths_chosen(self) -> None:
-        if self._paths.paths != self._measured or self._has_failed:
+        is_in_hand = self._agreement or self._window.state.background.is_running(_TOPIC)
+        if self._paths.paths != self._measured or not is_in_hand:
             self._settings = Inputs()
             self._measure()
 
@@ -97,7 +97,7 @@ class AgreementDialog(QDialog):
             background.submit(_TOPIC, work, self._show, self._fail)
 
     def _clear(self, why: str) -> None:
-        self._agreement, self._has_failed = None, False
+        self._agreement = None
         self._pairs.empty_text = why
         self._pairs.set_items(())
         self._measures.setEnabled(False)
@@ -106,7 +106,6 @@ class AgreementDialog(QDialog):
 
     def _fail(self, error: OffkeyError) -> None:
         self._clear(str(error))
-        self._has_failed = True
 
     def _show(self, agreement: Agreement) -> None:
         self._agreement = agreement

@@ -8,6 +8,7 @@ from offkey.model.annotation import format_spans
 from offkey.offsets.checking import Findings
 from offkey.offsets.snippets import Snippet
 from offkey_gui.panes.judgments.cells import Piece, PiecesDelegate
+from offkey_gui.state.state import QUICK
 from offkey_gui.widgets.tables import Column, ItemTable
 from offkey_gui.window import Window
 
@@ -65,6 +66,10 @@ class SuspectTable(ItemTable[Line]):
                 corrected if any(line.corrected for line in lines) else corrected._replace(title="Remark"),
             ]
         )
+        # Sorting more would stall the window.
+        self.horizontalHeader().setSectionsClickable(len(lines) <= QUICK)
+        if len(lines) > QUICK:
+            self.show_sorted_by(None)
         self.set_items(lines)
 
     def _outcome(self, line: Line) -> str:
