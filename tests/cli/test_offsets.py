@@ -172,3 +172,10 @@ def test_a_run_for_the_interval_track_is_corrected(offkey, tmp_path):
     (found,) = offkey("check", run, *given, "--format", "json").json["offsets"]
     assert (found["cause"], found["f1_after"]) == ("constant shift of +7", pytest.approx(load(inputs).headline.f1))
     assert load(inputs._replace(runs=(tmp_path / "out",))).headline.f1 == pytest.approx(found["f1_after"])
+
+
+def test_several_runs_are_checked_but_only_one_is_fixed(offkey, tmp_path):
+    runs = RUN.with_name("gazetteer.jsonl"), RUN
+    found = offkey("check", *runs, "--key", KEY, "--format", "json").json["offsets"]
+    assert [(each["name"], each["cause"]) for each in found] == [("tagger", "UTF-8 bytes")]
+    assert offkey("check", *runs, "--fix", tmp_path / "out.tsv").status == 2

@@ -118,6 +118,7 @@ class Diagnosis:
     def record(self) -> Record:
         return {
             "side": self.role,
+            "name": self.before.name,
             "cause": self.cause,
             "explained": self.explained,
             "suspect": len(self.suspects),

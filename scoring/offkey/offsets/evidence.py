@@ -30,9 +30,9 @@ Fit: TypeAlias = tuple[int, int]
 
 _LONG_TEXT, _OPENING_SPANS = 100_000, 60
 _DATE = re.compile(r"[\dX]{4}-?[\dX]{2}-?[\dX]{2}")
-_UNSPACED = re.compile(
-    "[\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff]"
-)
+# From Thai to Tibetan, Myanmar, Khmer, kana and Han, Hangul, and more Han.
+_UNSPACED = ((0xE00, 0xFFF), (0x1000, 0x109F), (0x1780, 0x17FF), (0x3040, 0x9FFF), (0xAC00, 0xD7AF), (0xF900, 0xFAFF))
+_UNSPACED_PLANES = (2, 3)
 
 
 class _Kinds(dict[int, str]):
@@ -42,7 +42,8 @@ class _Kinds(dict[int, str]):
         character = chr(code)
         category = unicodedata.category(character)[0]
         kind = {"L": "a", "N": "1", "M": "m"}.get(category, ".")
-        self[code] = " " if character.isspace() else "u" if _UNSPACED.match(character) else kind
+        is_unspaced = code >> 16 in _UNSPACED_PLANES or any(low <= code <= high for low, high in _UNSPACED)
+        self[code] = " " if character.isspace() else "u" if is_unspaced else kind
         return self[code]
 
 

@@ -23,17 +23,20 @@ _COLUMNS = ("severity", "file", "line", "document", "message")
 
 
 @click.command("check")
-@click.argument("run_path", metavar="RUN")
+@click.argument("runs", metavar="RUN...", nargs=-1, required=True)
 @click.option("--key", metavar="KEY", help="Check the run against this key, and check the key too.")
 @click.option("--fix", metavar="OUT", type=Path, help="Write a copy of the run with its offsets corrected.")
 @format_option
 @input_options
-def command(run_path: str, key: str | None, fix: Path | None, output_format: str, **given: Any) -> int:
+def command(runs: tuple[str, ...], key: str | None, fix: Path | None, output_format: str, **given: Any) -> int:
     """Validate a run, and diagnose its offsets.
 
-    To check or correct a key, give it in place of RUN.
+    To check or correct a key, give it in place of RUN. Several score bundles are also held against each other.
     """
-    inputs = inputs_from(key, [run_path], given) if key else with_lone_input_placed(inputs_from(run_path, [], given))
+    is_alone = not (key or runs[1:])
+    inputs = with_lone_input_placed(inputs_from(runs[0], [], given)) if is_alone else inputs_from(key, runs, given)
+    if fix and runs[1:]:
+        raise OffkeyError("--fix corrects one run at a time.")
     if fix:
         refuse_overwriting(fix, inputs.paths)
     with progress_line() as progress, collector_paused():
@@ -61,9 +64,8 @@ def _problems(evaluation: Evaluation, findings: Sequence[Findings]) -> list[Prob
     sides = filter(None, [evaluation.key, *(run.side for run in evaluation.runs)])
     problems = [problem for side in sides for problem in side.problems]
     problems += [fault.problem for each in findings for fault in (*each.key_faults, *each.run_faults)]
-    problems += [
-        Problem(Severity.NOTE, each.unchecked, evaluation.runs[0].side.path) for each in findings if each.unchecked
-    ]
+    for run, each in zip(evaluation.runs, findings, strict=False):
+        problems += [Problem(Severity.NOTE, each.unchecked, run.side.path)] * bool(each.unchecked)
     return list(dict.fromkeys(problems))
 
 
