@@ -107,6 +107,15 @@ def test_what_only_fusing_finds_leaves_earlier_results_whole(fusing, tmp_path, b
     assert [path.read_text() for path in (tmp_path / "out").iterdir()] == ["earlier"]
 
 
+def test_bundles_are_checked_against_each_other(offkey, tmp_path):
+    bundles = [write_zip(tmp_path / "a.zip", ONE), write_zip(tmp_path / "b.zip", OTHER)]
+    assert offkey("check", *bundles).status == 0
+    write_zip(bundles[1], everywhere(lambda row: [row[0].replace("e00002", "x"), *row[1:]]))
+    result = offkey("check", *bundles)
+    assert result.status == 1
+    assert "b.zip/eval.1.wide:3: Segment x is not in a's eval.1.wide. The subsystems disagree." in result.out
+
+
 def test_a_language_with_no_training_segment(fusing):
     assert "have no thai segment" in fusing(ONE, key=KEY.replace("thai", "tamil")).err
 
