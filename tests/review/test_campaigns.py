@@ -5,6 +5,7 @@ import re
 from types import SimpleNamespace
 
 from offkey.model import Outcome
+from tests.support.anafora import entity, write_document
 
 
 def test_reviewing_by_confidence_times_each_true_positive(ui, monkeypatch):
@@ -43,3 +44,17 @@ def test_a_verdict_on_a_likely_key_error_goes_to_the_runs_that_made_it(ui):
     ui.press("2")
     adjudication, runs = ui.window.adjudication(), ui.state.evaluation.runs
     assert sum(adjudication.what_if(run).f1 > run.headline.f1 for run in runs) > len(runs) / 2
+
+
+def test_each_pair_of_annotators_has_its_own_review_under_their_names(ui, tmp_path):
+    for name, span in (("ann", "0,2"), ("bo", "0,3"), ("cy", "0,4")):
+        file = write_document(tmp_path / "project", "doc", [entity("e", span, "A")], "abcdef")
+        file.rename(file.with_name(f"doc.Schema.{name}.completed.xml"))
+
+    def verdict(*pair):
+        ui.open(tmp_path / "project", tmp_path / "project", annotators=pair)
+        return ui.window.verdict_of(ui.state.place.judgment)
+
+    assert verdict("ann", "bo") == ""
+    ui.click("2  bo right")
+    assert (verdict("ann", "cy"), ui.window.adjudication(), verdict("ann", "bo")) == ("", None, "run-right")

@@ -1,5 +1,7 @@
 """The review file: nothing acknowledged is lost, and nothing is overwritten."""
 
+import hashlib
+import json
 import os
 import random
 import shutil
@@ -232,3 +234,13 @@ def test_inputs_are_found_nearby_or_located(offkey, started, tmp_path):
     assert "Its run is no longer at" in lost.err
     assert offkey("review", "locate", review, "--run", run).status == 0
     assert len(started.verdicts(review)) == 1
+
+
+def test_the_manual_is_enough_to_read_a_review(stored):
+    page = (ROOT / "docs/review-format.md").read_text(encoding="utf-8")
+    query = page.partition("```sql")[2].partition("```")[0]
+    said = json.dumps(["note", "Day", [[27, 33, ""]], [["Kind", "text", "plain"]]])
+    fingerprint = "1" + hashlib.blake2b(said.encode(), digest_size=8).hexdigest()
+    with closing(sqlite3.connect(stored / "format-1.offkey")) as connection:
+        assert len(connection.execute(query).fetchall()) == 5
+        assert connection.execute("SELECT verdict FROM verdicts WHERE key = ?", [fingerprint]).fetchall() == [("both",)]

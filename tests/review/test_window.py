@@ -203,6 +203,10 @@ def test_adding_what_both_missed_and_marking_a_hit_wrong(ui, offkey, started):
     texts = [each["text"] for each in corrected_key(offkey, started)]
     assert "HARBOUR" in texts
     assert "three" not in texts
+    for title, is_drawn in (("Key: gold, as amended", True), ("Key: gold", False)):
+        ui.press("K")
+        drawn = ui.find("Source text").scene.columns[0]
+        assert (drawn.title, bool(drawn.between(0, 7))) == (title, is_drawn)
     ui.tab("Review")
     ui.click_link("The review", "Withdraw")
     assert list(started.verdicts().values()) == ["neither"]

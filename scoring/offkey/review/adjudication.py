@@ -85,7 +85,7 @@ class Adjudication:
     def rescored(self, run: ScoredRun) -> ScoredRun:
         """The run against the key as amended, for the whole score table or for its judgments."""
         amended = {unit.index.unit: unit.amendment.annotations for unit in self.units() if not unit.amendment.is_empty}
-        return run.but(key=replace(run.key, units={**run.key.units, **amended}))
+        return run.but(key=replace(run.key, name=f"{run.key.name}, as amended", units={**run.key.units, **amended}))
 
     def edits(self, progress: Progress = no_progress) -> Edits:
         replaced: dict[Annotation, Annotation | None] = {}

@@ -99,6 +99,10 @@ class Store:
                 self._connection.execute("BEGIN IMMEDIATE")
             finally:
                 self._connection.execute(f"PRAGMA busy_timeout = {_PATIENCE_MS}")
+            if not self._keeps_journal:
+                # Making and deleting the journal for each verdict can take longer than all else together.
+                self._connection.execute("PRAGMA journal_mode = PERSIST").fetchall()
+                self._keeps_journal = True
             return self._version() != self._version_read
 
     def save(
@@ -107,10 +111,6 @@ class Store:
         """All of it or, with an OffkeyError, none. Call `claim` first."""
         try:
             with _explained(self.path):
-                if not self._keeps_journal:
-                    # Making and deleting the journal for each verdict can take longer than all else together.
-                    self._connection.execute("PRAGMA journal_mode = PERSIST").fetchall()
-                    self._keeps_journal = True
                 schema.migrate(self._connection)
                 _write(self._connection, self._folder, steps, sources, place)
                 self._connection.execute("COMMIT")

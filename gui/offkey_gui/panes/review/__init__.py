@@ -106,10 +106,12 @@ class Entrance(QObject):
 
         add(40, self._has_key, "Next Undecided", lambda desk: desk.queue.advance(), "Shift+N")
         add(40, self._has_key, "Review by Confidence", lambda desk: desk.queue.by_confidence())
+        begun = when(lambda desk: desk.reviewing.review)
+        add(40, begun, "Key As It Is or As Amended", lambda desk: desk.indicators.switch_key(), "K")
 
         add(50, lambda: True, "Open a Review…", lambda desk: desk.keeper.choose())
         add(50, self._has_key, "Save the Review As…", lambda desk: desk.keeper.save_as(), "Ctrl+S")
-        add(50, when(lambda desk: desk.reviewing.review), "Locate the Inputs…", lambda desk: desk.keeper.relocate())
+        add(50, begun, "Locate the Inputs…", lambda desk: desk.keeper.relocate())
         add(50, lambda: True, "Your Name…", lambda desk: desk.ask_for_name())
 
         handing = partial(add, 60, self._has_key)

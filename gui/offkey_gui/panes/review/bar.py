@@ -15,6 +15,7 @@ from offkey.review.deciding import Reviewer
 from offkey.review.decision import Decision
 from offkey.review.describing import Describer
 from offkey.tasks.amending import Verdict
+from offkey.tasks.annotators import ANNOTATORS
 from offkey_gui.panes.review import VERDICT_KEYS, status_title
 from offkey_gui.panes.review.reviewing import Reviewing
 from offkey_gui.panes.review.verdicts import Verdicts
@@ -114,15 +115,15 @@ class VerdictBar(QWidget):
 
     def _name_sides(self) -> None:
         """Where two annotators are compared, the words key and run do not say who is meant."""
-        if run := self._state.run:
-            for verdict, name in ((Verdict.KEY_RIGHT, run.key.name), (Verdict.RUN_RIGHT, run.name)):
-                side = self.fontMetrics().elidedText(
-                    name, Qt.TextElideMode.ElideMiddle, self.fontMetrics().height() * 3
-                )
-                self._buttons[verdict].setText(
-                    without_mnemonics(f"{VERDICT_KEYS[verdict]}  {status_title(verdict)}: {side}")
-                )
-                self._buttons[verdict].setToolTip(tooltip(f"{name} is right. {_MEANINGS[verdict]}"))
+        run, evaluation = self._state.run, self._state.evaluation
+        if not (run and evaluation):
+            return
+        metrics = self.fontMetrics()
+        for verdict, name in ((Verdict.KEY_RIGHT, run.key.name), (Verdict.RUN_RIGHT, run.name)):
+            short = metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, metrics.height() * 4)
+            title = f"{short} right" if evaluation.options.get(ANNOTATORS.name) else status_title(verdict)
+            self._buttons[verdict].setText(without_mnemonics(f"{VERDICT_KEYS[verdict]}  {title}"))
+            self._buttons[verdict].setToolTip(tooltip(f"{name} is right. {_MEANINGS[verdict]}"))
 
     def _fit(self, size: QSizeF) -> None:
         line, height = self.fontMetrics().lineSpacing(), round(size.height()) + 1

@@ -39,7 +39,7 @@ class Desk(QObject):
         self.keeper = Keeper(reviewing, self.queue)
         self.verdicts = Verdicts(reviewing, self.keeper, self.queue)
         self.handover = Handover(reviewing, self.keeper, self.queue)
-        Indicators(reviewing, self.queue)
+        self.indicators = Indicators(reviewing, self.queue)
         self._bar = VerdictBar(reviewing, self.verdicts, self.give)
         self._bar.finished.connect(self._give_focus_back)
         window.under_inspector.addWidget(self._bar)
@@ -115,8 +115,8 @@ class Desk(QObject):
             decided: list[Judgment] = []
             for judgment in [each for each in judgments if each.differs] or judgments:
                 progress("Counting", len(waiting) + len(decided), len(judgments))
-                has_own = reviewer.adjudication.standing(reviewer.run, judgment).decisions
-                (decided if has_own else waiting).append(judgment)
+                verdict = reviewer.adjudication.standing(reviewer.run, judgment).verdict
+                (decided if verdict else waiting).append(judgment)
             return waiting, decided
 
         def done(groups: tuple[list[Judgment], list[Judgment]]) -> None:

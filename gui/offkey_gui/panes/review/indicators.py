@@ -18,6 +18,7 @@ class Indicators(QObject):
         super().__init__(reviewing)
         self._reviewing = reviewing
         self._queue = queue
+        self._shows_amended = False
         window = reviewing.window
 
         def show_overview() -> None:
@@ -37,7 +38,21 @@ class Indicators(QObject):
         reviewing.summarised.connect(self._show_summary)
         reviewing.changed.connect(self._show_filter)
         window.state.filtered.connect(self._show_filter)
+        reviewing.summarised.connect(self._draw_amended)
         self._show_summary()
+
+    def switch_key(self) -> None:
+        """Between the key as it is and as amended, in the text's highlights alone."""
+        self._shows_amended = not self._shows_amended
+        self._reviewing.state.show_draft(None)
+        self._draw_amended()
+        self._reviewing.window.say(f"The text shows the key {'as amended' if self._shows_amended else 'as it is'}.")
+
+    def _draw_amended(self) -> None:
+        adjudication, summary = self._reviewing.adjudication, self._reviewing.summary
+        self._shows_amended &= self._reviewing.review is not None
+        if self._shows_amended and adjudication and summary:
+            self._reviewing.state.show_draft(adjudication.rescored(summary.listing.run))
 
     def _column(self) -> Column[Judgment] | None:
         return Column("Verdict", self._reviewing.verdict_of, 9) if self._reviewing.review else None
@@ -53,9 +68,10 @@ class Indicators(QObject):
         self._progress.setVisible(summary is not None)
         if summary is None:
             return
-        lead, scores = summary.listing.run.measure.lead, summary.what_if.scores
-        self._what_if.setText(f"What if {score_text(lead, scores[lead])}")
-        figures = "  ".join(f"{score_title(name)} {score_text(name, score)}" for name, score in scores.items())
+        measure, scores = summary.listing.run.measure, summary.what_if.scores
+        shown = {name: score_text(name, score, measure.places) for name, score in scores.items()}
+        self._what_if.setText(f"What if {shown[measure.lead]}")
+        figures = "  ".join(f"{score_title(name)} {figure}" for name, figure in shown.items())
         self._what_if.setToolTip(
             tooltip(f"Against the key as your verdicts amend it. This is not official.\n{figures}")
         )

@@ -18,15 +18,17 @@ from offkey.review.decision import Decision, StepKind
 from offkey.review.opening import MissingInputs, changes, inputs_with
 from offkey.review.review import Review
 from offkey.review.sources import KEY, RUN, Sources
+from offkey.tasks.annotators import ANNOTATORS
 from offkey_gui.panes.review.locating import ask_where_inputs_are
 from offkey_gui.panes.review.queue import Queue
 from offkey_gui.panes.review.reviewing import Reviewing
 from offkey_gui.panes.start.recent import remember_inputs
 
 _KINDS = f"Reviews (*{ENDING})"
-_NOTICE = "review"
+_NOTICE, _OFFER, _UNSAVED = "review", "other review", "unsaved"
 _NAMED = "reviews"
 _MOST_NAMED = 50
+_QUICK_BYTES = 500_000
 
 
 class Keeper(QObject):
@@ -81,11 +83,11 @@ class Keeper(QObject):
         try:
             write(self.review())
         except OffkeyError as error:
-            self._window.notices.post("unsaved", str(error), {"Save the review elsewhere…": self.save_as})
+            self._window.notices.post(_UNSAVED, str(error), {"Save the review elsewhere…": self.save_as})
             return False
         finally:
             self._reviewing.catch_up()
-        self._window.notices.withdraw("unsaved")
+        self._window.notices.withdraw(_UNSAVED)
         return True
 
     def review(self) -> Review:
@@ -159,7 +161,7 @@ class Keeper(QObject):
             new = Review.create(path, self._required_sources(), old.steps if old else (), self._queue.place)
             new.claim()
         except OffkeyError as error:
-            self._window.notices.post("unsaved", str(error), {"Choose another name…": self.save_as})
+            self._window.notices.post(_UNSAVED, str(error), {"Choose another name…": self.save_as})
             return
         if old and was_draft:
             with suppress(OffkeyError, OSError):
@@ -167,7 +169,7 @@ class Keeper(QObject):
         self._reviewing.use(new)
         self._hash()
         self._remember()
-        for topic in (_NOTICE, "unsaved"):
+        for topic in (_NOTICE, _OFFER, _UNSAVED):
             self._window.notices.withdraw(topic)
         self._window.say(f"The review is now {path}. Each verdict is saved there as you give it.")
 
@@ -177,23 +179,31 @@ class Keeper(QObject):
         return self._sources or Sources.of(self._evaluation)
 
     def _resume(self, sources: Sources) -> None:
-        path = _draft_path(sources)
+        notices, path = self._window.notices, _draft_path(sources)
         named = str(self._window.preferences.get(_NAMED, dict[str, str]()).get(_name(sources), ""))
-        try:
-            if path.exists():
-                self._take_up(Review(path))
-            elif named and Path(named).is_file():
-                actions = {"Continue it": partial(self._window.open, Inputs(named))}
-                self._window.notices.post(_NOTICE, f"There is a review of these files: {named}", actions)
-        except OffkeyError as error:
-            self._window.notices.post(_NOTICE, str(error), {"Start a review elsewhere…": self.save_as})
+        if named and Path(named).is_file():
+            actions = {"Continue it": partial(self._window.open, Inputs(named))}
+            notices.post(_OFFER, f"There is a review of these files: {named}", actions)
+
+        def done(review: Review) -> None:
+            if self._reviewing.review is None and sources is self._sources:
+                self._take_up(review)
+            else:
+                review.close()
+
+        def failed(error: OffkeyError) -> None:
+            notices.post(_UNSAVED, str(error), {"Start a review elsewhere…": self.save_as})
+
+        if path.is_file():
+            is_small = path.stat().st_size < _QUICK_BYTES
+            self._state.background.submit("draft", lambda progress: Review(path), done, failed, inline=is_small)
 
     def _take_up(self, review: Review) -> None:
         try:
             if self._window.preferences.keep_changes:
                 review.claim()
         except OffkeyError as error:
-            self._window.notices.post("unsaved", str(error), {"Work on a copy…": self.save_as})
+            self._window.notices.post(_UNSAVED, str(error), {"Work on a copy…": self.save_as})
         if review is not self._reviewing.review:
             self._save_place()
         self._reviewing.use(review)
@@ -286,7 +296,8 @@ def _drafts() -> Path:
 
 
 def _name(sources: Sources) -> str:
-    return digest([sources.task, sources.paths(KEY), sources.paths(RUN)])
+    """What tells one piece of work from another. Each pair of annotators in a folder is a piece of its own."""
+    return digest([sources.task, sources.paths(KEY), sources.paths(RUN), sources.options.get(ANNOTATORS.name) or None])
 
 
 def _draft_path(sources: Sources) -> Path:

@@ -93,12 +93,13 @@ class Overview(RefreshedWhenShown):
         return f"<h3 style='margin: 0'>{decided(tally):,} of {tally.total():,} decided</h3><p>{' · '.join(counts)}</p>"
 
     def _scores(self, summary: Summary) -> str:
-        names = list(dict.fromkeys(["precision", "recall", summary.listing.run.measure.lead]))
-        rows = {summary.listing.run.measure.standing.capitalize(): summary.listing.headline, "What if": summary.what_if}
+        measure = summary.listing.run.measure
+        names = list(dict.fromkeys(["precision", "recall", measure.lead]))
+        rows = {measure.standing.capitalize(): summary.listing.headline, "What if": summary.what_if}
         header = "".join(f"<th align='right'>{score_title(name)}</th>" for name in names)
         lines = (
             f"<tr><td>{title}</td>"
-            + "".join(f"<td align='right'>{score_text(name, row.scores[name])}</td>" for name in names)
+            + "".join(f"<td align='right'>{score_text(name, row.scores[name], measure.places)}</td>" for name in names)
             + "</tr>"
             for title, row in rows.items()
         )

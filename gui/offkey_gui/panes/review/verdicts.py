@@ -84,7 +84,7 @@ class Verdicts(QObject):
         reviewer = self._reviewing.reviewer
         if not (reviewer and self._keeper.record([reviewer.add(document, correction)])):
             return False
-        self._window.say(f"Added {correction.label} to the key as amended. The Review tab lists it.")
+        self._window.say(f"Added {correction.label} to the key as amended. K shows that key in the text.")
         return True
 
     def annotate(self, make: Callable[[], Sequence[Decision]]) -> bool:
