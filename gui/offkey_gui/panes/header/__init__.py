@@ -95,7 +95,8 @@ class Header(QObject):
         self._measures.offer([(title, name) for name, title in titles.items()], measure.name)
         self._figures.setVisible(bool(evaluation.key))
         self._outcomes.setVisible(bool(evaluation.key))
-        draft = self._state.draft
+        # A score against an amended key stands beside the official one, never in its place.
+        draft = self._state.draft if self._state.draft and self._state.draft.key is run.key else None
         headline = draft.headline if draft else listing.headline
         for name, score in self._scores.items():
             shown = measure.lead if name == "lead" else name
