@@ -1,7 +1,7 @@
 """The point algebra, against trying every arrangement of three intervals."""
 
 import random
-from itertools import combinations, product
+from itertools import combinations, permutations, product
 
 import pytest
 
@@ -58,15 +58,24 @@ def test_against_brute_force(seed):
     assert not any(map(worlds_of, cycles))
 
 
-@pytest.mark.parametrize("seed", range(20))
-def test_every_chain_in_a_larger_graph_implies_its_link(seed):
+@pytest.mark.parametrize("seed", range(30))
+def test_every_chain_in_a_larger_graph_implies_its_link_and_none_is_shorter(seed):
     rng = random.Random(seed)
-    kept = sift(TimeLink(rng.randrange(8), rng.choice(list(MEANINGS)), rng.randrange(8)) for _ in range(14)).kept
+    kept = sift(TimeLink(rng.randrange(6), rng.choice(list(MEANINGS)), rng.randrange(6)) for _ in range(14)).kept
     order = TimeOrder(kept)
-    for first, second in product(range(8), repeat=2):
+    for first, second in permutations(range(6), 2):
         if relation := order.relation_between(first, second):
             link = TimeLink(first, relation, second)
-            assert TimeOrder(order.chain(link)).implies(link)
+            chain = order.chain(link)
+            assert TimeOrder(chain).implies(link)
+            assert not any(TimeOrder(fewer).implies(link) for fewer in combinations(kept, len(chain) - 1))
+
+
+def test_one_chain_for_both_ends_beats_a_shorter_one_for_each():
+    nested = [TimeLink(first, "INCLUDES", second) for first, second in ("ap", "pq", "qb")]
+    links = [TimeLink(*link.split()) for link in ("a IAFTER x", "x BEFORE b", "b BEFORE y", "y ENDS-ON a")]
+    assert len(TimeOrder(links).chain(TimeLink("a", "INCLUDES", "b"))) == 4
+    assert sorted(TimeOrder(links + nested).chain(TimeLink("a", "INCLUDES", "b"))) == nested
 
 
 def test_a_link_that_contradicts_itself():

@@ -1,7 +1,7 @@
 """What follows from links between intervals, by the order of their start and end points."""
 
 from collections import defaultdict, deque
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Container, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
@@ -33,6 +33,7 @@ Point: TypeAlias = int
 """Twice an interval's number for its start, and one more for its end."""
 Fact: TypeAlias = tuple[Point, str, Point]
 
+_MOST_LINKS_SEARCHED = 20_000
 _PLACES = {"As": (0, 0), "Ae": (0, 1), "Bs": (1, 0), "Be": (1, 1)}
 _FACTS = {
     relation: [(*_PLACES[fact[:2]], fact[2], *_PLACES[fact[3:]]) for fact in meaning.split()]
@@ -110,14 +111,11 @@ class TimeOrder:
         return next((relation for relation in MEANINGS if self.implies(TimeLink(first, relation, second))), None)
 
     def chain(self, link: TimeLink) -> list[TimeLink] | None:
-        """Links that together imply this one: a shortest path for each of its facts, less any that can be spared."""
+        """The fewest links that together imply this one."""
         if not self.implies(link):
             return None
-        used: dict[int, None] = {}
-        for first, order, second in self._points.facts(link)[2:]:
-            used.update(dict.fromkeys(self._path(first, order, second, used) or ()))
         # That an interval coincides with itself takes no path, but still a link that equates its points with some.
-        chain = [self.links[index] for index in used] or [
+        chain = [self.links[index] for index in self._fewest(self._points.facts(link)[2:])] or [
             each for each in self.links if link.first in (each.first, each.second)
         ]
         for step in chain.copy() if len(chain) < 30 else ():
@@ -126,12 +124,35 @@ class TimeOrder:
                 chain = rest
         return chain
 
+    def _fewest(self, facts: Sequence[Fact]) -> list[int]:
+        """Two facts may share links, so a shortest path for each need not be shortest in all.
+
+        A better choice must lack some link of the present one, so each is barred in turn, for as long as that is quick.
+        """
+        best: list[int] = []
+        queue, seen = deque([frozenset[int]()]), set[frozenset[int]]()
+        for _ in range(max(_MOST_LINKS_SEARCHED // len(self.links), 1)):
+            if not queue:
+                break
+            barred = queue.popleft()
+            paths = [self._path(*fact, barred=barred) for fact in facts]
+            if None in paths or (best and max(len(path or ()) for path in paths) >= len(best)):
+                continue
+            first = paths[0] or []
+            rest = (index for fact in facts[1:] for index in self._path(*fact, set(first), barred) or ())
+            found = list(dict.fromkeys([*first, *rest]))
+            best = min(best or found, found, key=len)
+            if len(best) > max(len(path or ()) for path in paths):
+                queue += [each for index in found if (each := barred | {index}) not in seen]
+                seen.update(queue)
+        return best
+
     def objection(self, link: TimeLink) -> list[TimeLink] | None:
         """A shortest chain that contradicts this link; an empty one if the link contradicts itself."""
         paths = []
         for first, order, second in self._points.facts(link)[2:]:
             opposites = [(second, "<", first), (second, "=", first) if order == "<" else (first, "<", second)]
-            paths += [path for opposite in opposites if (path := self._path(*opposite, {})) is not None]
+            paths += [path for opposite in opposites if (path := self._path(*opposite)) is not None]
         return [self.links[index] for index in min(paths, key=len)] if paths else None
 
     def _holds(self, fact: Fact) -> bool:
@@ -159,7 +180,9 @@ class TimeOrder:
                     steps[second].append((order, first, index))
         return steps
 
-    def _path(self, start: Point, order: str, goal: Point, free: Mapping[int, None]) -> list[int] | None:
+    def _path(
+        self, start: Point, order: str, goal: Point, free: Container[int] = (), barred: Container[int | None] = ()
+    ) -> list[int] | None:
         """The indexes of the fewest links, not counting `free` ones, that lead from one point to another."""
         came_from: dict[tuple[Point, bool], tuple[tuple[Point, bool], int | None] | None] = {}
         queue: deque[tuple[tuple[Point, bool], tuple[tuple[Point, bool], int | None] | None]]
@@ -172,7 +195,7 @@ class TimeOrder:
             point, has_advanced = state
             to_own_end = [("<", point + 1, None)] * (point % 2 == 0)
             for step, other, index in (*to_own_end, *self._steps.get(point, ())):
-                if step == "=" or order == "<":
+                if (step == "=" or order == "<") and index not in barred:
                     entry = (other, has_advanced or step == "<"), (state, index)
                     (queue.appendleft if index is None or index in free else queue.append)(entry)
         if (state := (goal, order == "<")) not in came_from:

@@ -102,7 +102,9 @@ def _extent(spans: Sequence[Span]) -> list[Span]:
 
 
 def shared_seconds(own: Expression, others: Sequence[Expression]) -> int:
-    common = common_parts(own.intervals, [each for other in others for each in other.intervals])
+    first, last = min(own.intervals, default=(0, 0))[0], max((each.end for each in own.intervals), default=0)
+    near = [each for other in others for each in other.intervals if each.start < last and first < each.end]
+    common = common_parts(own.intervals, near)
     return sum(each.end - each.start for each in common)
 
 
