@@ -3,6 +3,7 @@
 import random
 import time
 from itertools import combinations
+from unittest.mock import patch
 
 import numpy as np
 from scipy.stats import permutation_test
@@ -31,14 +32,14 @@ def write_table(file, items, skill, seed, has_confidences=False):
     return file
 
 
-def reads_of(name, work):
-    read, names = SourceFile.read, []
-    SourceFile.read = lambda file: names.append(file.name) or read(file)
-    try:
-        work()
-    finally:
-        SourceFile.read = read
-    return names.count(name)
+def uses_of(key, runs):
+    """How often the key is parsed, and how often its bytes are read, as they also are to recognise and checksum it."""
+    with (
+        patch.object(SourceFile, "text", autospec=True, side_effect=SourceFile.text) as parsed,
+        patch.object(SourceFile, "read", autospec=True, side_effect=SourceFile.read) as read,
+    ):
+        evaluate(key, *runs)
+    return [sum(call.args[0].name == key.name for call in each.call_args_list) for each in (parsed, read)]
 
 
 def scipy_test(a, b):
@@ -55,8 +56,9 @@ def scipy_test(a, b):
 def testing(folder):
     key = write_table(folder / "key.tsv", 10, 1, 0)
     files = [write_table(folder / f"run{number}.tsv", 10, 0.7 + number / 500, number) for number in range(RUNS)]
-    for_one, for_all = (reads_of(key.name, lambda n=n: evaluate(key, *files[:n])) for n in (1, RUNS))
-    yield Figure(f"Reads of the key for {RUNS} runs", f"{for_all} (for one run: {for_one})", "1", for_all == 1)
+    (_, for_one), (parsed, for_all) = uses_of(key, files[:1]), uses_of(key, files)
+    measured = f"{parsed}; its file is opened {for_all} times, and {for_one} for one run"
+    yield Figure(f"Times that the key is parsed for {RUNS} runs", measured, "1", parsed == 1 and for_all == for_one)
 
     runs = []
     with collector_paused():

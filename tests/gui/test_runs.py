@@ -177,6 +177,18 @@ def test_likely_key_errors_are_a_queue_in_their_own_order(four):
         four.press("N")
 
 
+def test_a_verdict_in_the_queue_counts_for_every_run_and_reaches_the_report(four, save_as, tmp_path):
+    page(four, "Likely key errors")
+    four.click("Review Them in Order")
+    four.press("2")
+    assert four.state.place.document == "railway"
+    four.choose("Run", "rules")
+    assert [four.window.verdict_of(each) for each in four.state.run.judgments()].count("run-right") == 1
+    report = save_as(tmp_path / "report.html")
+    four.menu("Save a Report")
+    assert report.read_text(encoding="utf-8").count("differences decided (1 run-right)") == 4
+
+
 def test_a_page_whose_work_was_cancelled_starts_again(four, monkeypatch):
     go_on, rank = threading.Event(), comparison.rank
     monkeypatch.setattr(comparison, "rank", lambda *arguments: go_on.wait(10) and rank(*arguments))

@@ -32,6 +32,8 @@ class IntervalPlot(Plot):
 
     def show_ranking(self, ranking: Ranking | None) -> None:
         self._ranking = ranking
+        # Two lines more, for the axis and its title.
+        self.setMinimumHeight((len(ranking.standings) + 2) * self.fontMetrics().height() + 16 if ranking else 0)
         self.redraw()
 
     def redraw(self) -> None:

@@ -1,7 +1,7 @@
 """The ranking, with its intervals drawn beneath, and the making of ensembles."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter
+from PySide6.QtWidgets import QFrame, QScrollArea, QSplitter
 
 from offkey.analysis.runs.ranking import Ranking, Standing, statistics_of
 from offkey.analysis.runs.tables import ranking_sheet
@@ -38,7 +38,11 @@ class RankingPage(Page):
         self._halves = QSplitter(Qt.Orientation.Vertical)
         self._halves.setHandleWidth(1)
         self._halves.addWidget(self.table)
-        self._halves.addWidget(self.chart)
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setFrameShape(QFrame.Shape.NoFrame)
+        scroller.setAccessibleName("Intervals")
+        scroller.setWidget(self.chart)
+        self._halves.addWidget(scroller)
         exports = self.table.export_button(), export_button(window, self.chart, "ranking")
         bar = row(
             label("Rank by", faint=True), self._statistic, EnsembleButton(comparing), None, *exports, margins=(6, 3)

@@ -15,6 +15,12 @@ from offkey_gui.window import Window
 
 _PAUSE_MS = 250
 """After a key press, how long to wait for another before the whole corpus is judged again."""
+_SLIDER_STYLE = """
+QSlider::groove { height: 4px; border-radius: 2px; background: palette(placeholder-text); }
+QSlider::handle { width: 14px; margin: -5px 0; border-radius: 7px; background: palette(link); }
+QSlider::handle:focus { background: palette(text); }
+"""
+"""Fusion's own groove cannot be seen on a dark ground."""
 
 
 class _Origin(NamedTuple):
@@ -38,6 +44,7 @@ class ThresholdBar(QWidget):
         self._origins: WeakKeyDictionary[Side, _Origin] = WeakKeyDictionary()
         self._slider = QSlider(Qt.Orientation.Horizontal)
         self._slider.setAccessibleName("Threshold")
+        self._slider.setStyleSheet(_SLIDER_STYLE)
         self._slider.valueChanged.connect(self._slid)
         self._slider.sliderReleased.connect(self.settle)
         self._reading = label()
@@ -110,7 +117,8 @@ class ThresholdBar(QWidget):
         """The same files read again keep their threshold."""
         evaluation, shown, curve = self._state.evaluation, self._state.run, self.curve
         self._curves.clear()
-        if not (evaluation and shown and curve and evaluation.inputs.paths == self._paths):
+        self._is_wanted &= bool(evaluation and evaluation.inputs.paths == self._paths)
+        if not (evaluation and shown and curve and self._is_wanted):
             return
         for run in evaluation.runs:
             if run.name == curve.run.name and self.index < len(curve) - 1:
