@@ -62,7 +62,7 @@ def testing(folder):
 
     runs = []
     with collector_paused():
-        scoring = seconds(lambda: runs.extend(run for run in evaluate(key, *files).runs if run.headline))
+        scoring = seconds(lambda: runs.extend(run for run in evaluate(key, *files).runs if run.rows and run.headline))
         ours = seconds(lambda: rank(runs))
     pairs = list(combinations(runs, 2))
     name = f"{len(pairs)} tests and all intervals, {RUNS} runs over {DOCUMENTS:,} documents"

@@ -68,6 +68,7 @@ class RankingPage(Page):
         rows = self.table.verticalHeader().length() + self.table.horizontalHeader().height() + 14
         self._halves.setSizes([min(rows, room * 3 // 5), room - min(rows, room * 3 // 5)])
         self._mark_current()
+        self.table.scrollToTop()
 
     def _mark_current(self) -> None:
         shown: ScoredRun | None = self._state.run

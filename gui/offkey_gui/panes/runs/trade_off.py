@@ -1,11 +1,11 @@
 """The plot of precision against recall."""
 
 from collections.abc import Callable, Mapping, Sequence
-from math import dist
+from math import ceil, dist
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainterPath, QPolygonF
+from PySide6.QtGui import QColor, QMouseEvent, QPainterPath, QPolygonF, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from offkey.analysis.runs.curves import Curve
@@ -17,7 +17,9 @@ from offkey_gui.widgets.plots import Plot, escaped
 
 _REACH = 14
 """How many pixels from a point or a curve a press still takes hold of it."""
-_LEGEND_ROWS = 10
+_LEGEND_SHARE = 0.45
+"""The most of the width that the legend may take."""
+_MARKER_ROOM = 45
 
 
 class TradeOffPlot(Plot):
@@ -29,7 +31,8 @@ class TradeOffPlot(Plot):
         self._curves: Mapping[ScoredRun, Curve] = {}
         self._held: Curve | None = None
         self._handle = pg.ScatterPlotItem(size=19, brush=None)
-        self._legend = pg.LegendItem(verSpacing=0)
+        self._legend = pg.LegendItem(verSpacing=-6)
+        self._legend_shape = 0, 0
         self._legend.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
         self.plot.layout.addItem(self._legend, 2, 3, Qt.AlignmentFlag.AlignTop)
         self.plot.setMouseEnabled(False, False)
@@ -46,7 +49,8 @@ class TradeOffPlot(Plot):
         colours, rows = self.theme.colours, [run.headline for run in self._runs]
         self.plot.clear()
         self._legend.clear()
-        self._legend.setColumnCount(len(self._runs) // (_LEGEND_ROWS + 1) + 1)
+        columns, room = self._legend_shape = self._fitting_legend()
+        self._legend.setColumnCount(columns)
         self._legend.setLabelTextColor(colours.text)
         self._draw_frame(*trade_off_extents(self._runs, self._curves.values()))
         for index, run in enumerate(self._runs):
@@ -63,7 +67,7 @@ class TradeOffPlot(Plot):
             point.setZValue(1)
             self.plot.addItem(point)
             self._legend.addItem(
-                point, escaped(self.fontMetrics().elidedText(run.name, Qt.TextElideMode.ElideRight, 150))
+                point, escaped(self.fontMetrics().elidedText(run.name, Qt.TextElideMode.ElideMiddle, room))
             )
         self._handle.setPen(pg.mkPen(colours.text, width=2))
         self.plot.addItem(self._handle)
@@ -72,6 +76,10 @@ class TradeOffPlot(Plot):
     def position_of(self, recall: float, precision: float) -> QPointF:
         """In the viewport."""
         return QPointF(self.view.mapFromScene(self.plot.getViewBox().mapViewToScene(QPointF(recall, precision))))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._runs and self._fitting_legend() != self._legend_shape:
+            self.redraw()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QMouseEvent):
@@ -84,6 +92,12 @@ class TradeOffPlot(Plot):
             self._held = None
             self._threshold.settle()
         return True
+
+    def _fitting_legend(self) -> tuple[int, int]:
+        """Enough columns that it is no taller than the plot, and the room for a name in each."""
+        line = max(self.fontMetrics().height() + 2, 19)
+        columns = ceil(len(self._runs) / max((self.height() - 70) // line, 1)) or 1
+        return columns, min(max(int(self.width() * _LEGEND_SHARE / columns) - _MARKER_ROOM, 40), 150) // 10 * 10
 
     def _draw_frame(self, recall: Extent, precision: Extent) -> None:
         colours = self.theme.colours

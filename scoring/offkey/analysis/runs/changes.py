@@ -24,12 +24,12 @@ class Account:
             if item not in self.judgments or (amount and not amounts[item]):
                 self.judgments[item] = judgment
             amounts[item] += amount
-        self.amounts = dict(amounts)
-        # Most items are the same in both runs, and a set finds the rest without a loop in Python.
-        self._entries = frozenset(entry for entry in amounts.items() if entry[1])
+        self.amounts = {item: amount for item, amount in amounts.items() if amount}
 
     def gains_over(self, other: "Account") -> dict[Item, float]:
-        gains = ((item, amount - other.amounts.get(item, 0)) for item, amount in self._entries - other._entries)
+        # Most items are the same in both runs, and ^ finds the rest without a loop in Python.
+        mine, theirs = self.amounts, other.amounts
+        gains = ((item, mine.get(item, 0) - theirs.get(item, 0)) for item, _ in mine.items() ^ theirs.items())
         return {item: gain for item, gain in gains if gain > _ROUNDING}
 
 
