@@ -29,7 +29,7 @@ def report(offkey, tmp_path):
 
 
 def table(page, title):
-    header, *rows = page.xpath(f"(//table[@aria-label='{title}'])[1]//tr")
+    header, *rows = page.xpath("(//table[@aria-label=$title])[1]//tr", title=title)
     return [{name.text: cell.text for name, cell in zip(header, row, strict=True)} for row in rows]
 
 
@@ -69,6 +69,20 @@ def test_verdicts_come_with_their_score_and_notes_only_with_the_text(report, off
     bare = report(KEY, OLD, NEW, "--review", review, "--no-text")
     assert table(bare, "Verdicts")[0]["Verdict"] == "run-right"
     assert "gulls" not in bare.text_content()
+
+
+def test_detection_runs_get_det_curves_and_their_own_tables(report):
+    inputs = samples()["lre"].inputs
+    page = report(inputs.key, *inputs.runs, "--ensemble", "all", *flags(inputs))
+    lines = page.xpath("//svg[@aria-label='DET curves']//polyline/@points[. != '']")
+    assert len(lines) == len(inputs.runs)
+    for line in lines:
+        across, down = zip(*(map(float, point.split(",")) for point in line.split()), strict=True)
+        assert len(across) > 20
+        assert list(across) == sorted(across, reverse=True)
+        assert list(down) == sorted(down, reverse=True)
+    assert table(page, "Ranking")[0]["Cavg"] == f"{load(inputs).headline.scores['cavg']:.4f}"
+    assert all(table(page, grid.title) for run in load(inputs).runs[:1] for grid in run.rules.grids(run))
 
 
 def words_of(text):

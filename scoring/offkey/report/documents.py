@@ -61,6 +61,8 @@ def _differences_sheet(
 ) -> Sheet[Judgment]:
     outcome: Heading[Judgment] = Heading("Outcome", lambda each: each.outcome.value)
     headings = [outcome, *sides_headings(run, "The run has", with_text)]
+    if any(each.document not in ("", each.unit) for each in differences):
+        headings.insert(0, Heading(run.rules.unit_noun.capitalize(), lambda each: each.unit))
     if any(map(verdict_of, differences)):
         headings.append(Heading("Verdict", verdict_of))
     return Sheet("Differences", headings, differences)

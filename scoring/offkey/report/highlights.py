@@ -1,11 +1,11 @@
 """A text cut into stretches, each under the same highlights."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from offkey.model import Annotation, Judgment, Outcome, Rules
+from offkey.model import Annotation, Judgment, Outcome, Rules, Span
 
 _KINDS = ("fn", "fp", "tp")
 """Outermost first."""
@@ -30,16 +30,22 @@ def stretches(text: str, document: str, judgments: Iterable[Judgment], rules: Ru
     tags: defaultdict[int, dict[Tag, None]] = defaultdict(dict)
     for judgment in judgments:
         for kind, annotation in _halves(judgment):
-            for span in annotation.anchors if annotation.document == document else ():
+            for span in _drawn(annotation) if annotation.document == document else ():
                 start, end = max(span.start, 0), min(span.end, len(text))
                 if start < end:
                     changes[start][kind] += 1
                     changes[end][kind] -= 1
-                    tags[end][Tag(kind, rules.span_label(annotation, span), judgment.reason)] = None
+                    label = annotation.label if annotation.spans else rules.span_label(annotation, span)
+                    tags[end][Tag(kind, label, judgment.reason)] = None
     depth: Counter[str] = Counter()
     for start, end in pairwise(sorted({0, len(text), *changes})):
         depth.update(changes.get(start))
         yield Stretch(text[start:end], tuple(kind for kind in _KINDS if depth[kind]), list(tags.get(end, ())))
+
+
+def _drawn(annotation: Annotation) -> Sequence[Span]:
+    """A filler, say, without the sentences that justify it, since the page has no lanes to keep them apart."""
+    return [span for span in annotation.spans if span.role == annotation.spans[0].role] or annotation.anchors
 
 
 def _halves(judgment: Judgment) -> Iterator[tuple[str, Annotation]]:

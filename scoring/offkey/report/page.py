@@ -54,7 +54,7 @@ def report_html(
             intervals=intervals_figure(ranking),
             intervals_title=f"{score_title(ranking.statistic)}, with its {CONFIDENCE:.0%} interval",
             pairs=pairs_sheet(comparison) if has_several else None,
-            trade_off=trade_off_figure(comparison.runs, comparison.curves),
+            trade_off=trade_off_figure(comparison),
             thresholds=curves_sheet(list(comparison.curves.values())),
             key_errors=key_errors_sheet(comparison.key_errors, with_text) if has_several else None,
             sections=sections,

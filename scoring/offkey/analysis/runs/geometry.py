@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from math import ceil, floor, isfinite, log10
+from statistics import NormalDist
 from typing import TYPE_CHECKING, NamedTuple
 
 from offkey.model import ScoredRun
@@ -19,6 +20,10 @@ SHAPES = (
     ((0, 0.6), (0.55, -0.45), (-0.55, -0.45)),
     ((-0.55, 0), (-0.28, -0.48), (0.28, -0.48), (0.55, 0), (0.28, 0.48), (-0.28, 0.48)),
 )
+
+DET_PERCENTS = (0.1, 0.5, 1, 2, 5, 10, 20, 40, 60, 80, 95)
+LEAST_RATE = 0.0005
+"""A rate of 0 is infinitely far on a probit axis, so it is drawn as this."""
 
 
 class Extent(NamedTuple):
@@ -69,3 +74,7 @@ def equal_f_lines(recall: Extent, precision: Extent) -> Iterator[tuple[float, li
                 end = min(end, other(f, precision.low))
             recalls = [start + (end - start) * (step / 40) ** 2 for step in range(41)]
             yield f, recalls, [other(f, each) for each in recalls]
+
+
+def probit(rate: float, least: float = LEAST_RATE) -> float:
+    return NormalDist().inv_cdf(min(max(rate, least), 1 - least))
