@@ -115,8 +115,8 @@ def _det_figure(curves: Mapping[str, DetCurve], given: int) -> TradeOff:
         x, y = (list(map(probit, rates.tolist())) for rates in (curve.false_alarms, curve.misses))
         inside = [(one, other) for one, other in zip(x, y, strict=True) if max(one, other) <= extent.high]
         line = frame.placed((one for one, _ in inside), (other for _, other in inside))
-        at = frame.placed([probit(curve.actual.false_alarms)], [probit(curve.actual.misses)])
-        traces.append(_trace(index, name, at, line if index < given else ""))
+        mark = frame.placed([probit(curve.actual.false_alarms)], [probit(curve.actual.misses)])
+        traces.append(_trace(index, name, mark, line if index < given else ""))
     ticks = [(at, f"{percent:g}") for percent in DET_PERCENTS if (at := probit(percent / 100)) <= extent.high]
     return TradeOff(
         "DET curves",
