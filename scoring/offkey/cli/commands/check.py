@@ -71,6 +71,8 @@ def _problems(evaluation: Evaluation, findings: Sequence[Findings]) -> list[Prob
 
 def _fix(evaluation: Evaluation, diagnoses: Sequence[Diagnosis], target: Path) -> Problem:
     diagnosis = next((each for each in diagnoses if each.role == "run"), None)
+    if not has_offsets(evaluation):
+        return Problem(Severity.NOTE, "Nothing was written, as these files hold no offsets to correct.", str(target))
     if diagnosis is None:
         return Problem(Severity.NOTE, "Nothing was written, as no correction is called for.", str(target))
     if diagnosis.after is None:
