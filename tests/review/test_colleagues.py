@@ -8,6 +8,8 @@ import shutil
 import pytest
 from openpyxl import load_workbook
 
+from tests.support.anafora import entity, write_pair
+
 
 @pytest.fixture
 def table(offkey, started):
@@ -171,3 +173,14 @@ def test_a_change_to_one_copy_is_no_conflict(offkey, started, changer, later):
     theirs = shutil.copy(started.review, started.folder / "theirs.offkey")
     started.decide(later, "Number six", review=theirs if changer == "theirs" else started.review)
     assert list(started.verdicts(merged(offkey, started, theirs)[0]).values()) == ["both"] * (later == "both")
+
+
+def test_reviews_of_two_runs_conflict_where_they_disagree_about_the_key(offkey, tmp_path):
+    for name, span, verdict in (("a", "0,3", "key-right"), ("b", "0,4", "run-right")):
+        pair = write_pair(tmp_path / name, [entity("e", "0,2", "A")], [entity("e", span, "A")], "abcdef")
+        (judgment,) = offkey("judgments", *pair, "--format", "json").json["judgments"]
+        offkey("review", "new", tmp_path / f"{name}.offkey", *pair)
+        offkey("review", "set", tmp_path / f"{name}.offkey", verdict, judgment["id"])
+    offkey("review", "merge", tmp_path / "a.offkey", tmp_path / "b.offkey", "-o", tmp_path / "both.offkey")
+    runs = offkey("review", "show", tmp_path / "both.offkey", "--format", "json").json["runs"]
+    assert [(run["differences"]["conflict"], run["what_if"]["f1"]) for run in runs] == [(1, 0), (1, 0)]

@@ -82,7 +82,9 @@ def test_requests_are_only_where_the_key_was_judged_wrong(offkey, started):
 
 
 def test_no_source_text_is_in_the_review_or_in_exports_without_it(offkey, started):
-    started.decide("neither", "Season-Of-Year spring", flags=["--field", "Type=thermometer", "--span", "274-290"])
+    started.decide(
+        "neither", "Season-Of-Year spring", flags=["--field", "Type=thermometer|dredger TOOL", "--span", "274-290"]
+    )
     assert b"thermometer" not in started.review.read_bytes()
     started.decide("run-right", "Event regatta", flags=["--note", "A regatta is no event, as in “reopen after”."])
     assert all(word in requests(offkey, started)[1] for word in ("thermometer", "regatta", "until"))

@@ -176,7 +176,7 @@ def test_every_format_opens_and_means_what_it_did(offkey, stored, number):
     ]
     assert result.json["runs"][0]["what_if"]["f1"] == pytest.approx(2 * 2 / (6 + 5))
     assert offkey("review", "export", path, "requests", "-o", stored / "requests").status == 0
-    proposed = "Proposed key: Date “noon” at 18–22 (Kind: as the run has it, Value: noon, Zone: UTC)"
+    proposed = "Proposed key: Date “noon” at 18–22 (Kind: as the run has it, Value: noon sharp, Zone: UTC)"
     assert proposed in (stored / "requests").read_text(encoding="utf-8")
     with Review(path) as review:
         assert review.place["unit"] == "note"

@@ -206,6 +206,7 @@ def test_adding_what_both_missed_and_marking_a_hit_wrong(ui, offkey, started):
     for title, is_drawn in (("Key: gold, as amended", True), ("Key: gold", False)):
         ui.press("K")
         drawn = ui.find("Source text").scene.columns[0]
+        assert ui.find("F1 0.617")
         assert (drawn.title, bool(drawn.between(0, 7))) == (title, is_drawn)
     ui.tab("Review")
     ui.click_link("The review", "Withdraw")

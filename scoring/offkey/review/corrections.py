@@ -9,8 +9,9 @@ from offkey.model.annotation import digest
 from offkey.model.records import selected_text
 from offkey.offsets.conventions import PLAIN, Ruler
 from offkey.review.decision import AsInRun, Correction, Quote, Stored
+from offkey.review.redaction import PIECE
 
-_PIECE = re.compile(r"(\d{1,12})\s*(?:[-–—,:]|\s)\s*(\d{1,12})")
+_SPAN = re.compile(r"(\d{1,12})\s*(?:[-–—,:]|\s)\s*(\d{1,12})")
 
 
 class Lost(Exception):
@@ -25,16 +26,29 @@ def sources_of(text: str | None, annotations: Iterable[Annotation]) -> list[str]
 def stored(value: Stored, sources: Sequence[str]) -> Stored:
     if value and isinstance(value, str):
         for source in sources:
-            if (start := source.find(value)) >= 0:
-                return Quote(start, start + len(value), digest(value))
+            if (pieces := _pieces(value, source)) != (value,):
+                return Quote(pieces, digest(value))
     return value if value != "" else None
+
+
+def _pieces(value: str, source: str) -> tuple[tuple[int, int] | str, ...]:
+    if (start := source.find(value)) >= 0:
+        return ((start, start + len(value)),)
+    pieces: list[tuple[int, int] | str] = []
+    done = 0
+    for word in PIECE.finditer(value):
+        if (start := source.find(word[0])) >= 0:
+            pieces += [value[done : word.start()], (start, start + len(word[0]))]
+            done = word.end()
+    return tuple(filter(None, [*pieces, value[done:]]))
 
 
 def restored(value: str | Quote, sources: Sequence[str]) -> str:
     if isinstance(value, str):
         return value
     for source in sources:
-        if digest(words := source[value.start : value.end]) == value.digest:
+        words = "".join(piece if isinstance(piece, str) else source[slice(*piece)] for piece in value.pieces)
+        if digest(words) == value.digest:
             return words
     raise Lost
 
@@ -88,8 +102,8 @@ def key_ruler(key: Side, text: str | None) -> Ruler:
 
 def parse_spans(typed: str, key: Side, text: str | None) -> tuple[Span, ...]:
     """Offsets as the key's files count them: `10-15`, or `10-15; 20-24` for several pieces."""
-    pieces = _PIECE.findall(typed)
-    if not pieces or _PIECE.sub("", typed).strip(" ,;\u00a0"):
+    pieces = _SPAN.findall(typed)
+    if not pieces or _SPAN.sub("", typed).strip(" ,;\u00a0"):
         raise OffkeyError(f"“{typed}” is not a span. Write start-end, or start-end; start-end for two pieces.")
     ruler = key_ruler(key, text)
     spans = tuple(ruler.to_plain(Span(int(start), int(end))) for start, end in pieces)

@@ -36,10 +36,10 @@ class Subject(NamedTuple):
 
 
 class Quote(NamedTuple):
-    """Stands for words of the source, which a review may not hold."""
+    """Stands for a value with words of the source in it, which a review may not hold."""
 
-    start: int
-    end: int
+    pieces: tuple[tuple[int, int] | str, ...]
+    """Where the source has a piece, or else the piece itself."""
     digest: str
 
 

@@ -12,7 +12,7 @@ from offkey.offsets.conventions import Ruler
 from offkey.offsets.snippets import snippet
 from offkey.review.corrections import Lost, key_ruler, restored, sources_of
 from offkey.review.decision import CONFLICT, AsInRun, Correction, Decision, Stored
-from offkey.review.redaction import WITHHELD, is_quotation, without_quotes
+from offkey.review.redaction import WITHHELD, draws_on, without_quotes
 from offkey.tasks.amending import Verdict
 
 NOTHING = "(nothing)"
@@ -101,7 +101,7 @@ class Describer:
 
     def value(self, value: str, annotation: Annotation) -> str:
         is_safe = self._with_text or not self._run.rules.has_text
-        return value if is_safe or not is_quotation(value, self._run.text(annotation.document)) else WITHHELD
+        return value if is_safe or not draws_on(value, self._run.text(annotation.document)) else WITHHELD
 
     def note(self, note: str, annotations: Iterable[Annotation]) -> str:
         for annotation in () if self._with_text or not note else annotations:

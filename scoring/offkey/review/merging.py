@@ -1,6 +1,7 @@
 """Joining two people's reviews. Where they disagree, neither wins: the case waits for a verdict."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,13 +37,13 @@ def plan_merge(ours: Review, theirs: Review, who: str) -> Merger:
     our_past, their_past = ours.held(), theirs.held()
     for unit, decisions in theirs.decisions.items():
         own = ours.decisions.get(unit, {})
-        unshared = [each for subject, each in own.items() if subject not in decisions]
+        unshared = _by_claim(each for subject, each in own.items() if subject not in decisions)
         for subject, decision in decisions.items():
             if subject in own:
                 joined = [_joined(own[subject], decision, our_past.get(subject, ()), their_past.get(subject, ()), who)]
             elif decision in our_past.get(subject, ()):
                 continue  # We had it too, and withdrew it.
-            elif rivals := [each for each in unshared if _contradict(each, decision)]:
+            elif rivals := _contradicting(decision, unshared):
                 joined = [_conflict(each, [*rivals, decision], who) for each in (decision, *rivals)]
             else:
                 joined = [decision]
@@ -103,6 +104,20 @@ def _positions(decisions: Iterable[Decision]) -> list[Decision]:
 def _conflict(about: Decision, rivals: Iterable[Decision], who: str) -> Decision:
     place = about.document, about.label, about.offsets
     return Decision(about.subject, None, who, now(), *place, rivals=tuple(_positions(rivals)))
+
+
+def _by_claim(decisions: Iterable[Decision]) -> Mapping[str, Sequence[Decision]]:
+    found = defaultdict(list)
+    for decision in decisions:
+        for claim in decision.subject.key + decision.subject.run:
+            found[claim].append(decision)
+    return found
+
+
+def _contradicting(decision: Decision, by_claim: Mapping[str, Sequence[Decision]]) -> list[Decision]:
+    claims = decision.subject.key + decision.subject.run
+    near = {each.subject: each for claim in claims for each in by_claim.get(claim, ())}
+    return [each for each in near.values() if _contradict(each, decision)]
 
 
 def _contradict(one: Decision, other: Decision) -> bool:

@@ -9,10 +9,17 @@ _WORD = re.compile(r"\w+")
 _IN_QUOTES = re.compile(r"[\"“„«‘]([^\"“”„«»‘’]+)[\"”“»’]|(?<!\w)'([^']+)'(?!\w)")
 _SHORTEST_PHRASE = 3
 
+PIECE = re.compile(r"[^\s|]{3,}")
+"""A part of a field's value that may come from the source although the whole does not: `Toledo CITY`, `Ana|Roth`."""
+
 
 def is_quotation(value: str, text: str | None) -> bool:
     """With no text to compare it with, any value may be one."""
     return text is None or f" {_words(value)} " in _words_of(text) or value in text
+
+
+def draws_on(value: str, text: str | None) -> bool:
+    return any(is_quotation(piece, text) for piece in (value, *PIECE.findall(value)))
 
 
 def without_quotes(note: str, text: str | None, selected: str | None = None) -> str:

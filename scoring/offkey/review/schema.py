@@ -135,7 +135,7 @@ def _correction_from(record: Any) -> Correction:
 def _values_record(values: Mapping[str, Stored]) -> dict[str, Any]:
     def record(value: Stored) -> Any:
         if isinstance(value, Quote):
-            return {"quote": [value.start, value.end], "digest": value.digest}
+            return {"quote": value.pieces, "digest": value.digest}
         return {"as_in": "run"} if isinstance(value, AsInRun) else value
 
     return {name: record(value) for name, value in values.items()}
@@ -147,7 +147,12 @@ def _values_from(records: Any) -> dict[str, Stored]:
             return record
         if record == {"as_in": "run"}:
             return AsInRun()
-        start, end = record["quote"]
-        return Quote(checked(start, int), checked(end, int), checked(record["digest"], str))
+        return Quote(tuple(map(piece, checked(record["quote"], list))), checked(record["digest"], str))
+
+    def piece(record: Any) -> tuple[int, int] | str:
+        if isinstance(record, str):
+            return record
+        start, end = record
+        return checked(start, int), checked(end, int)
 
     return {name: value(record) for name, record in checked(records, dict).items()}
