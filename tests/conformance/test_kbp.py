@@ -8,6 +8,8 @@ from collections import Counter
 import pytest
 
 from offkey import evaluate
+from offkey.files.source import file_at
+from offkey.tasks.kbp.corpus.index import scan
 from tests.support import DATA
 
 KBP = DATA / "kbp"
@@ -86,6 +88,19 @@ def test_the_reports_that_nist_sent(offkey, monkeypatch, name):
     result = offkey("as", "SFScore", name, "assessments.tab", "slots=KBP2013_English_SF_slot-list", "trace")
     assert result.out == (KBP / f"expected/real/{name}.nist.txt").read_text()
     assert offkey("check", name, "--queries", "queries.xml").status == 0
+
+
+def test_the_three_real_layouts_of_documents_are_indexed():
+    found = {name: text for path in (KBP / "real/corpus_sample").iterdir() for name, text, _ in scan(file_at(path))}
+    newswire = [f"AFP_ENG_20090531.000{number}" for number in range(1, 5)]
+    assert sorted(found) == [*newswire, "bolt-eng-DF-183-195681-7948497", "eng-NG-31-150379-10636475"]
+    assert all(re.fullmatch(r"(?is)<doc\b.*</doc>\s*", text) for text in found.values())
+
+
+def test_the_late_ends_of_the_real_key_raise_no_alarm(offkey, monkeypatch):
+    monkeypatch.chdir(KBP / "real")
+    result = offkey("check", "UWashington2", "--key", "assessments.tab", "--format", "json").json
+    assert (result["offsets"], {each["severity"] for each in result["problems"]}) == ([], {"note"})
 
 
 def test_lsv_shows_its_unassessed_responses_apart(offkey, monkeypatch):

@@ -10,7 +10,7 @@ from offkey.model import Annotation, Edits, Judgment, ScoredRun
 from offkey.tasks.amending import NO_EDITS, Amending, Choice, Question, Ruling, Verdict
 from offkey.tasks.kbp.annotations import Origin
 from offkey.tasks.kbp.filling.judge import UNASSESSED
-from offkey.tasks.kbp.filling.pool import RIGHT, Pool, merit
+from offkey.tasks.kbp.filling.pool import RIGHT, Pool
 from offkey.tasks.kbp.rows import Row
 
 if TYPE_CHECKING:
@@ -81,8 +81,7 @@ class Assessing(Amending):
         """Every row that gives a missed answer, not only those that were shown."""
         shown = [self._rules.annotator.row_of(annotation) for annotation in ruling.key]
         answers = {row.answer for row in shown} - {0}
-        rows = (row for entry in pool.entries.values() for row in entry.rows if row.verdict in RIGHT)
-        return [row for row in rows if row.answer in answers or row in shown]
+        return [row for row in pool.right_rows[None] if row.answer in answers or row in shown]
 
     def _assessed(self, row: Row, verdict: str, answer: int) -> Annotation:
         offsets = [code if cell else "0" for code, cell in zip(_OFFSET_VERDICTS[verdict], row.offsets, strict=True)]
@@ -95,15 +94,15 @@ class Assessing(Amending):
 def _classes(pool: Pool) -> dict[int, Row]:
     """Each class, with its best row."""
     classes: dict[int, Row] = {}
-    for row in sorted((row for entry in pool.entries.values() for row in entry.rows), key=merit):
-        if row.verdict in RIGHT and row.answer:
+    for row in pool.right_rows[None]:
+        if row.answer:
             classes.setdefault(row.answer, row)
     return dict(sorted(classes.items()))
 
 
 def _same_filler(response: Row, pool: Pool) -> Row | None:
-    rows = (row for entry in pool.entries.values() for row in entry.rows if row.verdict in RIGHT and row.answer)
-    return min((row for row in rows if row.filler.casefold() == response.filler.casefold()), key=merit, default=None)
+    filler = response.filler.casefold()
+    return next((row for row in pool.right_rows[None] if row.answer and row.filler.casefold() == filler), None)
 
 
 def _rightly(response: Row, verdict: str, named: str | None, pool: Pool) -> tuple[str, int]:

@@ -45,8 +45,8 @@ def mark_slot(
 
     With `columns`, a right filler is marked W unless those of its offset columns were judged correct too.
     """
-    wanted = answers_of(slot, pool)
-    nil_code = ("M" if wanted[0].verdict == "C" else "m") if wanted else "c"
+    wanted = dict.fromkeys(answers_of(slot, pool))
+    nil_code = ("M" if next(iter(wanted)).verdict == "C" else "m") if wanted else "c"
     marks, seen = [], set()
     for row in responses:
         entry = pool.entries.get(matching.response(row)) if row.document else None
@@ -61,10 +61,9 @@ def mark_slot(
         else:
             seen.add(entry.answer)
             marks.append(Mark(entry.verdict, row, _take(wanted, entry), entry))
-    for index, mark in enumerate(marks):
-        if wanted and mark.code == nil_code:
-            marks[index] = Mark(nil_code, mark.response, wanted.pop(0))
-    return marks + [Mark("", None, answer) for answer in wanted]
+    missed = iter(wanted)
+    marks = [Mark(nil_code, mark.response, next(missed, None)) if mark.code == nil_code else mark for mark in marks]
+    return marks + [Mark("", None, answer) for answer in missed]
 
 
 def assessment_of(response: Row, entry: Entry) -> Row:
@@ -82,13 +81,11 @@ def faulty_columns(assessment: Row, columns: Sequence[int]) -> list[int]:
     return [column for column in columns if assessment.offset_verdicts[column] not in ("C", "0")]
 
 
-def _take(wanted: list[Answer], entry: Entry) -> Answer | None:
+def _take(wanted: dict[Answer, None], entry: Entry) -> Answer | None:
     """Lenient merging can leave a right response with no answer of its own to take."""
-    fitting = [answer for answer in wanted if answer.number in (None, entry.answer)]
-    if not fitting:
-        fitting = [answer for answer in wanted if any(row.answer == answer.number for row in entry.rows)]
-    if not fitting:
-        return None
-    answer = next((each for each in fitting if each.verdict == entry.verdict), fitting[0])
-    wanted.remove(answer)
-    return answer
+    for numbers in ([None, entry.answer], sorted({row.answer for row in entry.rows})):
+        for answer in (Answer(verdict, number) for verdict in (entry.verdict, *RIGHT) for number in numbers):
+            if answer in wanted:
+                del wanted[answer]
+                return answer
+    return None

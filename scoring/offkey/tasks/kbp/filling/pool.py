@@ -1,8 +1,9 @@
 """The assessments of one query and slot, pooled as SFScore pools them."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from offkey.tasks.kbp import java
@@ -82,12 +83,20 @@ class Pool:
 
     def evidence(self, answer: int | None) -> list[Row]:
         """The best row from each document that gives an answer (None for any), the best of all first."""
-        right = [(entry.answer, row) for entry in self.entries.values() for row in entry.rows if row.verdict in RIGHT]
-        rows = [row for each, row in right if answer in (each, row.answer)] or [row for _, row in right]
         by_document: dict[str, Row] = {}
-        for row in sorted(rows, key=merit):
+        for row in self.right_rows.get(answer) or self.right_rows[None]:
             by_document.setdefault(row.document, row)
         return list(by_document.values())
+
+    @cached_property
+    def right_rows(self) -> Mapping[int | None, Sequence[Row]]:
+        """Best first, under their own class and the one that it was merged into. All are under None."""
+        right = [(row, entry.answer) for entry in self.entries.values() for row in entry.rows if row.verdict in RIGHT]
+        classes: dict[int | None, list[Row]] = {None: []}
+        for row, merged in sorted(right, key=lambda pair: merit(pair[0])):
+            for answer in {None, merged, row.answer}:
+                classes.setdefault(answer, []).append(row)
+        return classes
 
     def _repeat(self, entry: Entry, row: Row) -> None:
         entry.rows.append(row)
