@@ -88,7 +88,7 @@ class JudgmentTable(ItemTable[Judgment]):
         )
         return [
             *(fitted(unit, 16) if self._mixes_units() else []),
-            *fitted(offsets, 12),
+            *fitted(offsets, 15),
             *(fitted(outcome, 16) if run.key.name else []),
             *fitted(Column(run.rules.label_noun.capitalize(), _label_text), 17),
             *([cause] if run.key.name else []),
