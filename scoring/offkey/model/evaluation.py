@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -34,6 +34,8 @@ class Evaluation:
     runs: Sequence[ScoredRun]
     documents: Mapping[str, Document]
     rules: Rules
+    further_problems: Callable[[], Sequence[Problem]] = tuple
+    """Those that take time to find, and so are looked for only when `problems` is asked for."""
 
     @property
     def title(self) -> str:
@@ -47,7 +49,8 @@ class Evaluation:
 
     @property
     def problems(self) -> list[Problem]:
-        return list(dict.fromkeys(problem for run in self.runs for problem in run.problems))
+        own = [problem for run in self.runs for problem in run.problems]
+        return list(dict.fromkeys([*own, *self.further_problems()]))
 
     def scores(self, per_document: bool = False) -> DataFrame:
         """A line for each row of each run's score table."""

@@ -4,12 +4,24 @@ import gc
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from offkey.files.source import open_source
 from offkey.files.text import check_encoding
-from offkey.model import Evaluation, Inputs, OffkeyError, Option, Options, Progress, ScoredRun, Side, no_progress
+from offkey.model import (
+    Evaluation,
+    Inputs,
+    OffkeyError,
+    Option,
+    Options,
+    Problem,
+    Progress,
+    ScoredRun,
+    Side,
+    no_progress,
+)
 from offkey.model.version import __version__
 from offkey.tasks.coverage import choose_units
 from offkey.tasks.naming import distinct_names
@@ -37,7 +49,15 @@ def evaluate(
     """
     units = Option("documents", "texts", "").parse(documents)
     named = {name.removesuffix("_"): value for name, value in options.items()}
-    return load(Inputs(key, runs, text, task, measure, units, encoding, named))
+    evaluation = load(Inputs(key, runs, text, task, measure, units, encoding, named))
+
+    @cache
+    def offset_problems() -> list[Problem]:
+        from offkey.offsets.checking import with_offsets_checked
+
+        return with_offsets_checked(evaluation).problems
+
+    return replace(evaluation, further_problems=offset_problems)
 
 
 def load(inputs: Inputs, progress: Progress = no_progress) -> Evaluation:

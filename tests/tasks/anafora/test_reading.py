@@ -61,7 +61,7 @@ def test_a_broken_file_is_named_with_line_and_cause_and_the_rest_is_scored(
 
 def counts(key, run, **options):
     evaluation = offkey.evaluate(key, run, **options)
-    assert not evaluation.problems
+    assert not evaluation.runs[0].problems
     return evaluation.headline.counts[:3]
 
 
