@@ -77,3 +77,12 @@ def test_each_timex_that_is_kept(data):
 
 def test_what_is_left_out_is_counted(data):
     assert any("190 undefined, 43 in error" in problem.message for problem in scored("Newswire__chrono.tsv").problems)
+
+
+def test_what_is_left_out_can_be_browsed(data, ui):
+    ui.open(
+        data / "timenorm/gold/Newswire", data / "timenorm/runs/chrono", task="intervals", dct=data / "intervals/dct"
+    )
+    for link, count in (("190 undefined", 190), ("43 error", 43)):
+        ui.click(link)
+        assert sum(bool(row["Cause"]) for row in ui.cells()) == count

@@ -5,13 +5,12 @@ from offkey.model import Annotation
 
 def parts_of(annotation: Annotation) -> list[Annotation]:
     """It and all that it links to, at any depth, parts before wholes."""
-    found: dict[Annotation, None] = {}
+    return list(_gather(annotation, {}))
 
-    def visit(each: Annotation) -> None:
-        for _, part in each.links:
-            if part not in found:
-                visit(part)
-        found[each] = None
 
-    visit(annotation)
-    return list(found)
+def _gather(annotation: Annotation, found: dict[Annotation, None]) -> dict[Annotation, None]:
+    for _, part in annotation.links:
+        if part not in found:
+            _gather(part, found)
+    found[annotation] = None
+    return found

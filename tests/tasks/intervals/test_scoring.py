@@ -138,3 +138,11 @@ def test_any_verdicts_give_a_key_with_the_what_if_score(offkey, tmp_path, run):
 def test_a_run_that_is_always_right_scores_1(offkey, tmp_path, run):
     arguments = [HOME / "gold", SAMPLES / run, *OPTIONS]
     assert corrected(offkey, tmp_path, arguments, for_differences("run-right"))[1]["f1"] == 1
+
+
+def test_a_part_that_leaves_with_one_expression_can_come_back_with_another(offkey, tmp_path):
+    sides = (entities(operator(name, day("Monday"), span)) for name, span in (("Last", "6,9"), ("Next", "10,14")))
+    key, run = write_pair(tmp_path, *sides)
+    (key / "doc/doc.dct").write_text("1998-02-13")
+    headline = corrected(offkey, tmp_path, [key, run, "--task", "intervals"], for_differences("run-right"))[1]
+    assert (headline["key"], headline["f1"]) == (1, 1)

@@ -84,6 +84,12 @@ def test_a_wrong_link_shows_what_the_key_says(links, link, said):
     assert said in account(links("e1 BEFORE e2, e2 BEFORE e3, e1 BEFORE e4", link), "run")
 
 
+def test_a_link_with_the_creation_time_stands_at_its_other_end(links):
+    run = links("e2 BEFORE e3, t0 AFTER e4, e1 BEFORE t0", "e2 BEFORE e3")
+    labels = [run.rules.span_label(each.first, each.first.anchors[0]) for each in run.judgments()]
+    assert labels == ["BEFORE DCT", "BEFORE", "DCT AFTER"]
+
+
 def test_begins_is_inferred_only_by_the_sound_closure(links):
     sides = "e1 BEGINS e2, e2 BEGINS e3", "e1 BEGINS e3"
     official, sound = links(*sides), links(*sides, sound_closure=True)

@@ -40,22 +40,23 @@ def read_markup(file: SourceFile, keep_comments: bool = False) -> Markup:
 def flatten(root: Element) -> tuple[str, dict[Element, Span]]:
     pieces: list[str] = []
     places: dict[Element, Span] = {}
-
-    def visit(element: Element, start: int) -> int:
-        places[element] = Span(start, start)
-        end = start
-        # A comment's tag is not a string, and its text is no part of the document's.
-        if (text := element.text) and isinstance(element.tag, str):
-            pieces.append(text)
-            end += len(text)
-        for child in element:
-            end = visit(child, end)
-            if tail := child.tail:
-                pieces.append(tail)
-                end += len(tail)
-        if end > start:
-            places[element] = Span(start, end)
-        return end
-
-    visit(root, 0)
+    _visit(root, 0, pieces, places)
     return "".join(pieces), places
+
+
+def _visit(element: Element, start: int, pieces: list[str], places: dict[Element, Span]) -> int:
+    """Gives the element's end. As a closure it would be in a cycle, and keep each tree while the collector is off."""
+    places[element] = Span(start, start)
+    end = start
+    # A comment's tag is not a string, and its text is no part of the document's.
+    if (text := element.text) and isinstance(element.tag, str):
+        pieces.append(text)
+        end += len(text)
+    for child in element:
+        end = _visit(child, end, pieces, places)
+        if tail := child.tail:
+            pieces.append(tail)
+            end += len(tail)
+    if end > start:
+        places[element] = Span(start, end)
+    return end

@@ -102,7 +102,10 @@ class _Reader:
         if not relation:
             self._fault(element, "This <TLINK> has no relType. It is left out.")
         elif len(ends) == 2:
-            self._add(element, LINK, (("source", ends[0]), ("relType", relation), ("target", ends[1])))
+            # Every link with the creation time would otherwise be shown, and listed, in the header.
+            in_text = [end for end in ends if end.label != DCT]
+            spans = in_text[0].anchors if len(in_text) == 1 else ()
+            self._add(element, LINK, (("source", ends[0]), ("relType", relation), ("target", ends[1])), spans)
 
     def _add(
         self, element: Element, label: str, fields: tuple[Field, ...], spans: tuple[Span, ...] = (), text: str = ""

@@ -28,7 +28,7 @@ from offkey.tasks.timeml.entities import ATTRIBUTES, RELAXED, STRICT, Test, enti
 from offkey.tasks.timeml.graph import INVERSES
 from offkey.tasks.timeml.links import Links
 from offkey.tasks.timeml.placing import Frame
-from offkey.tasks.timeml.read import EVENT, LINK, TIMEX
+from offkey.tasks.timeml.read import DCT, EVENT, LINK, TIMEX
 
 VARIANTS: Mapping[str, tuple[Variant, str]] = {
     "awareness": ("", "Temporal awareness"),
@@ -76,7 +76,7 @@ class TimeMLRules(Rules):
         self, frames: Mapping[str, Frame], domains: Mapping[str, str], have_links: bool, is_sound: bool
     ) -> None:
         self._frames, self._domains, self._is_sound = frames, domains, is_sound
-        self._pairing = lru_cache(maxsize=512)(lambda unit, key, run: Pairing(unit, self._frame(unit), key, run))
+        self._pairing = lru_cache(maxsize=128)(lambda unit, key, run: Pairing(unit, self._frame(unit), key, run))
         links = [
             Measure(name, title + ", sound closure" * is_sound, partial(self._judge, name), official=not is_sound)
             for name, (_, title) in VARIANTS.items()
@@ -101,26 +101,33 @@ class TimeMLRules(Rules):
         return {measure.name: pairing.counts(measure.name, self._is_sound) for measure in self.measures}
 
     def span_label(self, annotation: Annotation, span: Span) -> str:
-        return str(annotation.get("relType") or LINK) if annotation.label == LINK else annotation.label
+        if annotation.label != LINK:
+            return annotation.label
+        words = (
+            value if isinstance(value, str) else DCT * (value.label == DCT) for _, value in annotation.fields if value
+        )
+        return " ".join(filter(None, words))
 
     def remarks(self, run: ScoredRun) -> Iterable[Problem]:
-        pairings = {unit: self.pairing(unit, *run.annotations(unit)) for unit in run.units}
-        name = run.measure.name
-        if any(pairing.alignment.bridged for pairing in pairings.values()):
-            apart = (Pairing(unit, self._frame(unit), *run.annotations(unit), bridging=False) for unit in run.units)
-            quirk = "The official scorer matches timexes that do not overlap, where only events lie between them."
-            yield from quirk_note(run, quirk, total(pairing.counts(name, self._is_sound) for pairing in apart))
+        name, is_sound = run.measure.name, self._is_sound
+        unbridged, other_closure, problems = [], [], list[Problem]()
+        for unit in run.units:
+            pairing = self.pairing(unit, *run.annotations(unit))
+            if pairing.alignment.bridged:
+                apart = Pairing(unit, self._frame(unit), *run.annotations(unit), bridging=False)
+                unbridged.append(apart.counts(name, is_sound))
+            else:
+                unbridged.append(run.counts(unit))
+            other_closure.append(pairing.counts(name, not is_sound) if name in VARIANTS else run.counts(unit))
+            problems += (problem for links in pairing.links for problem in self._link_problems(unit, links))
+        quirk = "The official scorer matches timexes that do not overlap, where only events lie between them."
+        yield from quirk_note(run, quirk, total(unbridged))
+        quirk = "The official scorer's graph is not a sound closure: it proves some false links and misses some."
+        yield from quirk_note(run, quirk, total(other_closure), f"{'Without' if is_sound else 'With'} --sound-closure")
         if name in TESTS and not (run.headline.counts.key or run.headline.counts.run):
             message = f"Neither key nor run has any {TESTS[name].label}, which officially gives an F1 of 1."
             yield Problem(Severity.WARNING, message, run.side.path)
-        if name in VARIANTS:
-            other = total(pairing.counts(name, not self._is_sound) for pairing in pairings.values())
-            quirk = "The official scorer's graph is not a sound closure: it proves some false links and misses some."
-            otherwise = "Without --sound-closure" if self._is_sound else "With --sound-closure"
-            yield from quirk_note(run, quirk, other, otherwise)
-        for unit, pairing in pairings.items():
-            for links in pairing.links:
-                yield from self._link_problems(unit, links)
+        yield from problems
 
     def explain(self, judgment: Judgment, run: ScoredRun) -> Sequence[Explanation]:
         if judgment.label != LINK or judgment.outcome is Outcome.IGNORED:
