@@ -61,7 +61,7 @@ def scoring():
 
 def snippets(folder):
     corpus, offsets, run = folder / "corpus", folder / "doc_offsets.txt", folder / "run.tab"
-    once = process_cost([sys.executable, "-c", DECOMPRESS, corpus]).cpu_seconds
+    once = process_cost([sys.executable, "-c", DECOMPRESS, corpus])
     indexing = process_cost([*OFFKEY, "snippets", run, "--text", corpus], repeats=1)
     yield Figure("KBP corpus, snippets while first indexing", cost_text(indexing, once))
     commands = {
@@ -71,12 +71,14 @@ def snippets(folder):
     }
     for name, command in commands.items():
         cost = process_cost([*OFFKEY, *command])
-        met = cost.cpu_seconds <= 1.5 * once and cost.megabytes < 300
+        met = cost.cpu_seconds <= 1.5 * once.cpu_seconds and cost.megabytes < 300
         yield Figure(f"KBP corpus, {name}", cost_text(cost, once), "≤ 1.5×, < 300 MB", met)
 
 
 def cost_text(cost, once):
-    return f"{cost.cpu_seconds / once:.2f}× one decompression ({once:.2f} s of CPU), {cost.megabytes:.0f} MB"
+    cpu, elapsed = cost.cpu_seconds / once.cpu_seconds, cost.seconds / once.seconds
+    baseline = f"one decompression ({once.cpu_seconds:.1f} s)"
+    return f"{cpu:.2f}× {baseline} in CPU, {elapsed:.2f}× elapsed, {cost.megabytes:.0f} MB"
 
 
 def opening(folder, cited):

@@ -40,12 +40,11 @@ def open_inputs(request: Request, validate: bool = False) -> Reading:
         _Read(source, sheet, kind, *read_rows(sheet, kind, matching.needs_offsets))
         for source, sheet, kind in zip(request.sources, sheets, kinds, strict=True)
     ]
-    for file in files[1:] if request.key else ():
-        file.rows[:] = _responses(file)
-        file.problems.extend(lookalikes(file.sheet, file.rows, files[0].rows))
-    for file in () if request.key else files:
+    if request.key:
+        files[1:] = [_against(files[0], file) for file in files[1:]]
+    else:
         # With no key, a NIL has nothing to show.
-        file.rows[:] = [row for row in file.rows if not is_nil(row)]
+        files = [file._replace(rows=[row for row in file.rows if not is_nil(row)]) for file in files]
     cited = {row.document for file in files for row in file.rows} - {""}
     annotator = Annotator(Corpus(request, cited))
     key = _side(files.pop(0), annotator, options["key_offsets"]) if request.key else None
@@ -88,12 +87,12 @@ def _kinds(sheets: Sequence[Sheet], has_key: bool, queries: Mapping[str, Query] 
     return [sheet.kind or wanted for sheet in sheets]
 
 
-def _responses(file: _Read) -> list[Row]:
+def _against(key: _Read, file: _Read) -> _Read:
     if file.kind is not Kind.ASSESSMENTS:
-        return file.rows
+        return file._replace(problems=[*file.problems, *lookalikes(file.sheet, file.rows, key.rows)])
     message = "These are assessments, so they are scored as a run that gives each of their right answers once."
-    file.problems.append(file.sheet.problem(None, message, Severity.NOTE))
-    return right_answers(file.rows)
+    note = file.sheet.problem(None, message, Severity.NOTE)
+    return file._replace(rows=right_answers(file.rows), problems=[*file.problems, note])
 
 
 def _side(file: _Read, annotator: Annotator, declared: Sequence[str]) -> Side:
