@@ -184,3 +184,8 @@ def test_reviews_of_two_runs_conflict_where_they_disagree_about_the_key(offkey, 
     offkey("review", "merge", tmp_path / "a.offkey", tmp_path / "b.offkey", "-o", tmp_path / "both.offkey")
     runs = offkey("review", "show", tmp_path / "both.offkey", "--format", "json").json["runs"]
     assert [(run["differences"]["conflict"], run["what_if"]["f1"]) for run in runs] == [(1, 0), (1, 0)]
+
+
+def test_an_id_that_a_spreadsheet_turned_into_a_number(started, table):
+    assert table().fill("Event regatta", id="9,7E+15", verdict="both").send().status == 0
+    assert started.verdicts() == {started.ids["Event regatta"]: "both"}

@@ -9,25 +9,20 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QFileDialog
 
-from offkey.files.folders import user_folder
 from offkey.model import Evaluation, Inputs, OffkeyError, Progress
-from offkey.model.annotation import digest
 from offkey.model.wording import counted
 from offkey.review import ENDING
 from offkey.review.decision import Decision, StepKind
 from offkey.review.opening import MissingInputs, changes, inputs_with
 from offkey.review.review import Review
-from offkey.review.sources import KEY, RUN, Sources
-from offkey.tasks.annotators import ANNOTATORS
+from offkey.review.sources import Sources
+from offkey_gui.panes.review.finding import draft_path, drafts_folder, named_review, remember_review, work_name
 from offkey_gui.panes.review.locating import ask_where_inputs_are
 from offkey_gui.panes.review.queue import Queue
 from offkey_gui.panes.review.reviewing import Reviewing
-from offkey_gui.panes.start.recent import remember_inputs
 
 _KINDS = f"Reviews (*{ENDING})"
 _NOTICE, _OFFER, _UNSAVED = "review", "other review", "unsaved"
-_NAMED = "reviews"
-_MOST_NAMED = 50
 _QUICK_BYTES = 500_000
 
 
@@ -51,7 +46,7 @@ class Keeper(QObject):
     @property
     def is_draft(self) -> bool:
         review = self._reviewing.review
-        return review is None or review.path.parent == _drafts()
+        return review is None or review.path.parent == drafts_folder()
 
     def follow_evaluation(self) -> None:
         """The review stays while the same key and runs are read again, with other options or new content."""
@@ -66,7 +61,7 @@ class Keeper(QObject):
             self._awaited = None
             self._take_up(awaited[1])
             self._remember()
-        elif review and before and sources and _name(before) == _name(sources):
+        elif review and before and sources and work_name(before) == work_name(sources):
             self._reviewing.use(review)
             self._hash()
         else:
@@ -95,7 +90,7 @@ class Keeper(QObject):
         if self._reviewing.review:
             return self._reviewing.review
         sources = self._required_sources()
-        path = _draft_path(sources)
+        path = draft_path(sources)
         review = Review(path) if path.exists() else Review.create(path, sources)
         self._reviewing.review = review
         self._moved()
@@ -179,9 +174,8 @@ class Keeper(QObject):
         return self._sources or Sources.of(self._evaluation)
 
     def _resume(self, sources: Sources) -> None:
-        notices, path = self._window.notices, _draft_path(sources)
-        named = str(self._window.preferences.get(_NAMED, dict[str, str]()).get(_name(sources), ""))
-        if named and Path(named).is_file():
+        notices, path = self._window.notices, draft_path(sources)
+        if named := named_review(self._window.preferences, sources):
             actions = {"Continue it": partial(self._window.open, Inputs(named))}
             notices.post(_OFFER, f"There is a review of these files: {named}", actions)
 
@@ -243,12 +237,8 @@ class Keeper(QObject):
             )
 
     def _remember(self) -> None:
-        review, preferences = self._reviewing.review, self._window.preferences
-        if review and self._sources and not self.is_draft:
-            path = str(review.path.resolve())
-            named = list(preferences.get(_NAMED, dict[str, str]()).items())[-_MOST_NAMED:]
-            preferences.set(_NAMED, {**dict(named), _name(self._sources): path})
-            remember_inputs(preferences, f"Review: {review.path.name}", Inputs(path))
+        if (review := self._reviewing.review) and self._sources and not self.is_draft:
+            remember_review(self._window.preferences, self._sources, review.path)
 
     def _moved(self) -> None:
         if self._reviewing.review and self._state.run:
@@ -289,16 +279,3 @@ class Keeper(QObject):
         if review := self._reviewing.review:
             self._reviewing.review = None
             review.close()
-
-
-def _drafts() -> Path:
-    return user_folder("data") / "reviews"
-
-
-def _name(sources: Sources) -> str:
-    """What tells one piece of work from another. Each pair of annotators in a folder is a piece of its own."""
-    return digest([sources.task, sources.paths(KEY), sources.paths(RUN), sources.options.get(ANNOTATORS.name) or None])
-
-
-def _draft_path(sources: Sources) -> Path:
-    return _drafts() / f"{_name(sources)}{ENDING}"
