@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from statistics import NormalDist
 from typing import Any
 
 import numpy as np
@@ -10,22 +9,20 @@ import pyqtgraph as pg
 from numpy.typing import ArrayLike, NDArray
 from PySide6.QtCore import Qt
 
+from offkey.analysis.runs import geometry
+from offkey.analysis.runs.geometry import DET_PERCENTS, LEAST_RATE
 from offkey.model import Judgment
 from offkey.model.detection import DetCurve, Trial
 from offkey_gui.theme import Theme, tinted
 from offkey_gui.widgets.plots import Plot, escaped
 
-_PERCENTS = (0.1, 0.5, 1, 2, 5, 10, 20, 40, 60, 80, 95)
-_LEAST_RATE = 0.0005
-"""A rate of 0 is infinitely far on a probit axis, so a point is drawn at the edge, and a curve leaves the frame."""
 _STYLES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine, Qt.PenStyle.DashDotLine)
 _MOST_POINTS = 3_000
 _BINS = 40
 
 
-def probit(rates: ArrayLike, least: float = _LEAST_RATE) -> NDArray[np.float64]:
-    inverse = NormalDist().inv_cdf
-    return np.array([inverse(rate) for rate in np.clip(np.asarray(rates), least, 1 - least)])
+def probit(rates: ArrayLike, least: float = LEAST_RATE) -> NDArray[np.float64]:
+    return np.array([geometry.probit(rate, least) for rate in np.asarray(rates)])
 
 
 class DetPlot(Plot):
@@ -38,7 +35,7 @@ class DetPlot(Plot):
         )
         self.plot.setMouseEnabled(False, False)
         self.plot.showGrid(True, True, 0.35)
-        ticks = [(float(probit([percent / 100])[0]), f"{percent:g}") for percent in _PERCENTS]
+        ticks = [(float(probit([percent / 100])[0]), f"{percent:g}") for percent in DET_PERCENTS]
         for side in ("left", "bottom"):
             self.plot.getAxis(side).setTicks([ticks, []])
 
@@ -66,7 +63,7 @@ class DetPlot(Plot):
                 mark.setZValue(1)
                 self.plot.addItem(mark)
         worst = max([0.6, *(rate for curve in self.curves.values() for rate in (*curve.actual, *curve.best))])
-        low, high = probit([_LEAST_RATE, worst]) + np.array([-0.06, 0.4])
+        low, high = probit([LEAST_RATE, worst]) + np.array([-0.06, 0.4])
         self.plot.setRange(xRange=(low, high), yRange=(low, high), padding=0)
         self.plot.setTitle(
             "● actual cost &nbsp; ◇ minimum cost", color=colours.text, size=f"{self.font().pointSize()}pt"
