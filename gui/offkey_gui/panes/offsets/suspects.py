@@ -7,8 +7,8 @@ from offkey.model import Annotation, ScoredRun, Span
 from offkey.model.annotation import format_spans
 from offkey.offsets.checking import Findings
 from offkey.offsets.snippets import Snippet
-from offkey_gui.panes.judgments.cells import Piece, PiecesDelegate
 from offkey_gui.state.state import QUICK
+from offkey_gui.widgets.cells import Piece, PiecesDelegate
 from offkey_gui.widgets.tables import Column, ItemTable
 from offkey_gui.window import Window
 
