@@ -8,7 +8,7 @@ import traceback
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QBuffer, QTimer, qInstallMessageHandler
+from PySide6.QtCore import QBuffer, QEvent, QTimer, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from offkey.files.output import write_file
@@ -70,6 +70,7 @@ def save_picture(inputs: Inputs | None, target: Path, document: str | None = Non
     finally:
         window.close()
         window.deleteLater()
+        QApplication.sendPostedEvents(window, QEvent.Type.DeferredDelete)
 
 
 def settle(window: Window) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from offkey.model import Cancelled, OffkeyError, Progress, no_progress
 
@@ -24,7 +24,11 @@ class _Job:
 
 
 class Background(QObject):
-    """Work must not touch Qt objects. Its callbacks run on the main thread."""
+    """Callbacks run on the main thread.
+
+    Work must not touch Qt objects, nor import a module that uses Qt: PySide builds each type when it is first used,
+    and crashes if two threads do so at once.
+    """
 
     progressed = Signal(str, int, int)
     busy_changed = Signal()
@@ -66,7 +70,12 @@ class Background(QObject):
         if inline:
             self._deliver(job, *_attempt(work, no_progress))
             return
-        threading.Thread(target=self._run, args=(job, work), name=topic, daemon=True).start()
+        thread = threading.Thread(target=self._run, args=(job, work), name=topic, daemon=True)
+        if quiet:
+            # Threads take turns, so what the user is waiting for is painted first.
+            QTimer.singleShot(0, self, lambda: None if job.cancelled else thread.start())
+        else:
+            thread.start()
         self.busy_changed.emit()
 
     def cancel(self, topic: str | None = None) -> None:

@@ -75,7 +75,8 @@ class JudgmentTable(ItemTable[Judgment]):
 
         def fitted(column: Column[Judgment], most: int) -> list[Column[Judgment]]:
             """As wide as its cells, and left out if they are all empty."""
-            width = max((self.fontMetrics().horizontalAdvance(column.text(each)) for each in sample), default=1)
+            longest = sorted(set(map(column.text, sample)), key=len)[-10:]
+            width = max(map(self.fontMetrics().horizontalAdvance, longest), default=1)
             digits = width // self.fontMetrics().horizontalAdvance("0") + 1
             return [column._replace(width=min(max(digits, len(column.title)), most))] if width else []
 
