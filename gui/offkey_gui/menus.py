@@ -6,6 +6,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QToolButton
 
 from offkey_gui.theme import Theme
+from offkey_gui.widgets.held_keys import HeldKeys
 
 _MENUS = ("&File", "&Edit", "&View", "&Go", "&Review", "&Help")
 
@@ -19,6 +20,7 @@ class Menus:
         self._conditions: dict[QAction, Callable[[], object]] = {}
         self._icons: dict[QToolButton, str] = {}
         self._is_open = False
+        self._held = HeldKeys(window)
         for menu in self._menus.values():
             menu.menuAction().setVisible(False)
         theme.changed.connect(self._draw_icons)
@@ -32,16 +34,18 @@ class Menus:
         *,
         section: int = 50,
         checked: bool | None = None,
-        enabled: Callable[[], object] | None = None,
+        enabled: Callable[[], object] = lambda: True,
+        on_start_page: bool = False,
+        repeats: bool = True,
     ) -> QAction:
-        """Sections are set apart, lowest first. By default a command is enabled while something is open."""
+        """Sections are set apart, lowest first. Unless it `repeats`, a key that is held down acts once."""
         item = QAction(title, self._window)
         item.setShortcuts([QKeySequence(key) for key in ([keys] if isinstance(keys, str) else keys)])
-        item.triggered.connect(lambda: action())
+        item.triggered.connect(lambda: action() if repeats or not self._held.is_repeating else None)
         if checked is not None:
             item.setCheckable(True)
             item.setChecked(checked)
-        self._conditions[item] = enabled or (lambda: self._is_open)
+        self._conditions[item] = lambda: (on_start_page or self._is_open) and enabled()
         self._menus[menu].insertAction(self._end_of(menu, section), item)
         self._menus[menu].menuAction().setVisible(True)
         return item
@@ -62,6 +66,8 @@ class Menus:
         """Ask each command whether it is enabled. The window does so whenever the state moves."""
         if is_open is not None:
             self._is_open = is_open
+        if is_open and (handle := self._window.windowHandle()):
+            handle.installEventFilter(self._held)
         for item, condition in self._conditions.items():
             item.setEnabled(bool(condition()))
 

@@ -38,7 +38,7 @@ def install(window: Window) -> None:
             inputs = evaluation.inputs
             state.background.submit(_TOPIC, lambda progress: _annotators(inputs), offer, lambda error: None, quiet=True)
 
-    window.menus.add("File", "Agreement Between Annotators…", show, "Ctrl+Shift+A", section=20, enabled=lambda: True)
+    window.menus.add("File", "Agreement Between Annotators…", show, "Ctrl+Shift+A", section=60, on_start_page=True)
     state.opened.connect(look_for_annotators)
 
 

@@ -15,14 +15,11 @@ from offkey_gui.window import Window
 
 
 def install(window: Window) -> None:
-    def always() -> bool:
-        return True
-
     add, state = window.menus.add, window.state
     RunWatcher(state)
     add("File", "Reload", state.reopen, "F5", section=10)
     add("File", "Close", state.close, "Ctrl+W", section=90)
-    add("File", "Quit", window.close, "Ctrl+Q", section=90, enabled=always)
+    add("File", "Quit", window.close, "Ctrl+Q", section=90, on_start_page=True)
     for position in range(7):
         show = add(
             "Go", f"Tab {position + 1}", partial(window.tabs.show_nth, position), f"Ctrl+{position + 1}", section=90
@@ -33,10 +30,10 @@ def install(window: Window) -> None:
     for name in THEMES:
         use = partial(_use_theme, window, name)
         themes.addAction(
-            add("View", f"{name.title()} Theme", use, section=90, checked=name == window.theme.name, enabled=always)
+            add("View", f"{name.title()} Theme", use, section=90, checked=name == window.theme.name, on_start_page=True)
         )
-    add("Help", "Keyboard Shortcuts", partial(_show_shortcuts, window), ["F1", "?"], enabled=always)
-    add("Help", "About offkey", partial(_show_about, window), enabled=always)
+    add("Help", "Keyboard Shortcuts", partial(_show_shortcuts, window), ["F1", "?"], on_start_page=True)
+    add("Help", "About offkey", partial(_show_about, window), on_start_page=True)
     _add_status(window)
 
 
@@ -90,7 +87,7 @@ def _add_status(window: Window) -> None:
 
     background.busy_changed.connect(busy_changed)
     background.progressed.connect(progressed)
-    window.menus.add("File", "Cancel Work in Progress", background.cancel, "Ctrl+.", section=10, enabled=lambda: True)
+    window.menus.add("File", "Cancel Work in Progress", background.cancel, "Ctrl+.", section=10, on_start_page=True)
 
 
 def _show_shortcuts(window: Window) -> None:

@@ -18,4 +18,4 @@ def install(window: Window) -> None:
         dialog().show()
         dialog().activateWindow()
 
-    window.menus.add("File", "Fuse Score Bundles…", show, section=60, enabled=lambda: True)
+    window.menus.add("File", "Fuse Score Bundles…", show, section=60, on_start_page=True)

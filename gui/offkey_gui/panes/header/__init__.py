@@ -43,7 +43,7 @@ class Header(QObject):
         forward = add(
             "Go", "Forward", partial(state.retrace, False), "Alt+Right", section=30, enabled=lambda: state.history.ahead
         )
-        start = add("File", "Open…", window.show_start_page, "Ctrl+O", section=10, enabled=lambda: True)
+        start = add("File", "Open…", window.show_start_page, "Ctrl+O", section=5, on_start_page=True)
         tools = row(tool(start, "open"), tool(back, "back"), tool(forward, "forward"), spacing=0)
         choosers = (label("Run", faint=True), self._runs, label("Measure", faint=True), self._measures)
         window.header.addLayout(row(tools, *choosers, self._figures, None, self._outcomes))

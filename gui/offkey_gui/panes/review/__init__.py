@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 TITLE = "Review"
 VERDICT_KEYS = dict(zip(Verdict, "1234U", strict=True))
 
+_SLOW_IMPORTS = ("consequences", "deciding", "effort", "exporting", "importing", "merging", "opening")
+
 
 def status_title(status: str) -> str:
     return status.replace("-", " ").capitalize()
@@ -50,12 +52,12 @@ class Entrance(QObject):
         return bool(evaluation and evaluation.key)
 
     def _prepare(self) -> None:
-        """The imports are done in the background, so that the first paint does not wait for them."""
+        """So that the first paint does not wait for the imports. Those of Qt are safe on the main thread only."""
         if self._desk is None and self._has_key():
             self._window.state.background.submit(
                 "review imports",
-                lambda progress: importlib.import_module(f"{__name__}.desk"),
-                lambda module: self.desk(),
+                lambda progress: [importlib.import_module(f"offkey.review.{name}") for name in _SLOW_IMPORTS],
+                lambda modules: self.desk(),
                 quiet=True,
             )
 
@@ -72,7 +74,7 @@ class Entrance(QObject):
         self.desk().ask_about_group(title, judgments)
 
     def _add_commands(self) -> None:
-        state = self._window.state
+        state, menus = self._window.state, self._window.menus
 
         def add(
             section: int,
@@ -81,11 +83,8 @@ class Entrance(QObject):
             action: Callable[[Desk], object],
             keys: str | Sequence[str] = (),
         ) -> None:
-            item = self._window.menus.add(
-                TITLE, title, lambda: action(self.desk()), keys, section=section, enabled=enabled
-            )
             # A key that is held down must not give verdicts on what nobody has seen.
-            item.setAutoRepeat(section != 10)
+            menus.add(TITLE, title, lambda: action(self.desk()), keys, section=section, enabled=enabled, repeats=False)
 
         def when(condition: Callable[[Desk], object]) -> Callable[[], object]:
             return lambda: self._desk and self._has_key() and condition(self._desk)
@@ -109,10 +108,10 @@ class Entrance(QObject):
         begun = when(lambda desk: desk.reviewing.review)
         add(40, begun, "Key As It Is or As Amended", lambda desk: desk.indicators.switch_key(), "K")
 
-        add(50, lambda: True, "Open a Review…", lambda desk: desk.keeper.choose())
+        menus.add(TITLE, "Open a Review…", lambda: self.desk().keeper.choose(), section=50, on_start_page=True)
         add(50, self._has_key, "Save the Review As…", lambda desk: desk.keeper.save_as(), "Ctrl+S")
         add(50, begun, "Locate the Inputs…", lambda desk: desk.keeper.relocate())
-        add(50, lambda: True, "Your Name…", lambda desk: desk.ask_for_name())
+        menus.add(TITLE, "Your Name…", lambda: self.desk().ask_for_name(), section=50, on_start_page=True)
 
         handing = partial(add, 60, self._has_key)
         handing("Export Requests…", lambda desk: desk.handover.export("requests"))

@@ -57,3 +57,4 @@ def install(window: Window) -> None:
     add("File", "Save a Report Without the Texts…", lambda: report(False), section=30, enabled=has_key)
     add("View", "Threshold", lambda: threshold_bar().take_focus(), "Ctrl+T", section=25, enabled=lambda: confident)
     add("View", "Hide the Second Run", lambda: state.show_beside(None), section=25, enabled=lambda: state.beside)
+    state.judged.connect(window.menus.refresh)
