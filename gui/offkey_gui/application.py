@@ -1,6 +1,5 @@
 """Starting Qt, and running the window or taking its picture."""
 
-import gc
 import signal
 import sys
 import time
@@ -8,11 +7,12 @@ import traceback
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QBuffer, QEvent, QTimer, qInstallMessageHandler
+from PySide6.QtCore import QBuffer, QEvent, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from offkey.files.output import write_file
 from offkey.model import Evaluation, Inputs, OffkeyError
+from offkey_gui.collector import Collector
 from offkey_gui.preferences import Preferences
 from offkey_gui.window import Window
 
@@ -40,7 +40,7 @@ def run_window(inputs: Inputs | None, document: str | None = None) -> None:
     window = Window(Preferences())
     window.setWindowIcon(window.theme.icon("offkey", 128))
     sys.excepthook = lambda kind, error, trace: _survive(window, error, trace)
-    _collect_on_main_thread(window)
+    Collector(window)
     if inputs:
         window.open(inputs, lambda: _go_to(window, document))
     window.show()
@@ -100,22 +100,3 @@ def _survive(window: Window, error: BaseException, trace: TracebackType | None) 
         return
     traceback.print_exception(type(error), error, trace)
     window.tell(OffkeyError(f"This is a fault in offkey, not in your files: {type(error).__name__}: {error}"))
-
-
-def _collect_on_main_thread(window: Window) -> None:
-    """Left to itself, Python's collector may destroy a Qt object on a worker thread, which crashes.
-
-    It would also stall the window to walk a large corpus, so a burst of new objects is put out of its reach.
-    """
-
-    def collect() -> None:
-        if gc.get_count()[0] > 50_000 or not window.state.background.idle:
-            gc.freeze()
-        else:
-            gc.collect()
-
-    gc.disable()
-    gc.freeze()
-    timer = QTimer(window)
-    timer.timeout.connect(collect)
-    timer.start(5000)

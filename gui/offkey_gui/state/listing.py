@@ -74,17 +74,22 @@ class Listing:
         known, work_out = self._search_texts.get, self._search_text
         return [judgment for judgment in judgments if word in (known(judgment) or work_out(judgment))]
 
+    def words(self, judgment: Judgment) -> str:
+        """What it selects, case-folded, for sorting."""
+        return (self._search_texts.get(judgment) or self._search_text(judgment)).partition("\0")[0]
+
     def prepare_search(self, progress: Progress) -> None:
         for done, unit in enumerate(self.run.units):
             progress("", done, len(self.run.units))
             self.matching(self.run.judgments(unit), "")
 
     def _search_text(self, judgment: Judgment) -> str:
-        words = [judgment.unit, judgment.document, judgment.reason, judgment.code]
+        words = []
         for annotation in (*judgment.key[:1], *judgment.run[:1]):
-            words += [annotation.label, selected_text(annotation, self.quick_text(annotation.document)) or ""]
+            words += [selected_text(annotation, self.quick_text(annotation.document)) or "", annotation.label]
             words += [value for _, value in annotation.fields if isinstance(value, str)]
-        text = self._search_texts[judgment] = "\n".join(dict.fromkeys(words)).casefold()
+        words += [judgment.unit, judgment.document, judgment.reason, judgment.code]
+        text = self._search_texts[judgment] = "\0".join(dict.fromkeys(words)).casefold()
         return text
 
     def quick_text(self, name: str) -> str | None:

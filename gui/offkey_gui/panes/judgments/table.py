@@ -14,6 +14,7 @@ from offkey_gui.widgets.tables import Column, ItemTable
 from offkey_gui.window import Window
 
 _LONGEST_SELECTION = 200
+_CONTEXT = 60
 
 
 class JudgmentTable(ItemTable[Judgment]):
@@ -85,7 +86,7 @@ class JudgmentTable(ItemTable[Judgment]):
         outcome = Column[Judgment]("Outcome", _outcome_text, sort_key=attrgetter("outcome", "code"))
         cause = Column[Judgment]("Cause", attrgetter("reason"), 22)
         words = Column[Judgment](
-            "Snippet", lambda each: "".join(self._snippet(each)), sort_key=lambda each: self._snippet(each, 0).selected
+            "Snippet", lambda each: "".join(self._snippet(each)), sort_key=listing.words if listing else None
         )
         return [
             *(fitted(unit, 16) if self._mixes_units() else []),
@@ -126,10 +127,10 @@ class JudgmentTable(ItemTable[Judgment]):
             Piece(after, colours.faint),
         ]
 
-    def _snippet(self, judgment: Judgment, context: int = 60) -> Snippet:
+    def _snippet(self, judgment: Judgment) -> Snippet:
         """With no text to quote, the annotation's values say the most about it."""
         listing, first = self._state.listing, judgment.first
-        found = snippet(first, listing.quick_text(first.document) if listing else None, context)
+        found = snippet(first, listing.quick_text(first.document) if listing else None, _CONTEXT)
         if not any(found):
             found = Snippet("", "", ", ".join(f"{n}: {v}" for n, v in first.fields if isinstance(v, str)))
         return found._replace(selected=found.selected[:_LONGEST_SELECTION]).on_one_line()
