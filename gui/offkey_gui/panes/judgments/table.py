@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from operator import attrgetter
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
 
 from offkey.model import Judgment, Outcome, ScoredRun
+from offkey.model.annotation import format_spans
 from offkey.offsets.snippets import Snippet, snippet
 from offkey_gui.panes.judgments.cells import Piece, PiecesDelegate
 from offkey_gui.theme import GLYPHS
@@ -15,6 +16,7 @@ from offkey_gui.window import Window
 
 _LONGEST_SELECTION = 200
 _CONTEXT = 60
+_NARROWEST_NAME, _NARROWEST_SNIPPET = 10, 28
 
 
 class JudgmentTable(ItemTable[Judgment]):
@@ -26,6 +28,8 @@ class JudgmentTable(ItemTable[Judgment]):
         self._state = window.state
         self._pieces = {"Outcome": self._outcome_pieces, "Snippet": self._snippet_pieces}
         self._arranged_for: object = None
+        # Documents and queries are often told apart by the ends of their names.
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setItemDelegate(PiecesDelegate(self._pieces_at, self))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self._state.filtered.connect(self._arrange)
@@ -50,6 +54,29 @@ class JudgmentTable(ItemTable[Judgment]):
         else:
             super().keyPressEvent(event)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self._share_room()
+
+    def _share_room(self) -> None:
+        """The snippet says the most, so in a narrow pane the columns of names give way to it."""
+        columns, metrics = self.item_model.columns, self.fontMetrics()
+        digit = metrics.horizontalAdvance("0")
+        widths = {
+            index: max(digit * column.width, metrics.horizontalAdvance(column.title) + 4) + 12
+            for index, column in enumerate(columns)
+            if column.width
+        }
+        spare = {
+            index: max(width - digit * _NARROWEST_NAME, 0) * (columns[index].title not in ("Offsets", "Outcome"))
+            for index, width in widths.items()
+        }
+        lacking = sum(widths.values()) + digit * _NARROWEST_SNIPPET - self.viewport().width()
+        share = min(max(lacking, 0) / max(sum(spare.values()), 1), 1)
+        for index, width in widths.items():
+            self.setColumnWidth(index, round(width - share * spare[index]))
+
     def _columns_changed(self) -> None:
         self._arrange()
         self._show_place()
@@ -63,6 +90,7 @@ class JudgmentTable(ItemTable[Judgment]):
             self._arranged_for = arrangement
             self.set_items(())
             self.set_columns([*self._columns(state.run), *extra] if state.run else [])
+            self._share_room()
         if state.filter.sort_key is None:
             self.show_sorted_by(None)
 
@@ -82,9 +110,9 @@ class JudgmentTable(ItemTable[Judgment]):
             return [column._replace(width=min(max(digits, len(column.title)), most))] if width else []
 
         unit = Column[Judgment](run.rules.unit_noun.capitalize(), attrgetter("unit"))
-        offsets = Column[Judgment]("Offsets", lambda each: each.first.offsets, sort_key=_start)
+        offsets = Column[Judgment]("Offsets", _offsets_text, sort_key=_start)
         outcome = Column[Judgment]("Outcome", _outcome_text, sort_key=attrgetter("outcome", "code"))
-        cause = Column[Judgment]("Cause", attrgetter("reason"), 22)
+        cause = Column[Judgment]("Cause", attrgetter("reason"), 24)
         words = Column[Judgment](
             "Snippet", lambda each: "".join(self._snippet(each)), sort_key=listing.words if listing else None
         )
@@ -92,7 +120,7 @@ class JudgmentTable(ItemTable[Judgment]):
             *(fitted(unit, 16) if self._mixes_units() else []),
             *fitted(offsets, 15),
             *(fitted(outcome, 16) if run.key.name else []),
-            *fitted(Column(run.rules.label_noun.capitalize(), _label_text), 17),
+            *fitted(Column(run.rules.label_noun.capitalize(), _label_text), 22),
             *([cause] if run.key.name else []),
             words,
         ]
@@ -139,6 +167,13 @@ class JudgmentTable(ItemTable[Judgment]):
 def _start(judgment: Judgment) -> int:
     spans = (judgment.key or judgment.run)[0].spans
     return spans[0].start if spans else judgment.position[1]
+
+
+def _offsets_text(judgment: Judgment) -> str:
+    """Without the spans that only back it up, which the inspector gives."""
+    first = judgment.first
+    spans = first.written or first.spans
+    return format_spans(span for span in spans if span.role == spans[0].role) if spans else first.offsets
 
 
 def _halves(judgment: Judgment) -> tuple[Outcome, ...]:
