@@ -183,3 +183,32 @@ def test_a_very_long_text_is_corrected_to_its_end():
     assert size * 200 > 100_000
     (diagnosis,) = check_offsets(evaluate(key, run, text={"d": text * 200}).runs[0]).diagnoses
     assert (diagnosis.cause, diagnosis.after.headline.f1) == ("UTF-8 bytes", 1)
+
+
+def test_with_no_texts_the_runs_text_column_shows_that_it_is_the_key_which_is_out(files):
+    key, run, _ = files(corpus(10), with_words=True, key_damage=DAMAGE["inclusive ends"][0])
+    assert causes(key, run, None) == [("key", "inclusive ends")]
+
+
+@pytest.mark.parametrize("with_words", [True, False])
+def test_it_says_when_nothing_shows_which_side_is_out(offkey, files, with_words):
+    key, run, _ = files(corpus(10), DAMAGE["inclusive ends"][0], with_words)
+    assert ("may as well be the key's" in offkey("score", key, run).err) is not with_words
+
+
+def test_a_cause_that_leaves_many_spans_wrong_says_so(offkey, files):
+    def drifting(name, text, start, end):
+        shift = 7 if start < len(text) * 0.75 else 7 + start % 5 + 1
+        return start + shift, end + shift
+
+    key, run, texts = files(corpus(11), drifting, with_words=True)
+    (found,) = offkey("check", run, "--key", key, "--text", texts, "--format", "json").json["offsets"]
+    assert found["explained"] < 0.8 * found["suspect"]
+    assert "would still look wrong" in found["message"]
+
+
+def test_a_unit_beats_a_shift_back_by_one_that_comes_to_the_same():
+    text = "🙂 Ana met Bruno at Banco in Lima on Monday"
+    rows = [("d", text.index(word), text.index(word) + len(word), "A") for word in text.split()[1:]]
+    (diagnosis,) = check_offsets(evaluate(rows, rows, text={"d": text}, offsets="utf16").runs[0]).diagnoses
+    assert diagnosis.cause == "characters"

@@ -106,6 +106,7 @@ DAMAGE = {
     "XML entities not counted": (counting(html.unescape), {"spell": _escaped}),
     "XML tags not counted": (counting(_untagged), {"spell": _tagged}),
     "XML tags and entities not counted": (counting(lambda text: html.unescape(_untagged(text))), {"spell": _tagged}),
+    "blank space squeezed": (counting(lambda text: re.sub(r"\s+", " ", text)), {"line_end": "\n\n   "}),
     "shift by document": (counting(shift=_header), {}),
     "UTF-16 units and one-based counting": (counting(length=utf16, shift=1), {}),
     "UTF-8 bytes and constant shift of +25": (counting(length=utf8, shift=25), {}),

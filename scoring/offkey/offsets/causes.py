@@ -37,6 +37,7 @@ _COPIES = {
     "parsed": Slip("XML tags and entities not counted", "skip the text's XML tags, and count each entity as one"),
     "escaped": _ESCAPED,
     "quotes-escaped": _ESCAPED,
+    "squeezed": Slip("blank space squeezed", "count each stretch of spaces and line breaks as one character"),
 }
 _BLANKS = {"the start": "the blank space before", "the end": "the blank space after", "an edge": "blank space around"}
 

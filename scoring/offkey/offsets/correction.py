@@ -31,8 +31,9 @@ class Correction(NamedTuple):
         slips = self.slips(declared)
         cost = slips * _SLIP_COST + max(slips - 2, 0) * SHIFT_COST + len(self.shifts) * SHIFT_COST
         cost += (abs(self.shift) > 1) * (SHIFT_COST - _SLIP_COST)
-        # Where they come to the same, trimming and a byte-order mark that is really there are the likelier causes.
-        return cost - self.trims - (self.counting.copy == "bom")
+        # Where they come to the same, trimming and a byte-order mark that is really there are the likelier causes,
+        # and a way of counting that loses a place is likelier than a shift back by one.
+        return cost + (self.shift == -1) - self.trims - (self.counting.copy == "bom")
 
     def places(self, page: Page, pieces: Sequence[Piece]) -> Iterator[Place]:
         """Where the pieces would be. One that would start before its text stays where it is."""

@@ -31,6 +31,7 @@ _COPIES = {
     "parsed": f"{TAG}|{_ENTITY}",
     "escaped": "[&<>]",
     "quotes-escaped": "[&<>\"']",
+    "squeezed": r"\s{2,}",
 }
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&apos;"}
 
@@ -63,7 +64,9 @@ class Counting(NamedTuple):
             Counting(*each)
             for each in product(possible(_UNITS, self.unit), possible(_LINE_ENDS, self.line_ends), copies)
         )
-        near = [each for each in every if each.departures(self) <= 2]
+        # Squeezing leaves no line ends to count.
+        possibles = (each for each in every if each.copy != "squeezed" or each.line_ends == self.line_ends)
+        near = [each for each in possibles if each.departures(self) <= 2]
         yield from sorted(near, key=lambda each: (each.departures(self), each.copy != self.copy))
 
 
@@ -125,6 +128,8 @@ def _width(counting: Counting, stretch: str) -> int:
         stretch = html.unescape(stretch)
     elif copy in ("escaped", "quotes-escaped"):
         stretch = _ESCAPES.get(stretch, stretch)
+    elif copy == "squeezed" and stretch.isspace():
+        return 1
     if stretch in ("\n", "\r\n"):
         return {"one": 1, "two": 2}.get(counting.line_ends, len(stretch))
     if counting.unit == "characters":

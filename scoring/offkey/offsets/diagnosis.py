@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -32,6 +32,7 @@ from offkey.offsets.search import TOO_MANY_MISFITS, Trial, find_correction, impr
 UNEXPLAINED = "unexplained"
 
 _FEWEST_MISFITS = 5
+_USUAL_REST = 0.1
 
 
 class Suspect(NamedTuple):
@@ -56,6 +57,8 @@ class Diagnosis:
     before: ScoredRun
     after: ScoredRun | None
     """With this side corrected and, if the key needs it too, the key. None when there is no correction."""
+    is_relative: bool = False
+    """Whether all that shows is that the run is out against the key."""
 
     @property
     def cause(self) -> str:
@@ -81,6 +84,10 @@ class Diagnosis:
             f"The {self.role}'s offsets {listed([slip.clause for slip in self.slips])}. "
             f"That explains {self.explained:,} of {counted(len(self.suspects), 'suspect span')}."
         )
+        if (rest := len(self.suspects) - self.explained) > max(_USUAL_REST * self.spans, 1):
+            sentence += f" {rest:,} would still look wrong, so that may not be the whole cause."
+        if self.is_relative:
+            sentence += " With no texts to check against, it may as well be the key's that are out."
         if not self.has_key:
             return sentence
         lead = self.before.measure.lead
@@ -130,14 +137,32 @@ class Diagnosis:
 
 def diagnose(run: ScoredRun, progress: Progress = no_progress) -> list[Diagnosis]:
     """The key's diagnosis, if it needs one, and then the run's. The run is checked against the corrected key."""
-    of_key = _diagnose_side("key", run.key, run, run, progress)
+    of_key = _diagnose_side("key", run, run, None, progress)
     sound = of_key.after if of_key and of_key.after else run
-    return list(filter(None, [of_key, _diagnose_side("run", run.side, run, sound, progress)]))
+    of_run = _diagnose_side("run", run, sound, sound.key, progress)
+    has_texts = any(document.has_text for document in run.documents.values())
+    is_vouched_for = not (of_key or has_texts) and _lengths_agree(run.side.annotations())
+    if is_vouched_for and not (of_run and _lengths_agree(of_run.edits.replaced.values())):
+        # The run's ends suit its own text column, so if the two sides' differ, it is the key that is out.
+        of_key, of_run = _diagnose_side("key", run, run, run.side, progress), None
+    return list(filter(None, [of_key, of_run]))
 
 
-def _diagnose_side(role: str, side: Side, run: ScoredRun, sound: ScoredRun, progress: Progress) -> Diagnosis | None:
-    key = places_by_document(checkable(sound.key).annotations()) if role == "run" else {}
-    pages = pages_of(checkable(side), run.documents, key, progress)
+def _lengths_agree(annotations: Iterable[Annotation | None]) -> bool:
+    """Whether most are just as long as their text column."""
+    agree = [
+        len(each.text or "") == each.spans[0].end - each.spans[0].start for each in annotations if each and each.spans
+    ]
+    return 2 * sum(agree) > len(agree)
+
+
+def _diagnose_side(
+    role: str, run: ScoredRun, sound: ScoredRun, other: Side | None, progress: Progress
+) -> Diagnosis | None:
+    """`other` is the side whose places count as evidence."""
+    side = run.key if role == "key" else run.side
+    places = places_by_document(checkable(other).annotations()) if other else {}
+    pages = pages_of(checkable(side), run.documents, places, progress)
     convention = PLAIN.declared(side.convention)
     spans = sum(len(page.pieces) for page in pages)
     with_text = sum(len(page.pieces) for page in pages if page.text is not None)
@@ -148,7 +173,9 @@ def _diagnose_side(role: str, side: Side, run: ScoredRun, sound: ScoredRun, prog
         edits = Edits(_replacements(trial, side))
         corrected = _edited(side, edits.replaced)
         after = sound.but(key=corrected) if role == "key" else sound.but(side=corrected)
-        return Diagnosis(role, side, slips, list(_suspects(trial)), spans, edits, run, after)
+        mends_lengths = _lengths_agree(edits.replaced.values()) and not _lengths_agree(edits.replaced)
+        is_relative = role == "run" and not (with_text or mends_lengths)
+        return Diagnosis(role, side, slips, list(_suspects(trial)), spans, edits, run, after, is_relative)
 
     misfits = [piece for page in pages for piece, fit in zip(page.pieces, page.fits, strict=True) if fit[1] == MISFITS]
     if role == "key" and len(misfits) >= too_many:
@@ -164,11 +191,17 @@ def _diagnose_side(role: str, side: Side, run: ScoredRun, sound: ScoredRun, prog
 def _suspects(trial: Trial) -> Iterator[Suspect]:
     for page, places in trial.places.items():
         for piece, place, before, after in zip(page.pieces, places, page.fits, trial.fits[page], strict=True):
-            # Trimming explains a span even where its text column is wrong for another reason.
-            is_trimmed = trial.correction.trims and after[0] > before[0]
-            is_explained = improves(before, after) or after[1] < before[1] or is_trimmed
+            is_mended = after[1] != MISFITS and (improves(before, after) or after[1] < before[1])
+            # Trimming alone explains a span even where its text column is wrong for another reason.
+            is_trimmed = trial.correction.trims and after[0] > before[0] and _is_trimmed(place, piece.now, page)
+            is_explained = is_mended or is_trimmed
             if is_explained or before[1] == MISFITS:
                 yield Suspect(piece.annotation, piece.position, None if place == piece.now else place, is_explained)
+
+
+def _is_trimmed(place: Place, before: Place, page: Page) -> bool:
+    text = page.text or ""
+    return before[0] <= place[0] and text[slice(*before)].strip() == text[slice(*place)]
 
 
 def _shifts(trial: Trial) -> list[int]:
