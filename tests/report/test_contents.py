@@ -2,6 +2,7 @@
 
 import random
 import re
+import shutil
 
 import pytest
 from lxml import html
@@ -127,8 +128,8 @@ def test_it_says_what_there_was_no_room_for(report, monkeypatch, limit, value):
 
 @pytest.mark.parametrize(("target", "message"), [("report.pdf", "End its name with .html"), ("gold/x.html", "Inputs")])
 def test_an_unfit_target_is_refused(offkey, tmp_path, target, message):
-    (tmp_path / "gold").mkdir()
-    result = offkey("report", tmp_path / "gold", OLD, "-o", tmp_path / target)
+    shutil.copytree(SAMPLES / "anafora/gold", tmp_path / "gold")
+    result = offkey("report", tmp_path / "gold", SAMPLES / "anafora/parser", "-o", tmp_path / target)
     assert (result.status, message in result.err, (tmp_path / target).exists()) == (2, True, False)
 
 

@@ -8,6 +8,7 @@ import shutil
 import pytest
 from openpyxl import load_workbook
 
+from tests.support import samples
 from tests.support.anafora import entity, write_pair
 
 
@@ -189,3 +190,36 @@ def test_reviews_of_two_runs_conflict_where_they_disagree_about_the_key(offkey, 
 def test_an_id_that_a_spreadsheet_turned_into_a_number(started, table):
     assert table().fill("Event regatta", id="9,7E+15", verdict="both").send().status == 0
     assert started.verdicts() == {started.ids["Event regatta"]: "both"}
+
+
+def test_a_table_that_someone_has_filled_in_is_never_replaced(offkey, started, table):
+    started.decide("key-right", "Event regatta")
+    back = started.folder / "back.csv"
+
+    def export():
+        return offkey("review", "export", started.review, "table", "-o", back)
+
+    assert export().status == 0
+    started.decide("both", "Event regatta")
+    assert export().status == 0
+    for name in ("Number six", "Event regatta"):
+        filled = table().fill(name, verdict="run-right")
+        back.write_text("\n".join("\t".join(row) for row in [filled.rows[0], *map(dict.values, filled.rows)]), "utf-8")
+        before = back.read_bytes()
+        assert ("has filled in this table" in export().err, back.read_bytes()) == (True, before)
+
+
+@pytest.mark.parametrize("name", samples.NAMES)
+def test_a_table_with_no_text_carries_every_verdict(offkey, tmp_path, name):
+    arguments = samples.arguments(samples.copy_of(name, tmp_path / "samples"))
+    one, other, sent = tmp_path / "one.offkey", tmp_path / "other.offkey", tmp_path / "sent.tsv"
+    for review in (one, other):
+        offkey("review", "new", review, *arguments)
+    ids = [
+        each["id"] for each in offkey("judgments", *arguments, "--differences", "--format", "json").json["judgments"]
+    ]
+    assert offkey("review", "set", one, "run-right", *ids[:30]).status == 0
+    offkey("review", "export", one, "table", "--no-text", "-o", sent)
+    assert offkey("review", "import", other, sent).status == 0
+    ours, theirs = (offkey("review", "show", each, "--format", "json").json["runs"] for each in (one, other))
+    assert ours == theirs

@@ -6,13 +6,14 @@ from typing import Any, TypeVar
 
 import click
 
+from offkey.cli.helping import show_help
 from offkey.cli.printing import progress_line
+from offkey.files.reviews import is_review
 from offkey.files.source import file_at
 from offkey.files.text import split_lines
-from offkey.model import Evaluation, Inputs, Option
+from offkey.model import Evaluation, Inputs, OffkeyError, Option
 from offkey.tasks.loading import load
-from offkey.tasks.registry import all_options, all_tasks
-from offkey.tasks.task import Task
+from offkey.tasks.registry import all_options
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -30,7 +31,7 @@ format_option = click.option(
 def input_options(command: Command) -> Command:
     """Add the options that say how to read and score. The command passes them on to `inputs_from` as keywords."""
     shared = [
-        click.option("--task", metavar="NAME", help=f"One of {', '.join(all_tasks())}. Else recognised from content."),
+        click.option("--task", metavar="NAME", is_eager=True, help="The campaign. Else recognised from content."),
         click.option("--text", metavar="PATH", help="The source texts. Else found beside the key."),
         click.option("--measure", metavar="NAME", help="The measure for the headline and the judgments."),
         click.option(
@@ -39,8 +40,9 @@ def input_options(command: Command) -> Command:
             help="Score only these: names joined by commas, a file of names, or `run` for those that the run covers.",
         ),
         click.option("--encoding", metavar="NAME", help="Else UTF-8, UTF-16 or Windows-1252, as the bytes show."),
+        click.help_option("-h", "--help", is_eager=False, callback=show_help),
     ]
-    for option in reversed([*shared, *map(_task_option, all_options().values())]):
+    for option in reversed([*shared, *(_task_option(declared[0][1]) for declared in all_options().values())]):
         command = option(command)
     return command
 
@@ -58,8 +60,14 @@ def inputs_from(key: str | None, runs: Sequence[str], given: Mapping[str, Any]) 
 
 
 def load_with_progress(inputs: Inputs) -> Evaluation:
+    """With a glance at the offsets, since wrong ones make any other result meaningless."""
+    from offkey.offsets.checking import with_offsets_checked
+
+    if review := next(filter(is_review, inputs.paths), None):
+        message = "This is a review, not a key or a run. `offkey review show` gives its scores, and `view` opens it."
+        raise OffkeyError(message, review)
     with progress_line() as progress:
-        evaluation = load(inputs, progress)
+        evaluation = with_offsets_checked(load(inputs, progress))
     # A cycle leaves it to the collector, which the script never runs: freeing it would add an eighth to the time.
     cycle: list[object] = [evaluation]
     cycle.append(cycle)
@@ -72,19 +80,13 @@ def _documents(given: str) -> tuple[str, ...]:
     return tuple(filter(None, map(str.strip, names)))
 
 
-def _task_option(declared: Sequence[tuple[Task, Option]]) -> Callable[[Command], Command]:
+def _task_option(option: Option) -> Callable[[Command], Command]:
     """Values stay as typed until the task is known, as tasks may give one name different meanings."""
-    option = declared[0][1]
-    tasks_by_help: dict[str, list[str]] = {}
-    for task, each in declared:
-        default = "" if each.default in (None, False, ()) else f" Default: {each.default}."
-        tasks_by_help.setdefault(each.help + default, []).append(task.name)
     return click.option(
         option.flag,
         _TASK_OPTION + option.name,
         # With False rather than None, Click makes the value optional and takes -100 for another option.
         is_flag=option.kind == "flag" or None,
         multiple=option.kind == "texts",
-        metavar="|".join(option.choices) or {"texts": "LIST"}.get(option.kind, option.kind.upper()),
-        help=" ".join(f"[{', '.join(names)}] {text}" for text, names in tasks_by_help.items()),
+        hidden=True,
     )

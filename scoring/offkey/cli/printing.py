@@ -14,6 +14,9 @@ from offkey.model.records import Record
 DONE, INPUT_HAS_ERRORS, FAILED = 0, 1, 2
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_FEW_PROBLEMS, _MOST_ALIKE, _EXAMPLES = 10, 4, 3
+_QUOTATION = re.compile("“[^”]*”")
+_PLAIN_WORD = re.compile(r"(?<!\S)([a-z]{2,}?)s?(?=[.,:;]?(?!\S))")
 
 
 def harmless(text: str) -> str:
@@ -43,15 +46,35 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], alignment:
         print("  ".join(f"{cell:{side}{width}}" for cell, side, width in cells).rstrip())
 
 
-def report(problems: Iterable[Problem]) -> int:
+def status_of(problems: Iterable[Problem]) -> int:
+    return INPUT_HAS_ERRORS if any(problem.severity is Severity.ERROR for problem in problems) else DONE
+
+
+def report(problems: Sequence[Problem]) -> int:
     """Print problems, and give the exit status that they call for."""
     sys.stdout.flush()
-    status = DONE
     for problem in problems:
         print(harmless(f"{problem.severity}: {problem}"), file=sys.stderr)
-        if problem.severity is Severity.ERROR:
-            status = INPUT_HAS_ERRORS
-    return status
+    return status_of(problems)
+
+
+def report_briefly(problems: Sequence[Problem], command: str = "score") -> int:
+    """As `report`, but of many that are alike only the first few. `command` is one whose JSON has them all."""
+    kinds: dict[tuple[Severity, str], list[Problem]] = {}
+    for problem in problems:
+        kinds.setdefault((problem.severity, _gist(problem.message)), []).append(problem)
+    shown = []
+    for (severity, _), alike in kinds.items():
+        if len(alike) > _MOST_ALIKE and len(problems) > _FEW_PROBLEMS:
+            rest = f"… and {len(alike) - _EXAMPLES:,} more like that. `offkey {command} --format json` lists them all."
+            alike[_EXAMPLES:] = [Problem(severity, rest)]
+        shown += alike
+    return report(shown)
+
+
+def _gist(message: str) -> str:
+    """Its plain words, without the names, numbers and quotations that set it apart from others of its kind."""
+    return " ".join(_PLAIN_WORD.findall(_QUOTATION.sub("", message)))
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Verdicts, their store, what-if scores and exports."""
+"""Telling a review from other files."""
 
 import os
 from pathlib import Path
@@ -8,7 +8,7 @@ APPLICATION_ID = b"OFKY"
 
 
 def is_review(path: object) -> bool:
-    """By its ending or else by its first bytes. This imports nothing, as it is asked of whatever is opened."""
+    """By its ending or else by its first bytes."""
     if not isinstance(path, str | os.PathLike):
         return False
     if Path(path).suffix.lower() == ENDING:

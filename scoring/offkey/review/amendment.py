@@ -56,7 +56,20 @@ class Amendment:
     @property
     def proposed(self) -> list[Annotation]:
         """What the rulings themselves put into the key, without what follows through links."""
-        return [each for place in self._asked_for if (each := self._results[place])]
+        return list(filter(None, rewrite(self._asked_for, self._content).values()))
+
+    @property
+    def touched(self) -> list[Annotation]:
+        """What is taken out of the key, and what is put in."""
+        return [*self._places, *filter(None, self._places.values())]
+
+    def changes(self, annotation: Annotation) -> bool:
+        """Whether one of the key's annotations stays, but changed."""
+        return rewrite([annotation], self._content)[annotation] not in (annotation, None)
+
+    def applied_to(self, key: Iterable[Annotation]) -> list[Annotation]:
+        """A part of the key, as amended. It must hold all of the key's that are touched, and what links to those."""
+        return list(filter(None, rewrite(dict.fromkeys([*key, *self._places]), self._content).values()))
 
     @cached_property
     def edits(self) -> Edits:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import chain
+from weakref import WeakKeyDictionary
 
 from offkey.analysis.roots import Dependencies
 from offkey.model import Annotation, Judgment, ScoredRun
@@ -44,6 +45,24 @@ class Claims:
         return tuple(found)
 
 
+class Judged:
+    """One run's judgments on a unit, indexed so that a verdict costs no more in a long document than in a short one."""
+
+    def __init__(self, judgments: Sequence[Judgment]) -> None:
+        self.dependencies = Dependencies(judgments)
+        self._rank = {judgment: rank for rank, judgment in enumerate(judgments)}
+        self._holders: dict[str, list[Judgment]] = {}
+        for judgment in judgments:
+            for annotation in judgment.key + judgment.run:
+                self._holders.setdefault(annotation.fingerprint, []).append(judgment)
+
+    def holding(self, fingerprints: Iterable[str]) -> Iterable[Judgment]:
+        return dict.fromkeys(judgment for each in fingerprints for judgment in self._holders.get(each, ()))
+
+    def in_order(self, judgments: Iterable[Judgment]) -> list[Judgment]:
+        return sorted(judgments, key=self._rank.__getitem__)
+
+
 class UnitIndex:
     """What the key and the runs under review say in one unit. It does not depend on any verdict."""
 
@@ -59,7 +78,8 @@ class UnitIndex:
             for run, judged in zip(runs, self._judgments, strict=True)
         ]
         self._subjects: dict[Judgment, Subject] = {}
-        self._dependencies: dict[ScoredRun, Dependencies] = {}
+        self._by_subject: dict[Subject, Judgment] = {}
+        self._of_run = WeakKeyDictionary(zip(runs, map(Judged, self._judgments), strict=True))
 
     def text(self, document: str) -> str | None:
         return self.runs[0].text(document)
@@ -72,27 +92,28 @@ class UnitIndex:
             self._subjects[judgment] = Subject(self.unit, self.key_claims.naming(judgment.key), run)
         return self._subjects[judgment]
 
-    @cached_property
-    def judged(self) -> dict[Subject, Judgment]:
-        return {self.subject_of(judgment): judgment for judged in self._judgments[::-1] for judgment in judged}
+    def judgment_on(self, subject: Subject) -> Judgment | None:
+        """That of the first run which has one."""
+        if subject not in self._by_subject:
+            for run in self.runs:
+                for judgment in self.of_run(run).holding(map(fingerprint_of, (subject.run or subject.key)[:1])):
+                    if self.subject_of(judgment) == subject:
+                        return self._by_subject.setdefault(subject, judgment)
+        return self._by_subject.get(subject)
 
     def find(self, subject: Subject) -> tuple[tuple[Annotation, ...], tuple[Annotation, ...]] | None:
         """The key's annotations and the run's, if they are all still there."""
-        if judgment := self.judged.get(subject):
+        if judgment := self.judgment_on(subject):
             return judgment.key, judgment.run
         key = self.key_claims.find(subject.key)
         run = next((found for each in self.run_claims if (found := each.find(subject.run)) is not None), None)
         return None if key is None or run is None else (key, run)
 
-    def dependencies(self, run: ScoredRun) -> Dependencies:
-        if run not in self.runs:
-            return Dependencies(run.judgments(self.unit))
-        if run not in self._dependencies:
-            self._dependencies[run] = Dependencies(run.judgments(self.unit))
-        return self._dependencies[run]
+    def of_run(self, run: ScoredRun) -> Judged:
+        return self._of_run.get(run) or self._of_run.setdefault(run, Judged(run.judgments(self.unit)))
 
     def judgment_of(self, annotation: Annotation) -> tuple[Judgment, Dependencies] | None:
-        for dependencies in map(self.dependencies, self.runs):
+        for dependencies in (self.of_run(run).dependencies for run in self.runs):
             if judgment := dependencies.judgment_of(annotation):
                 return judgment, dependencies
         return None

@@ -48,6 +48,6 @@ def _consequences(adjudication: Adjudication, run: ScoredRun, judgment: Judgment
         clauses.append((f"{'re-points' if judgment.run else 'clears'} the key's link from ", *mentions(linkers)))
     if clauses:
         yield ("Run right ", *[piece for clause in clauses for piece in ("; ", *clause)][1:], ".")
-    waiting = (each for each in index.dependencies(run).dependants(judgment) if each not in unit.standings(run))
+    waiting = (each for each in index.of_run(run).dependencies.dependants(judgment) if each not in unit.standings(run))
     if dependants := [each for each in waiting if each in imagined.standings(run)]:
         yield ("A verdict here also settles ", *mentions(each.first for each in dependants), ".")

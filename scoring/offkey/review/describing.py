@@ -85,9 +85,11 @@ class Describer:
         values = {**fields, **decision.answers}
         sources = sources_of(self._run.text(decision.document), about) if values else []
 
-        def shown(value: Stored) -> str:
+        def shown(name: str, value: Stored) -> str:
             if isinstance(value, AsInRun):
                 return AS_IN_RUN
+            if name in decision.answers and isinstance(value, str):
+                return value  # A code. An answer with words of the source in it is a Quote.
             with suppress(Lost):
                 return self.value(restored(value, sources), about[0]) if value else ""
             return ""
@@ -97,7 +99,7 @@ class Describer:
             if spans
             else []
         )
-        return label or "", format_spans(main), "; ".join(f"{name}={shown(value)}" for name, value in values.items())
+        return label or "", format_spans(main), "; ".join(f"{name}={shown(name, values[name])}" for name in values)
 
     def value(self, value: str, annotation: Annotation) -> str:
         is_safe = self._with_text or not self._run.rules.has_text

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 from offkey.files.columns import Column, by_header
-from offkey.files.source import SourceFile
+from offkey.files.source import SourceFile, file_at
 from offkey.files.table import decimal_number, read_table, whole_number
 from offkey.model import OffkeyError, Problem, Severity
 from offkey.model.wording import counted
@@ -31,29 +32,52 @@ class Imported(NamedTuple):
 
 def read_verdicts(file: SourceFile, review: Review, adjudication: Adjudication, who: str) -> Imported:
     """What the table says that is new. A row that cannot be understood is reported, and the rest are read."""
-    table = read_table(file, suits=lambda sheet: by_header(sheet, _COLUMNS))
-    layout = by_header(table, _COLUMNS)
-    if layout is None:
-        raise OffkeyError("No header names the columns id and verdict, as `review export table` does.", file.label)
+    rows, has_notes = _rows(file)
     reader = _RowReader(review, adjudication, who)
     found: dict[Subject, tuple[int, Decision]] = {}
     problems = []
-    for row in layout.body:
-        cells = {name: _GUARD.sub("", row.cell(layout.places.get(name))) for name in WIDTHS}
+    for line, cells in rows:
         try:
-            for decision in reader.decisions(cells, "note" in layout.places):
-                line, earlier = found.get(decision.subject, (row.line, decision))
-                if line != row.line and earlier.substance != decision.substance:
-                    raise OffkeyError(f"Line {line} has another verdict on the same judgment.")
-                found[decision.subject] = row.line, decision
+            for decision in reader.decisions(cells, has_notes):
+                other, earlier = found.get(decision.subject, (line, decision))
+                if other != line and earlier.substance != decision.substance:
+                    raise OffkeyError(f"Line {other} has another verdict on the same judgment.")
+                found[decision.subject] = line, decision
         except OffkeyError as error:
-            problems.append(Problem(Severity.ERROR, f"{error} This row is left out.", file.label, row.line))
+            problems.append(Problem(Severity.ERROR, f"{error} This row is left out.", file.label, line))
     decisions = [decision for _, decision in found.values() if not reader.is_current(decision)]
     before = [(reader.current(decision.subject), decision) for decision in decisions]
     if replaced := sum(bool(old and old.verdict and old.substance != new.substance) for old, new in before):
         message = f"The table overrules {counted(replaced, 'earlier verdict')}, which the review's history keeps."
         problems.append(Problem(Severity.WARNING, message, file.label))
     return Imported(decisions, problems)
+
+
+def is_filled_in(path: Path, rows: Sequence[Cells]) -> bool:
+    """Whether a file is an exported table that someone has since written in. `rows` are what an export has now."""
+    now = {(row["id"], row.get("time")): row for row in rows}
+    try:
+        found = [cells for _, cells in _rows(file_at(str(path)))[0]]
+    except OffkeyError:
+        return False
+
+    def is_written_in(cells: Cells) -> bool:
+        if not cells["time"]:
+            return any(cells[column] for column in FILLED_IN)
+        return cells["verdict"] != now.get((cells["id"], cells["time"]), cells)["verdict"]
+
+    return any(map(is_written_in, found))
+
+
+def _rows(file: SourceFile) -> tuple[list[tuple[int, Cells]], bool]:
+    """Each with its line, and whether there is a column for notes."""
+    table = read_table(file, suits=lambda sheet: by_header(sheet, _COLUMNS))
+    layout = by_header(table, _COLUMNS)
+    if layout is None:
+        raise OffkeyError("No header names the columns id and verdict, as `review export table` does.", file.label)
+    places = layout.places
+    rows = [(row.line, {name: _GUARD.sub("", row.cell(places.get(name))) for name in WIDTHS}) for row in layout.body]
+    return [*rows], "note" in places
 
 
 class _RowReader:

@@ -9,8 +9,9 @@ _WORD = re.compile(r"\w+")
 _IN_QUOTES = re.compile(r"[\"“„«‘]([^\"“”„«»‘’]+)[\"”“»’]|(?<!\w)'([^']+)'(?!\w)")
 _SHORTEST_PHRASE = 3
 
-PIECE = re.compile(r"[^\s|]{3,}")
-"""A part of a field's value that may come from the source although the whole does not: `Toledo CITY`, `Ana|Roth`."""
+PIECE = re.compile(r"[^\s|]{3,}|[^\s|\x00-\u2e7f]+")
+"""A part of a field's value that may come from the source although the whole does not: `Toledo CITY`, `Ana|Roth`.
+In East Asian scripts a name may have fewer than three characters."""
 
 
 def is_quotation(value: str, text: str | None) -> bool:

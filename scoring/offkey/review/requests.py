@@ -9,10 +9,10 @@ from offkey.model import Annotation, Counts, Evaluation, Progress, ScoredRun, no
 from offkey.model.measure import score_title
 from offkey.model.wording import counted
 from offkey.review.adjudication import Adjudication
-from offkey.review.amendment import Amendment
 from offkey.review.decision import Subject
 from offkey.review.describing import Describer
-from offkey.review.unit_review import AGAINST_KEY, UnitReview, counts_against
+from offkey.review.effects import Effects
+from offkey.review.unit_review import AGAINST_KEY, UnitReview
 from offkey.tasks.amending import Ruling, Verdict
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -78,24 +78,24 @@ def requests_text(evaluation: Evaluation, adjudication: Adjudication, requests: 
 
 def _requests(unit: UnitReview, describer: Describer) -> Iterator[Request]:
     wrong = [(subject, ruling) for subject, ruling in unit.rulings.items() if ruling.verdict in AGAINST_KEY]
+    effects = [(run, Effects(unit, run)) for run in unit.index.runs if wrong]
     for subject, ruling in sorted(wrong, key=lambda pair: _position(_first(pair[1]))):
         amendment = unit.amended_by([subject])
         if amendment.is_empty:
             continue
-        first, edits = _first(ruling), amendment.edits
+        first = _first(ruling)
         brought = [f"add {describer.whole(each)}" for each in amendment.brought]
         relinked = [
             f"relink {describer.brief(source)}"
             for source in dict.fromkeys(each for old in ruling.key for each in unit.index.linked_from.get(old, ()))
-            if edits.replaced.get(source)
+            if amendment.changes(source)
         ]
-        effects = [_effect(run, unit, amendment) for run in unit.index.runs]
         yield Request(
             *(ruling.unit, first.document, describer.offsets(first), describer.context(first)),
             *(describer.several(ruling.key), describer.several(ruling.run), describer.several(amendment.proposed)),
             "; ".join(brought + relinked),
             _reason(unit, subject, ruling, describer),
-            "; ".join(effects),
+            "; ".join(f"{run.name}: " * (len(effects) > 1) + _effect(run, own.of(amendment)) for run, own in effects),
         )
 
 
@@ -108,7 +108,7 @@ def _position(annotation: Annotation) -> tuple[object, ...]:
 
 
 def _reason(unit: UnitReview, subject: Subject, ruling: Ruling, describer: Describer) -> str:
-    judgment = unit.index.judged.get(subject)
+    judgment = unit.index.judgment_on(subject)
     if ruling.verdict is Verdict.NEITHER:
         reason = "Key and response both miss this" if subject.missed else "Neither key nor response is right"
     elif not (ruling.key and ruling.run):
@@ -119,17 +119,9 @@ def _reason(unit: UnitReview, subject: Subject, ruling: Ruling, describer: Descr
     return f"{reason}. {describer.note(unit.decisions[subject].note, about)}".rstrip()
 
 
-def _effect(run: ScoredRun, unit: UnitReview, amendment: Amendment) -> str:
-    name, lead = unit.index.unit, run.measure.lead
-    old, new = run.counts(name), counts_against(run, name, amendment)
-    extra = {key: -number for key, number in old.extra.items()}
-    without = Counts(-old.key, -old.run, -old.key_hits, -old.run_hits, extra)
-    score = run.measure.score(total([run.headline.counts, without, new]))[lead]
-    changes = [f"{kind} {change:+g}" for kind in ("TP", "FP", "FN") if (change := _change(old, new, kind))]
-    details = f" ({', '.join(changes)})" if changes else ""
-    effect = f"{score_title(lead)} {score - run.headline.scores[lead]:+.5f}{details}"
-    return f"{run.name}: {effect}" if len(unit.index.runs) > 1 else effect
-
-
-def _change(old: Counts, new: Counts, kind: str) -> float:
-    return round(float(getattr(new, kind.lower()) - getattr(old, kind.lower())), 4)
+def _effect(run: ScoredRun, change: Counts) -> str:
+    lead = run.measure.lead
+    gain = run.measure.score(total([run.headline.counts, change]))[lead] - run.headline.scores[lead]
+    amounts = {"TP": change.tp, "FP": change.fp, "FN": change.fn}
+    details = ", ".join(f"{kind} {round(amount, 4):+g}" for kind, amount in amounts.items() if round(amount, 4))
+    return f"{score_title(lead)} {round(gain, 5) + 0.0:+.5f}" + f" ({details})" * bool(details)

@@ -7,8 +7,8 @@ from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from typing import Any, TypeVar
 
+from offkey.files.reviews import APPLICATION_ID
 from offkey.model import Span
-from offkey.review import APPLICATION_ID
 from offkey.review.decision import AsInRun, Correction, Decision, Quote, Stored, Subject
 from offkey.tasks.amending import Verdict
 
@@ -59,8 +59,9 @@ def migrate(connection: sqlite3.Connection) -> None:
 
 
 def decision_row(decision: Decision) -> list[Any]:
-    *cells, details = map(_decision_record(decision).get, VERDICT_COLUMNS)
-    return [*cells, json.dumps(details) if details else None]
+    row = _cells(decision)
+    row[-1] = json.dumps(row[-1]) if row[-1] else None
+    return row
 
 
 def decision_from(row: Sequence[Any]) -> Decision:
@@ -85,7 +86,8 @@ def time_from(written: str) -> datetime:
     return time
 
 
-def _decision_record(decision: Decision) -> dict[str, Any]:
+def _cells(decision: Decision) -> list[Any]:
+    """In the order of VERDICT_COLUMNS."""
     details: dict[str, Any] = {}
     if correction := decision.correction:
         fields = _values_record(correction.fields)
@@ -93,18 +95,11 @@ def _decision_record(decision: Decision) -> dict[str, Any]:
     if decision.answers:
         details["answers"] = _values_record(decision.answers)
     if decision.rivals:
-        details["rivals"] = list(map(_decision_record, decision.rivals))
+        details["rivals"] = [dict(zip(VERDICT_COLUMNS, _cells(each), strict=True)) for each in decision.rivals]
     unit, key, run, missed = decision.subject
-    return {
-        "unit": unit,
-        "key": " ".join(key),
-        "run": " ".join(run),
-        "missed": missed,
-        "verdict": decision.verdict and decision.verdict.value,
-        "time": decision.time.isoformat(),
-        **{name: getattr(decision, name) for name in ("who", "document", "label", "offsets", "note", "seconds")},
-        "details": details,
-    }
+    verdict, time = decision.verdict and str(decision.verdict), decision.time.isoformat()
+    about = decision.document, decision.label, decision.offsets, decision.note
+    return [unit, " ".join(key), " ".join(run), missed, verdict, decision.who, time, *about, decision.seconds, details]
 
 
 def _decision_from(record: Any) -> Decision:

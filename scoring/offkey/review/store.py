@@ -174,7 +174,11 @@ def _rows(connection: sqlite3.Connection, query: str) -> Iterator[list[Any]]:
 
 def _insert(connection: sqlite3.Connection, table: str, columns: str, rows: Iterable[Sequence[object]]) -> None:
     statement = f"INSERT OR REPLACE INTO {table} ({columns}) VALUES (?{', ?' * columns.count(',')})"
-    connection.executemany(statement, (list(map(_storable, row)) for row in rows))
+    for row in rows:
+        try:
+            connection.execute(statement, row)
+        except UnicodeEncodeError:
+            connection.execute(statement, list(map(_storable, row)))
 
 
 def _storable(cell: object) -> object:

@@ -77,7 +77,8 @@ class Clerk:
             return reviewer.withdraw(judgment)
         run, first = reviewer.run, judgment.first
         asked = {question.name for question in reviewer.questions(judgment, typed.verdict)}
-        fields = _values({name: value for name, value in typed.fields.items() if name not in asked})
+        fields = _values(typed.fields)
+        fields = {name: value for name, value in fields.items() if name not in asked}
         spans = None
         if typed.offsets:
             spans = with_main_spans(first, parse_spans(typed.offsets, run.key, run.text(first.document)))

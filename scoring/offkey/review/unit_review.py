@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
 from offkey.analysis.roots import Dependencies
@@ -65,10 +66,10 @@ class UnitReview:
     def rulings(self) -> dict[Subject, Ruling]:
         """The verdicts whose annotations are still there, oldest first."""
         rulings = {}
-        for subject, decision in self.decisions.items():
+        for decision in self._in_order:
             with suppress(Lost):
                 if decision.verdict and (ruling := self._ruling(decision, decision.verdict)):
-                    rulings[subject] = ruling
+                    rulings[decision.subject] = ruling
         return rulings
 
     @cached_property
@@ -83,7 +84,12 @@ class UnitReview:
     def counts(self, run: ScoredRun) -> Counts:
         """The run's, against the key as amended."""
         if run not in self._counts:
-            self._counts[run] = counts_against(run, self.index.unit, self.amendment)
+            unit, amendment = self.index.unit, self.amendment
+            self._counts[run] = (
+                run.counts(unit)
+                if amendment.is_empty
+                else run.measure.counts(unit, amendment.annotations, run.annotations(unit)[1])
+            )
         return self._counts[run]
 
     def tally(self, run: ScoredRun) -> Counter[str]:
@@ -96,19 +102,18 @@ class UnitReview:
     def standings(self, run: ScoredRun) -> Mapping[Judgment, Standing]:
         """Of those of the run's judgments that are not simply open."""
         if run not in self._standings:
-            dependencies = self.index.dependencies(run)
+            judged = self.index.of_run(run)
             brought = {annotation.fingerprint: ruling for annotation, ruling in self.amendment.brought.items()}
-            own = dict.fromkeys(run.judgments(self.index.unit), OPEN)
-            own.update((judgment, self._own(judgment)) for judgment in self._touched(run))
-            for judgment, standing in own.items() if brought else ():
+            named = {fingerprint_of(claim) for latest in self._latest for claim in latest}
+            own = {judgment: self._own(judgment) for judgment in judged.holding(named)}
+            for judgment in judged.holding(brought):
                 cause = next((brought[each.fingerprint] for each in judgment.run if each.fingerprint in brought), None)
-                if cause and standing is OPEN and judgment.differs:
+                if cause and own.get(judgment, OPEN) is OPEN and judgment.differs:
                     own[judgment] = Standing(Verdict.RUN_RIGHT, through=(cause.run or cause.key or judgment.run)[0])
-            found = {
-                judgment: _inherited(judgment, dependencies, own) if standing is OPEN else standing
-                for judgment, standing in own.items()
-            }
-            self._standings[run] = {judgment: standing for judgment, standing in found.items() if standing is not OPEN}
+            own = {judgment: standing for judgment, standing in own.items() if standing is not OPEN}
+            heirs = {heir for root in own for heir in judged.dependencies.dependants(root)} - own.keys()
+            found = own | {heir: _inherited(heir, judged.dependencies, own) for heir in heirs}
+            self._standings[run] = {each: found[each] for each in judged.in_order(found) if found[each] is not OPEN}
         return self._standings[run]
 
     @cached_property
@@ -125,17 +130,16 @@ class UnitReview:
     @cached_property
     def _latest(self) -> tuple[dict[str, Decision], dict[str, Decision]]:
         """The last decision on each claim of the key, and of the runs."""
-        decisions = self.decisions.values()
+        decisions = self._in_order
         return (
             {claim: each for each in decisions for claim in each.subject.key},
             {claim: each for each in decisions for claim in each.subject.run},
         )
 
-    def _touched(self, run: ScoredRun) -> set[Judgment]:
-        """The judgments that hold something which a decision names."""
-        named = {fingerprint_of(claim) for latest in self._latest for claim in latest}
-        judgments = run.judgments(self.index.unit)
-        return {judgment for judgment in judgments for each in judgment.key + judgment.run if each.fingerprint in named}
+    @cached_property
+    def _in_order(self) -> list[Decision]:
+        """By when they were given, so that a verdict which Undo brings back does not become the latest."""
+        return sorted(self.decisions.values(), key=attrgetter("time"))
 
     def _ruling(self, decision: Decision, verdict: Verdict) -> Ruling | None:
         index, subject = self.index, decision.subject
@@ -154,7 +158,7 @@ class UnitReview:
         if subject.missed:
             is_there = right is None or right.fingerprint in index.key_claims.twins
             return None if is_there else Ruling(subject.unit, verdict, (), (), right, answers)
-        if subject not in index.judged:
+        if not index.judgment_on(subject):
             if self._is_moot(subject, verdict):
                 return None
             # The halves are no longer paired, and either may have been decided anew since.
@@ -186,7 +190,7 @@ class UnitReview:
         if not judgment.differs:
             is_wrong = halves[0] and halves[0].verdict in AGAINST_KEY and halves[0].subject.key == subject.key
             is_own = (
-                halves[0] and is_wrong and (not halves[0].subject.run or halves[0].subject not in self.index.judged)
+                halves[0] and is_wrong and (not halves[0].subject.run or not self.index.judgment_on(halves[0].subject))
             )
             return Standing(Verdict.NEITHER, (halves[0],)) if halves[0] and is_own else OPEN
         decisions = [each for each in halves if each]
@@ -201,18 +205,12 @@ class UnitReview:
         return own[judgment].verdict or _inherited(judgment, dependencies, own).verdict
 
 
-def counts_against(run: ScoredRun, unit: str, amendment: Amendment) -> Counts:
-    if amendment.is_empty:
-        return run.counts(unit)
-    return run.measure.counts(unit, amendment.annotations, run.annotations(unit)[1])
-
-
 def _inherited(judgment: Judgment, dependencies: Dependencies, own: Mapping[Judgment, Standing]) -> Standing:
     """A difference that lies only in its links is settled once its roots all have the same verdict."""
     if judgment.cause != Cause.LINK:
         return OPEN
     roots = dependencies.roots(judgment)
-    verdicts = {own[root].verdict for root in roots}
+    verdicts = {own.get(root, OPEN).verdict for root in roots}
     if len(verdicts) == 1 and (verdict := verdicts.pop()) in _INHERITED:
         return Standing(verdict, through=roots[0].first)
     return OPEN

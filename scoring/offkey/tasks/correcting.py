@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from offkey.files.output import refuse_overwriting
 from offkey.files.source import bare_name
 from offkey.model import Evaluation, Inputs, Side
 from offkey.model.wording import counted
 from offkey.offsets.diagnosis import Diagnosis
+from offkey.tasks.protecting import refuse_replacing
 from offkey.tasks.registry import task_named
 
 
@@ -33,7 +33,7 @@ def inputs_with_copy(evaluation: Evaluation, diagnosis: Diagnosis, copy: Path) -
 
 def write_corrected(evaluation: Evaluation, diagnosis: Diagnosis, target: Path) -> str:
     """Gives a sentence that says what was written."""
-    refuse_overwriting(target, evaluation.inputs.paths)
+    refuse_replacing(target, evaluation)
     task_named(evaluation.task).write(diagnosis.side, diagnosis.edits, evaluation.documents, target)
     return (
         f"Wrote a copy of {diagnosis.side.name} with {counted(len(diagnosis.edits.replaced), 'annotation')} corrected."

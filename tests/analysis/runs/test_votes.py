@@ -4,10 +4,12 @@ from dataclasses import replace
 
 import pytest
 
+from offkey import evaluate
 from offkey.analysis.runs.changes import changes, findings_of
 from offkey.analysis.runs.ensembles import ensemble, votes_needed
 from offkey.analysis.runs.key_errors import likely_key_errors
 from offkey.model import Counts, OffkeyError, Problem, Rules, Severity
+from offkey_resources import SAMPLES
 from tests.support.runs import EXACT, OVERLAP, counted_runs, item, scored
 
 
@@ -66,12 +68,19 @@ def test_links_lead_to_the_ensembles_own_annotations():
 def test_rules_may_say_what_counts_as_the_same_claim():
     class Loose(Rules):
         def claim(self, annotation):
-            return None if annotation.label == "no" else annotation.label.lower()
+            return None if annotation.get("nil") else annotation.label.lower()
 
-    runs = scored(
-        items(1), [item(1, label="A"), item(5, label="no")], [item(2, label="a"), item(5, label="no")], rules=Loose
-    )
-    assert starts(ensemble(runs, 2).side.annotations()) == [1]
+    one = [item(1, label="A"), item(3, label="A", nil="yes"), item(5, label="B", nil="yes"), item(7, nil="yes")]
+    runs = scored(items(1), one, [item(2, label="a"), item(6, label="B")], rules=Loose)
+    # Both answered B, and agree on nothing, so NIL stands. Only one answered X.
+    assert starts(ensemble(runs, 2).side.annotations()) == [1, 5]
+
+
+def test_an_ensemble_keeps_what_nil_answers_earn():
+    folder = SAMPLES / "kbp-temporal"
+    runs = evaluate(folder / "gold_2013.tab", *[folder / "run_2013.tab"] * 2).runs
+    assert runs[0].headline.scores != runs[0].but(measure="nil-earns-nothing").headline.scores
+    assert ensemble(runs, 2).headline.scores == pytest.approx(runs[0].headline.scores)
 
 
 @pytest.mark.parametrize(("measure", "agreed", "came_and_went"), [(EXACT, [], 1), (OVERLAP, [5], 0)])

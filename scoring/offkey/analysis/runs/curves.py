@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from offkey.analysis.counting import negated
 from offkey.analysis.runs.thresholds import has_confidences, kept
 from offkey.model import Annotation, Counts, Judgment, Progress, Row, ScoredRun, no_progress, total
 
@@ -168,14 +169,9 @@ def _judged_steps(run: ScoredRun, unit: str, thresholds: Sequence[float]) -> lis
     steps, before = [], Counts()
     for threshold in (inf, *thresholds):
         now = _counts_with(run, unit, kept(run.annotations(unit)[1], threshold))
-        steps.append((threshold, total([now, _negated(before)])))
+        steps.append((threshold, total([now, negated(before)])))
         before = now
     return steps
-
-
-def _negated(counts: Counts) -> Counts:
-    extra = {name: -amount for name, amount in counts.extra.items()}
-    return Counts(-counts.key, -counts.run, -counts.key_hits, -counts.run_hits, extra)
 
 
 def _counts_with(run: ScoredRun, unit: str, annotations: Sequence[Annotation]) -> Counts:

@@ -1,7 +1,7 @@
 """A run made of what at least some number of runs say."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -71,4 +71,15 @@ def _elected(
                 relinked[annotation] = replace(annotation, fields=fields)
         return relinked[annotation]
 
-    return list(map(with_links_inside, chosen.values()))
+    return [*map(with_links_inside, chosen.values()), *_abstentions(ballots, numbered, chosen.values(), votes)]
+
+
+def _abstentions(
+    ballots: Sequence[Sequence[Annotation]], claiming: Container[Annotation], chosen: Iterable[Annotation], votes: int
+) -> list[Annotation]:
+    """An answer that says nothing, such as NIL, may earn what no answer does not. One is kept for each label that
+    enough runs answered, and on which nothing was elected."""
+    silent = {each.label: each for ballot in ballots[::-1] for each in ballot if each not in claiming}
+    settled = {each.label for each in chosen} if silent else ()
+    answered = Counter(label for ballot in ballots if silent for label in {each.label for each in ballot})
+    return [each for label, each in silent.items() if label not in settled and answered[label] >= votes]

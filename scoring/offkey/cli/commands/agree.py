@@ -6,7 +6,7 @@ import click
 
 from offkey.analysis.agreement import Agreement, Pair, figures, measure_agreement
 from offkey.cli.options import format_option, input_options, inputs_from
-from offkey.cli.printing import print_json, print_line, print_table, print_tsv, progress_line, report
+from offkey.cli.printing import print_json, print_line, print_table, print_tsv, progress_line, report_briefly
 from offkey.model.records import Record, problem_record, row_record
 
 
@@ -38,7 +38,7 @@ def command(paths: tuple[str, ...], output_format: str, **given: Any) -> int:
         )
     else:
         _print_tables(agreement)
-    return report(agreement.problems)
+    return report_briefly(agreement.problems, "agree")
 
 
 def _names(pair: Pair) -> Record:

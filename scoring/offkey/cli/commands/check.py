@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from offkey.cli.options import format_option, input_options, inputs_from
-from offkey.cli.printing import DONE, INPUT_HAS_ERRORS, print_json, print_line, progress_line, report
+from offkey.cli.printing import print_json, print_line, progress_line, report, status_of
 from offkey.files.output import refuse_overwriting, tsv_text
 from offkey.model import Evaluation, Inputs, OffkeyError, Problem, Progress, Severity
 from offkey.model.records import problem_record
@@ -57,7 +57,7 @@ def command(runs: tuple[str, ...], key: str | None, fix: Path | None, output_for
         for problem in problems:
             print_line(f"{problem.severity}: {problem}")
         print_line(_summary(problems))
-    return INPUT_HAS_ERRORS if any(problem.severity is Severity.ERROR for problem in problems) else DONE
+    return status_of(problems)
 
 
 def _problems(evaluation: Evaluation, findings: Sequence[Findings]) -> list[Problem]:
@@ -80,7 +80,7 @@ def _fix(evaluation: Evaluation, diagnoses: Sequence[Diagnosis], target: Path) -
     try:
         return Problem(Severity.NOTE, write_corrected(evaluation, diagnosis, target), str(target))
     except OffkeyError:
-        report(each.problem() for each in diagnoses)
+        report([each.problem() for each in diagnoses])
         raise
 
 
@@ -91,7 +91,7 @@ def _checked(inputs: Inputs, progress: Progress) -> Evaluation:
         return assemble(task, inputs, request.options, reading)
     except OffkeyError:
         # What the check found may be the very reason why run and key do not go together.
-        report(problem for side in reading.runs for problem in side.problems)
+        report([problem for side in reading.runs for problem in side.problems])
         raise
 
 

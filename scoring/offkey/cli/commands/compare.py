@@ -10,7 +10,7 @@ from offkey.analysis.runs.ranking import Pair, Standing
 from offkey.analysis.runs.tables import SHEETS
 from offkey.cli.comparing import comparison_from, comparison_options
 from offkey.cli.options import input_options, inputs_from, load_with_progress
-from offkey.cli.printing import harmless, print_json, print_line, print_table, progress_line, report
+from offkey.cli.printing import harmless, print_json, print_line, print_table, progress_line, report_briefly
 from offkey.cli.score_output import run_record, scores_record
 from offkey.files.sheets import FORMATS, Sheet
 from offkey.model import Evaluation, OffkeyError
@@ -59,7 +59,7 @@ def command(key: str, runs: tuple[str, ...], table: str | None, output_format: s
     else:
         for line in FORMATS[output_format](sheets[names[0]]).split("\n")[:-1]:
             print("\t".join(map(harmless, line.split("\t"))))
-    return report([*evaluation.problems, *ranking.problems])
+    return report_briefly([*evaluation.problems, *ranking.problems])
 
 
 def _print_sheet(sheet: Sheet[Any], name: str, most: int | None) -> None:

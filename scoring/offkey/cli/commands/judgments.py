@@ -5,9 +5,9 @@ from typing import Any
 import click
 
 from offkey.cli.options import format_option, input_options, inputs_from, load_with_progress
-from offkey.cli.printing import print_json, print_table, print_tsv, report
+from offkey.cli.printing import print_json, print_table, print_tsv, report_briefly
 from offkey.model import Judgment, ScoredRun
-from offkey.model.records import flat_judgment_record, judgment_record
+from offkey.model.records import flat_judgment_record, judgment_record, problem_record
 from offkey.offsets.snippets import snippet
 
 
@@ -24,13 +24,14 @@ def command(key: str, run_path: str | None, differences: bool, output_format: st
     judgments = [judgment for judgment in run.judgments() if judgment.differs or not differences]
     if output_format == "json":
         records = [judgment_record(run, judgment) for judgment in judgments]
-        print_json({"task": evaluation.task, "signature": evaluation.signature, "judgments": records})
+        about = {"task": evaluation.task, "signature": evaluation.signature}
+        print_json({**about, "judgments": records, "problems": list(map(problem_record, evaluation.problems))})
     elif output_format == "tsv":
         print_tsv([flat_judgment_record(run, judgment) for judgment in judgments])
     else:
         header = ["Id", run.rules.unit_noun.capitalize(), "Offsets", "Outcome", "Label", "Cause", "Snippet"]
         print_table(header, (_cells(run, judgment) for judgment in judgments), "<" * len(header))
-    return report(evaluation.problems)
+    return report_briefly(evaluation.problems)
 
 
 def _cells(run: ScoredRun, judgment: Judgment) -> list[str]:

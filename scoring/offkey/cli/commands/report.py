@@ -7,10 +7,11 @@ import click
 
 from offkey.cli.comparing import comparison_from, comparison_options
 from offkey.cli.options import input_options, inputs_from, load_with_progress
-from offkey.cli.printing import print_line, progress_line, report
-from offkey.files.output import refuse_overwriting, write_file
+from offkey.cli.printing import print_line, progress_line, report_briefly
+from offkey.files.output import write_file
 from offkey.model import OffkeyError
 from offkey.tasks.loading import collector_paused
+from offkey.tasks.protecting import refuse_replacing
 
 
 @click.command("report")
@@ -31,15 +32,15 @@ def command(key: str, runs: tuple[str, ...], output: str, no_text: bool, review:
     from offkey.report.page import ENDINGS, report_html
     from offkey.review.opening import apply_review
 
-    target, inputs = Path(output), inputs_from(key, runs, given)
+    target = Path(output)
     if target.suffix.lower() not in ENDINGS:
         raise OffkeyError("A report is a web page. End its name with .html, so that a browser opens it.", output)
-    refuse_overwriting(target, [*inputs.paths, review])
-    evaluation = load_with_progress(inputs)
+    evaluation = load_with_progress(inputs_from(key, runs, given))
+    refuse_replacing(target, evaluation)
     with progress_line() as progress, collector_paused():
         adjudication, problems = apply_review(review, evaluation, progress) if review else (None, ())
         comparison = comparison_from(evaluation, given, progress)
         write_file(target, report_html(evaluation, comparison, adjudication, problems, with_text=not no_text))
     quotes_text = not no_text and any(document.has_text for document in evaluation.documents.values())
     print_line(f"Wrote {output}." + " It quotes the source texts; --no-text leaves them out." * quotes_text)
-    return report([*evaluation.problems, *problems, *comparison.ranking.problems])
+    return report_briefly([*evaluation.problems, *problems, *comparison.ranking.problems])

@@ -8,7 +8,7 @@ from typing import Any, get_args
 import click
 
 from offkey.cli.options import format_option, input_options, inputs_from, load_with_progress
-from offkey.cli.printing import print_json, print_line, print_tsv, progress_line, report
+from offkey.cli.printing import print_json, print_line, print_tsv, progress_line, report, report_briefly
 from offkey.cli.review_output import print_review, print_summary, review_record, verdict_records
 from offkey.files.source import open_source
 from offkey.files.text import check_encoding, decode
@@ -50,7 +50,7 @@ def new(path: Path, key: str, runs: tuple[str, ...], **given: Any) -> int:
     Review.create(path, Sources.of(evaluation).hashed()).close()
     print_line(f"Started {path}.")
     print_summary(Adjudication(evaluation.runs, {}))
-    return report(evaluation.problems)
+    return report_briefly(evaluation.problems)
 
 
 @command.command("set")
@@ -145,7 +145,7 @@ def export_(path: Path, kind: Export, output: Path | None, no_text: bool, site: 
     if conflicts := sum(bool(decision.rivals) for decision in review.current()):
         message = f"A merge left {counted(conflicts, 'conflict')} with no verdict yet, where the key stays as it is."
         problems = [*problems, Problem(Severity.WARNING, message, str(path))]
-    return report([*problems, *_errors(evaluation)])
+    return report_briefly([*problems, *_errors(evaluation)])
 
 
 @command.command("merge")
@@ -178,7 +178,7 @@ def show(path: Path, output_format: str) -> int:
         print_tsv(verdict_records(review, adjudication))
     else:
         print_review(review, adjudication)
-    return report([*(each for each in problems if each.severity is Severity.NOTE), *_errors(evaluation)])
+    return report_briefly([*(each for each in problems if each.severity is Severity.NOTE), *_errors(evaluation)])
 
 
 @command.command("locate")
@@ -199,7 +199,7 @@ def locate(path: Path, key: str | None, runs: tuple[str, ...], **given: Any) -> 
         review.save_sources(sources)
         adjudication = Adjudication(evaluation.runs, review.decisions)
         print_summary(adjudication)
-        return report([*problems, *lapses(review, adjudication), *_errors(evaluation)])
+        return report_briefly([*problems, *lapses(review, adjudication), *_errors(evaluation)])
 
 
 def _open(review: Review) -> Opened:
@@ -209,7 +209,7 @@ def _open(review: Review) -> Opened:
 
 def _finish(review: Review, opened: Opened) -> int:
     print_summary(opened.adjudication.with_decisions(review.decisions))
-    return report([*opened.problems, *_errors(opened.evaluation)])
+    return report_briefly([*opened.problems, *_errors(opened.evaluation)])
 
 
 def _errors(evaluation: Evaluation) -> list[Problem]:

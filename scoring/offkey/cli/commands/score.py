@@ -6,11 +6,10 @@ from typing import Any
 import click
 
 from offkey.cli.options import format_option, input_options, inputs_from, load_with_progress
-from offkey.cli.printing import print_json, print_line, print_tsv, report
+from offkey.cli.printing import print_json, print_line, print_tsv, report_briefly
 from offkey.cli.score_output import print_scores, print_what_if, run_record, scores_record
 from offkey.model import Evaluation, Problem, Row, ScoredRun
-from offkey.model.records import row_record, score_records
-from offkey.offsets.checking import with_offsets_checked
+from offkey.model.records import problem_record, row_record, score_records
 
 
 @click.command("score")
@@ -27,12 +26,13 @@ def command(
 
     Each is a file, a folder or an archive. One file is enough if it holds both sides.
     """
-    evaluation = with_offsets_checked(load_with_progress(inputs_from(key, runs, given)))
+    evaluation = load_with_progress(inputs_from(key, runs, given))
     what_ifs, problems = _what_ifs(review, evaluation) if review else ({}, ())
     if output_format == "json":
         records = {run: run_record(run, per_document) for run in evaluation.runs}
         for run, row in what_ifs.items():
             records[run]["what_if"] = row_record(row)
+            records[run]["problems"] += map(problem_record, problems)
         print_json(scores_record(evaluation, list(records.values())))
     elif output_format == "tsv":
         amended = [{"name": run.name, **row_record(row), "measure": "what-if"} for run, row in what_ifs.items()]
@@ -44,7 +44,7 @@ def command(
                 print_what_if(run, what_ifs[run])
             print_line()
         print_line(evaluation.signature)
-    return report([*evaluation.problems, *problems])
+    return report_briefly([*evaluation.problems, *problems])
 
 
 def _what_ifs(review: str, evaluation: Evaluation) -> tuple[Mapping[ScoredRun, Row], Sequence[Problem]]:

@@ -6,10 +6,10 @@ from typing import Any
 import click
 
 from offkey.cli.options import format_option, input_options, inputs_from, load_with_progress
-from offkey.cli.printing import print_json, print_table, print_tsv, report
+from offkey.cli.printing import print_json, print_table, print_tsv, report_briefly
 from offkey.model import Annotation, Problem, ScoredRun, Severity
-from offkey.model.records import Record
-from offkey.offsets.checking import unchecked, with_offsets_checked
+from offkey.model.records import Record, problem_record
+from offkey.offsets.checking import unchecked
 from offkey.offsets.snippets import Snippet, snippet
 from offkey.tasks.loading import with_lone_input_placed
 
@@ -28,16 +28,16 @@ def command(run_path: str, context: int, output_format: str, **given: Any) -> in
     records = [
         record for unit in run.units for each in run.annotations(unit)[1] for record in _records(run, each, context)
     ]
+    problems = evaluation.problems
+    if evaluation.rules.has_text and (note := unchecked(run)):
+        problems.append(Problem(Severity.NOTE, note, run.side.path))
     if output_format == "json":
-        print_json({"task": evaluation.task, "snippets": records})
+        print_json({"task": evaluation.task, "snippets": records, "problems": list(map(problem_record, problems))})
     elif output_format == "tsv":
         print_tsv([{name: value for name, value in record.items() if name != "spans"} for record in records])
     else:
         print_table(["Document", "Line", "Label", "Offsets", "Snippet"], map(_cells, records), "<><<<")
-    problems = with_offsets_checked(evaluation).problems
-    if evaluation.rules.has_text and (note := unchecked(run)):
-        problems.append(Problem(Severity.NOTE, note, run.side.path))
-    return report(problems)
+    return report_briefly(problems, "snippets")
 
 
 def _records(run: ScoredRun, annotation: Annotation, context: int) -> Iterator[Record]:

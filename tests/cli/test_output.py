@@ -1,0 +1,58 @@
+"""What every command has in common: help, the reporting of problems, and files that are never replaced."""
+
+import shutil
+
+import pytest
+
+from offkey.tasks.registry import all_tasks
+from offkey_resources import SAMPLES
+
+
+@pytest.mark.parametrize("task", all_tasks().values(), ids=all_tasks())
+def test_help_names_every_option_and_explains_those_of_one_campaign(offkey, task):
+    general, own = offkey("score", "--help").out, offkey("review", "new", "-h", "--task", task.name).out
+    for option in task.options:
+        assert option.flag in general.split()
+        assert "".join(option.help.split()) in "".join(own.split())
+        assert "".join(option.help.split()) not in "".join(general.split())
+
+
+def test_many_like_problems_are_summed_up_but_json_has_them_all(offkey, tmp_path):
+    header = "document\tstart\tend\tlabel\nd\t0\t3\tA\n"
+    (tmp_path / "key.tsv").write_text(header, "utf-8")
+    (tmp_path / "run.tsv").write_text(header + "".join(f"d\tx{n}\t9\tA\n" for n in range(15)), "utf-8")
+    result = offkey("score", tmp_path / "key.tsv", tmp_path / "run.tsv", "--format", "json")
+    assert (result.status, result.err.count("\n"), len(result.json["runs"][0]["problems"])) == (1, 4, 15)
+    assert "12 more like that" in result.err
+
+
+@pytest.fixture
+def spans(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(SAMPLES / "spans", tmp_path / "spans"))
+    return tmp_path / "spans"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "judgments gold.tsv tagger.tsv",
+        "compare gold.tsv tagger.tsv gazetteer.jsonl",
+        "report gold.tsv tagger.tsv -o out.html",
+        "review new work.offkey gold.tsv tagger.tsv",
+    ],
+)
+def test_wrong_offsets_are_pointed_out_unasked(offkey, spans, command):
+    assert "count UTF-8 bytes" in offkey(*command.split()).err
+
+
+@pytest.mark.parametrize("command", ["check tagger.tsv --key gold.tsv --fix", "review export work.offkey requests -o"])
+@pytest.mark.parametrize("target", ["work.offkey", "text/bakery.txt", "gold.tsv"])
+def test_no_output_replaces_a_review_or_what_was_read(offkey, spans, command, target):
+    offkey("review", "new", "work.offkey", "gold.tsv", "tagger.tsv")
+    before = (spans / target).read_bytes()
+    assert (offkey(*command.split(), target).status, (spans / target).read_bytes()) == (2, before)
+
+
+def test_a_review_in_place_of_a_key_is_named_for_what_it_is(offkey, spans):
+    offkey("review", "new", "work.offkey", "gold.tsv", "tagger.tsv")
+    assert "This is a review" in offkey("score", "work.offkey").err
