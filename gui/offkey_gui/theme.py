@@ -20,6 +20,13 @@ LINES = {
     Outcome.TN: Qt.PenStyle.DashDotLine,
     Outcome.IGNORED: Qt.PenStyle.DashDotLine,
 }
+MEANINGS = {
+    Outcome.TP: "correct (TP)",
+    Outcome.FP: "wrong (FP)",
+    Outcome.FN: "missed (FN)",
+    Outcome.TN: "rightly left out (TN)",
+    Outcome.IGNORED: "not scored",
+}
 
 
 class Colours(NamedTuple):
@@ -92,6 +99,12 @@ QScrollBar::handle:horizontal {{ min-width: 28px; }}
 QScrollBar::handle:hover {{ background: {faint}; }}
 QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
 QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
+QAbstractScrollArea::corner {{ background: {paper}; border: 0; }}
+QProgressBar {{ background: {line}; border: 0; }}
+QProgressBar::chunk {{ background: {accent}; }}
+QSlider::groove {{ height: 4px; border-radius: 2px; background: {faint}; }}
+QSlider::handle {{ width: 14px; margin: -5px 0; border-radius: 7px; background: {accent}; }}
+QSlider::handle:focus {{ background: {text}; }}
 QStatusBar {{ border-top: 1px solid {line}; }}
 QStatusBar::item {{ border: 0; }}
 QToolTip {{ background: {paper}; color: {text}; border: 1px solid {line}; padding: 4px; }}
@@ -102,11 +115,13 @@ QLineEdit {{ background: {paper}; border: 1px solid {line}; border-radius: 3px; 
 QLineEdit:focus {{ border-color: {accent}; }}
 QCheckBox::indicator:unchecked {{ width: 12px; height: 12px; background: {paper}; border: 1px solid {faint}; }}
 QLabel[faint="true"] {{ color: {faint}; }}
-QPushButton[primary="true"]:enabled {{
+QPushButton[primary="true"] {{
     background: {accent}; color: {paper}; border: 2px solid {accent}; border-radius: 4px; padding: 4px 20px;
 }}
+QPushButton[primary="true"]:disabled {{ background: {line}; color: {faint}; border-color: {line}; }}
 QPushButton[primary="true"]:focus {{ border-color: {text}; }}
 QPushButton[link="true"] {{ border: 0; border-radius: 3px; padding: 2px 4px; color: {accent}; text-align: left; }}
+QPushButton[link="true"]:disabled {{ color: {faint}; }}
 QPushButton[score="true"] {{ border: 0; border-radius: 3px; padding: 2px 5px; }}
 QPushButton[score="true"]:hover, QPushButton[score="true"]:focus {{ background: {selection}; }}
 QPushButton[link="true"]:hover, QPushButton[link="true"]:focus {{ background: {selection}; }}

@@ -10,7 +10,7 @@ from offkey import evaluate
 from offkey.tasks.fusing import fuse
 from offkey_resources import SAMPLES
 
-SCORES = "Scores of the segment"
+SCORES = "Trials"
 
 
 def test_a_segments_scores_stand_where_the_text_would(ui):
@@ -18,17 +18,17 @@ def test_a_segments_scores_stand_where_the_text_would(ui):
     assert "Text" not in ui.window.tabs.shown_titles
     rows = ui.cells(SCORES)
     assert len(rows) == 14
-    assert [(row["Target"], row["Decision"]) for row in rows[:2]] == [("hindustani", "T"), ("bengali  (key)", "F")]
+    assert [(row["Target"], row["Decision"]) for row in rows[:2]] == [("hindustani", "yes"), ("bengali  (key)", "no")]
     ui.click_cell(SCORES, 0)
     assert (ui.state.place.judgment.label, ui.state.place.judgment.outcome) == ("hindustani", "FP")
     assert "The key says bengali" in ui.inspector
     ui.press("N")
-    assert "e00004" in ui.find("The segment").text()
+    assert "e00004" in ui.find("What is on trial").text()
 
     ui.state.show_beside(ui.state.evaluation.runs[1])
     assert "phonetic.submit" in ui.cells(SCORES)[0]
     ui.open_sample("anafora")
-    assert {"Segment", "DET", "Confusions"}.isdisjoint(ui.window.tabs.shown_titles)
+    assert {"Trials", "DET", "Confusions"}.isdisjoint(ui.window.tabs.shown_titles)
 
 
 def test_det_curves_follow_the_condition(ui):
@@ -107,3 +107,12 @@ def test_a_fusion_that_fails_or_is_cancelled_writes_nothing(ui, tmp_path, monkey
     ui.click("Fuse")
     assert "test.1.wide:1: Segment d00000 is unknown" in ui.find("State of the fusion").text()
     assert list(tmp_path.iterdir()) == []
+
+
+def test_histogram_bars_are_stepped_through_by_keyboard(ui):
+    ui.open_sample("lre").press("Ctrl+3", "Right")
+    first = ui.state.passing
+    ui.press("Right")
+    assert min(each.run[0].confidence for each in ui.state.passing) > max(each.run[0].confidence for each in first)
+    ui.press("Left")
+    assert ui.state.passing == first

@@ -4,6 +4,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QHeaderView, QLabel, QLineEdit, QWidget
 
+from offkey_gui.samples import samples
 from offkey_gui.theme import DARK
 from offkey_resources import SAMPLES
 from tests.support.anafora import entity, write_document, write_pair
@@ -31,15 +32,32 @@ def test_typed_paths_are_recognised_opened_and_remembered(ui, qtbot, tmp_path):
     later.close()
 
 
-def test_dropped_folders_are_told_apart_by_name(ui):
+def drop(ui, *names):
     data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(str(SAMPLES / "anafora" / name)) for name in ("parser", "gold")])
-    drop = QDropEvent(
+    data.setUrls([QUrl.fromLocalFile(str(SAMPLES / name)) for name in names])
+    event = QDropEvent(
         QPointF(5, 5), Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
     )
-    ui.window.findChild(QWidget, "start").eventFilter(ui.window, drop)
+    ui.window.findChild(QWidget, "start").eventFilter(ui.window, event)
     ui.click("Open")
-    assert ui.state.evaluation.title == "parser against gold"
+    return ui.state.evaluation
+
+
+def test_dropped_folders_are_told_apart_by_name(ui):
+    assert drop(ui, "anafora/parser", "anafora/gold").title == "parser against gold"
+
+
+def test_a_dropped_pair_takes_the_place_of_what_is_open_and_a_dropped_run_joins_it(ui):
+    drop(ui, "anafora/parser", "anafora/gold")
+    assert drop(ui, "spans/tagger.tsv", "spans/gold.tsv").title == "tagger against gold"
+    key, first, second = samples()["runs"].inputs.paths[:3]
+    ui.open(key, first)
+    assert drop(ui, second).inputs.paths == [key, first, second]
+
+
+def test_typing_begins_in_the_key(ui):
+    ui.type("gold")
+    assert ui.find("Key").text() == "gold"
 
 
 def test_a_failure_is_shown_on_the_start_page_with_the_paths_kept(ui, tmp_path):

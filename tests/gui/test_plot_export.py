@@ -3,7 +3,7 @@
 import pytest
 from lxml import etree
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from offkey_gui.widgets.plot_export import export_button
 
@@ -32,7 +32,12 @@ def test_an_svg_keeps_text_as_text_and_takes_its_ending_from_the_chosen_kind(sav
     assert "Month-Of-Year" in "".join(etree.parse(tmp_path / "labels.svg").getroot().itertext())
 
 
-def test_another_ending_is_refused(save, ui, tmp_path):
-    save(tmp_path / "labels.pdf")
-    assert "End the name with .png or .svg" in ui.notices
-    assert not list(tmp_path.iterdir())
+def test_an_added_ending_replaces_no_file_unasked(save, monkeypatch, tmp_path):
+    earlier = tmp_path / "labels.v2.png"
+    earlier.write_bytes(b"kept")
+    monkeypatch.setattr(QMessageBox, "question", lambda *_: QMessageBox.StandardButton.No)
+    save(tmp_path / "labels.v2")
+    assert earlier.read_bytes() == b"kept"
+    monkeypatch.setattr(QMessageBox, "question", lambda *_: QMessageBox.StandardButton.Yes)
+    save(tmp_path / "labels.v2")
+    assert earlier.read_bytes().startswith(b"\x89PNG")

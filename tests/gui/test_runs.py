@@ -7,7 +7,7 @@ from lxml import etree
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog, QMenu
 
 from offkey.analysis.runs import comparison
 from offkey.analysis.runs.thresholds import at_threshold
@@ -203,11 +203,11 @@ def test_a_page_whose_work_was_cancelled_starts_again(four, monkeypatch):
 
 
 def test_tables_and_plots_are_exported(four, save_as, tmp_path):
-    ranking = page(four, "Ranking")
-    pick(ranking.table.export_menu, "Copy as Markdown")
+    page(four, "Ranking")
+    pick(four.find("Export the table…").findChild(QMenu), "Copy as Markdown")
     assert "| 1 | tagger-v2 | a | 80 |" in QGuiApplication.clipboard().text()
     save_as(tmp_path / "ranking", "LaTeX (*.tex)")
-    pick(ranking.table.export_menu, "Save")
+    pick(four.find("Export the table…").findChild(QMenu), "Save")
     assert "1 & tagger-v2 & a & 80 &" in (tmp_path / "ranking.tex").read_text(encoding="utf-8")
     page(four, "Curves")
     drawing = save_as(tmp_path / "curves.svg")

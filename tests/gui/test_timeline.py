@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint
 from offkey.model import Span
 from offkey.model.timeline import DAY, moment
 from offkey_gui.panes.timeline.ticks import ticks
-from offkey_gui.widgets.plot_export import save_plot
+from offkey_gui.widgets.plot_export import picture_of
 from offkey_resources import SAMPLES
 from tests.support.anafora import entity, relation, write_pair
 from tests.support.scate import entities, operator, period, year
@@ -87,11 +87,11 @@ def test_times_beyond_any_calendar_are_drawn(ui, tmp_path):
     plot = ui.tab("Timeline").plot
     for judgment in ui.state.run.judgments():
         ui.state.select(judgment)
-        save_plot(plot, tmp_path / "plot.svg")
+        drawing = picture_of(plot, ".svg")
         ui.tab("Text")
         assert not ui.find(STRIP).grab().isNull()
         ui.tab("Timeline")
-    assert "&lt;b&gt;" in (tmp_path / "plot.svg").read_text(encoding="utf-8")
+    assert b"&lt;b&gt;" in drawing
 
 
 @pytest.mark.parametrize(

@@ -268,7 +268,7 @@ def test_exporting_importing_and_merging_from_the_menu(ui, answer_with, started)
     ui.menu("Export a Table to Fill In")
     table.write_text(f"id,verdict\n{started.ids['Part-Of-Day night']},both\nnonsense,both\n", encoding="utf-8")
     ui.menu("Import a Filled-In Table")
-    assert "Imported 1 verdict. Line 3: No judgment" in ui.notices
+    assert "Imported 1 verdict.\nError: table.csv:3: No judgment" in ui.notices
     answer_with(theirs)
     for _ in range(2):
         ui.menu("Merge Another Review In")

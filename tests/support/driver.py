@@ -100,9 +100,9 @@ class Driver:
 
     def tab(self, title):
         tabs = next(tabs for tabs in (self.window.tabs, self.window.side_tabs) if title in tabs.shown_titles)
-        pane = tabs.show_tab(title)
+        tabs.show_tab(title)
         self.settle()
-        return pane
+        return tabs.show_tab(title)
 
     def cells(self, name="Judgments"):
         """A table's rows, each a dictionary from heading to text."""

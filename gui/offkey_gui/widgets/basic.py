@@ -6,7 +6,20 @@ from typing import Any
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QBoxLayout, QComboBox, QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFormLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QSplitter,
+    QVBoxLayout,
+    QWidget,
+)
 
 
 def tooltip(text: str) -> str:
@@ -27,11 +40,20 @@ def label(text: str = "", *, faint: bool = False, bold: bool = False, scale: flo
     return widget
 
 
+def message_label(name: str, *, faint: bool = False) -> QLabel:
+    """For what the program has to say, which people may want to copy."""
+    widget = label(faint=faint, wrap=True)
+    widget.setAccessibleName(name)
+    widget.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return widget
+
+
 class ElidedLabel(QLabel):
     """One line that gives way when there is no room."""
 
-    def __init__(self, text: str = "") -> None:
+    def __init__(self, text: str = "", *, faint: bool = False) -> None:
         super().__init__()
+        self.setProperty("faint", faint)
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setText(text)
 
@@ -101,21 +123,56 @@ def row(*items: QWidget | QBoxLayout | None, margins: tuple[int, int] = (0, 0), 
     return layout
 
 
-def column(*items: QWidget | QBoxLayout | None, margins: tuple[int, int] = (0, 0), spacing: int = 0) -> QVBoxLayout:
+def column(*items: QWidget | QLayout | None, margins: tuple[int, int] = (0, 0), spacing: int = 0) -> QVBoxLayout:
     layout = QVBoxLayout()
     _fill(layout, items, margins, spacing)
     return layout
 
 
-def boxed(layout: QBoxLayout, name: str = "") -> QWidget:
+def boxed(layout: QLayout, name: str = "") -> QWidget:
     widget = QWidget()
     widget.setObjectName(name)
     widget.setLayout(layout)
     return widget
 
 
+def tool_row(*items: QWidget | None) -> QHBoxLayout:
+    """The line of controls above a table or plot, or the caption under it."""
+    return row(*items, margins=(6, 3))
+
+
+def form(*rows: tuple[str, QWidget | QBoxLayout]) -> QFormLayout:
+    layout = QFormLayout()
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for title, field in rows:
+        layout.addRow(label(title), field)
+    return layout
+
+
+def splitter(*widgets: QWidget, direction: Qt.Orientation = Qt.Orientation.Horizontal) -> QSplitter:
+    halves = QSplitter(direction)
+    halves.setHandleWidth(1)
+    for widget in widgets:
+        halves.addWidget(widget)
+    return halves
+
+
+class Scroller(QScrollArea):
+    """The Tab key passes over it to what it holds."""
+
+    def __init__(self, name: str, content: QWidget | None = None) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setWidgetResizable(True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        if content:
+            self.setWidget(content)
+
+
 def _fill(
-    layout: QBoxLayout, items: Iterable[QWidget | QBoxLayout | None], margins: tuple[int, int], spacing: int
+    layout: QBoxLayout, items: Iterable[QWidget | QLayout | None], margins: tuple[int, int], spacing: int
 ) -> None:
     layout.setContentsMargins(*margins, *margins)
     layout.setSpacing(spacing)

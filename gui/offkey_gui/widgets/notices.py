@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from offkey_gui.widgets.basic import button, column, label, row
 
-_LONGEST = 400
+_LONGEST = 800
 
 
 class Notices(QWidget):

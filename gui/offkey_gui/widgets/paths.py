@@ -1,14 +1,17 @@
 """Choosing files and folders."""
 
+import re
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QMessageBox, QWidget
 
 from offkey_gui.widgets.basic import button, row
 
 SEPARATOR = " | "
+
+_ENDING = re.compile(r"\*(\.\w+)")
 
 
 def dropped_paths(data: QMimeData) -> list[str]:
@@ -16,8 +19,20 @@ def dropped_paths(data: QMimeData) -> list[str]:
 
 
 def ask_where_to_save(parent: QWidget, title: str, name: str, kinds: str = "") -> Path | None:
-    path, _ = QFileDialog.getSaveFileName(parent, title, name, kinds)
-    return Path(path) if path else None
+    """`kinds` are Qt's name filters. A name with none of their endings gets that of the one chosen."""
+    typed, kind = QFileDialog.getSaveFileName(parent, title, name, kinds)
+    if not typed:
+        return None
+    endings = _ENDING.findall(kind + kinds)
+    if not endings or Path(typed).suffix.lower() in endings:
+        return Path(typed)
+    target = Path(typed + endings[0])
+    # The dialog could ask only about the name as typed.
+    if target.exists():
+        question = f"There is a file of this name with the ending {endings[0]} already. Replace it?"
+        if QMessageBox.question(parent, title, question) != QMessageBox.StandardButton.Yes:
+            return None
+    return target
 
 
 class PathField(QWidget):

@@ -2,34 +2,30 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from functools import partial
 
 from PySide6.QtCore import QBuffer, QRectF
 from PySide6.QtGui import QImage, QPaintDevice, QPainter
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QFileDialog, QPushButton
+from PySide6.QtWidgets import QPushButton
 
-from offkey.files.output import refuse_overwriting, write_file
-from offkey.model import OffkeyError
 from offkey_gui.widgets.basic import button
 from offkey_gui.widgets.plots import Plot
+from offkey_gui.widgets.saving import save_as
 from offkey_gui.window import Window
 
-_KINDS = {"PNG picture (*.png)": ".png", "SVG drawing (*.svg)": ".svg"}
+_KINDS = "PNG picture (*.png);;SVG drawing (*.svg)"
 _PNG_SCALE = 3
 """Enough for print at the size that a plot has on screen."""
 
 
 def export_button(window: Window, plot: Plot, name: str) -> QPushButton:
     """`name` is the file name to suggest, without an ending."""
-    return button("Save the plot…", lambda: _ask_and_save(window, plot, name), "link", "As PNG or SVG")
+    save = partial(save_as, window, "Save the plot", name, _KINDS, partial(picture_of, plot))
+    return button("Save the plot…", save, "link", "As PNG or SVG")
 
 
-def save_plot(plot: Plot, target: Path) -> None:
-    """As it is on screen, in the format that the file's ending names."""
-    ending = target.suffix.lower()
-    if ending not in _KINDS.values():
-        raise OffkeyError("A plot is saved as PNG or SVG. End the name with .png or .svg.", str(target))
+def picture_of(plot: Plot, ending: str) -> bytes:
     buffer, size = QBuffer(), plot.view.viewport().size()
     if ending == ".svg":
         drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
@@ -44,21 +40,7 @@ def save_plot(plot: Plot, target: Path) -> None:
         picture.setDevicePixelRatio(_PNG_SCALE)
         _paint(plot, picture)
         picture.save(buffer, "PNG")  # type: ignore[call-overload]
-    write_file(target, bytes(buffer.data().data()))
-
-
-def _ask_and_save(window: Window, plot: Plot, name: str) -> None:
-    path, kind = QFileDialog.getSaveFileName(window, "Save the plot", name, ";;".join(_KINDS))
-    if not path:
-        return
-    target = Path(path if Path(path).suffix else path + _KINDS.get(kind, ".png"))
-    try:
-        refuse_overwriting(target, window.state.evaluation.inputs.paths if window.state.evaluation else ())
-        save_plot(plot, target)
-    except OffkeyError as error:
-        window.tell(error)
-    else:
-        window.say(f"Saved {target}.")
+    return bytes(buffer.data().data())
 
 
 def _paint(plot: Plot, device: QPaintDevice) -> None:

@@ -2,10 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeAlias
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from offkey_gui.widgets.basic import boxed, column
+
+Prepare: TypeAlias = Callable[[Callable[[], object]], object]
+"""Does what must come before a tab is built, and then calls what it is given."""
 
 
 @dataclass
@@ -14,6 +18,7 @@ class _Tab:
     order: int
     build: Callable[[], QWidget]
     applies: Callable[[], object]
+    prepare: Prepare
     holder: QWidget
     widget: QWidget | None = None
 
@@ -29,10 +34,15 @@ class LazyTabs(QTabWidget):
         self.currentChanged.connect(self._build_current)
 
     def add(
-        self, title: str, build: Callable[[], QWidget], order: int, applies: Callable[[], object] = lambda: True
+        self,
+        title: str,
+        build: Callable[[], QWidget],
+        order: int,
+        applies: Callable[[], object] = lambda: True,
+        prepare: Prepare = lambda then: then(),
     ) -> None:
         """Do heavy imports inside `build`. `applies` is asked again whenever something is opened."""
-        tab = _Tab(title, order, build, applies, boxed(column()))
+        tab = _Tab(title, order, build, applies, prepare, boxed(column()))
         index = sum(other.order <= order for other in self._tabs)
         self._tabs.insert(index, tab)
         self.insertTab(index, tab.holder, title)
@@ -48,9 +58,11 @@ class LazyTabs(QTabWidget):
         self._build_current()
 
     def show_tab(self, title: str) -> QWidget:
+        """Gives what to put the focus on."""
         index = self._index(title)
         self.setCurrentIndex(index)
-        return self._built(self._tabs[index])
+        self._build(self._tabs[index])
+        return self._tabs[index].widget or self._tabs[index].holder
 
     def show_nth(self, position: int) -> None:
         for title in self.shown_titles[position : position + 1]:
@@ -72,11 +84,15 @@ class LazyTabs(QTabWidget):
 
     def _build_current(self) -> None:
         if self._is_live:
-            self._built(self._tabs[self.currentIndex()])
+            self._build(self._tabs[self.currentIndex()])
 
-    def _built(self, tab: _Tab) -> QWidget:
-        if tab.widget is None:
-            tab.widget = tab.build()
-            if layout := tab.holder.layout():
+    def _build(self, tab: _Tab) -> None:
+        def build() -> None:
+            if tab.widget is None and (layout := tab.holder.layout()):
+                tab.widget = tab.build()
                 layout.addWidget(tab.widget)
-        return tab.widget
+                if self.window().focusWidget() is tab.holder:
+                    tab.widget.setFocus()
+
+        if tab.widget is None:
+            tab.prepare(build)

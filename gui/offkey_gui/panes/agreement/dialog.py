@@ -2,24 +2,22 @@
 
 from collections.abc import Callable
 from functools import partial
-from textwrap import shorten
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QPushButton
 
 from offkey.analysis.agreement import Agreement, Pair, among_annotators, figures, measure_agreement
-from offkey.model import Inputs, OffkeyError, Row, Severity
+from offkey.model import Inputs, OffkeyError, Row
 from offkey_gui.state.filtering import Filter
-from offkey_gui.widgets.basic import Chooser, button, column, label, row, tooltip
+from offkey_gui.widgets.basic import Chooser, button, column, label, message_label, row, tooltip
 from offkey_gui.widgets.paths import PathField
+from offkey_gui.widgets.remarks import first_problems, worst_first
 from offkey_gui.widgets.tables import Column, ItemTable
 from offkey_gui.window import Window
 
 Item = TypeVar("Item")
 
 _TOPIC = "agreement"
-_PROBLEMS_SHOWN = 3
 
 
 class AgreementDialog(QDialog):
@@ -49,16 +47,16 @@ class AgreementDialog(QDialog):
         self._pairs.activated.connect(lambda: self._open())
         self._labels.activated.connect(lambda index: self._open(self._labels.items[index.row()].measure))
         self._heading = label(bold=True)
-        self._remarks = label(faint=True, wrap=True)
-        self._remarks.setAccessibleName("Remarks on the annotators' files")
-        self._remarks.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._remarks = message_label("Remarks on the annotators' files", faint=True)
         self._opener = button("Open the Pair", self._open, "primary", "A takes the place of the key, and B of the run")
-        self._opener.setMinimumWidth(self.fontMetrics().horizontalAdvance(self._opener.text()) + 50)
         choice = row(label("Annotators"), self._paths, self._measures)
         choice.setStretch(1, 1)
         last = row(self._remarks, button("Close", self.close), self._opener)
         last.setStretch(0, 1)
-        self.setLayout(column(choice, self._pairs, self._heading, self._labels, last, margins=(12, 10), spacing=8))
+        layout = column(choice, self._pairs, self._heading, self._labels, last, margins=(16, 14), spacing=8)
+        layout.setStretch(1, 2)
+        layout.setStretch(3, 3)
+        self.setLayout(layout)
         for each in self.findChildren(QPushButton):
             each.setAutoDefault(False)
         self.setWindowTitle("Agreement between annotators")
@@ -115,15 +113,8 @@ class AgreementDialog(QDialog):
         self._pairs.set_items(agreement.pairs)
         self._pairs.set_current(0)
         self._show_pair(self._pairs.items[0])
-        problems = sorted(agreement.problems, key=lambda problem: list(Severity).index(problem.severity))
-        lines = [
-            shorten(f"{each.severity.title()}: {each.message}", 150, placeholder="…")
-            for each in problems[:_PROBLEMS_SHOWN]
-        ]
-        if len(problems) > _PROBLEMS_SHOWN:
-            lines.append(f"offkey agree lists the other {len(problems) - _PROBLEMS_SHOWN:,}.")
-        self._remarks.setText("\n".join(lines))
-        self._remarks.setToolTip(tooltip("\n".join(map(str, problems[:20]))))
+        self._remarks.setText("\n".join(first_problems(agreement.problems, "agree")))
+        self._remarks.setToolTip(tooltip("\n".join(map(str, worst_first(agreement.problems)[:20]))))
 
     def _show_pair(self, pair: Pair | None) -> None:
         self._pair = pair

@@ -1,8 +1,11 @@
 """For runs that are tables of detection scores: one unit's scores, DET curves and the confusion map."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QWidget
 
 from offkey.model.detection import Detecting
+from offkey_gui.widgets.plot_loading import load_plots
 from offkey_gui.window import Window
 
 
@@ -25,6 +28,6 @@ def install(window: Window) -> None:
 
         return ConfusionsPane(window)
 
-    window.tabs.add("Segment", trials, 10, applies)
-    window.tabs.add("DET", curves, 22, applies)
+    window.tabs.add("Trials", trials, 10, applies)
+    window.tabs.add("DET", curves, 22, applies, partial(load_plots, window.state.background))
     window.tabs.add("Confusions", confusions, 23, applies)

@@ -1,4 +1,4 @@
-"""Which language is taken for which. Each cell leads to its segments."""
+"""Which class is taken for which. Each cell leads to its trials."""
 
 from collections.abc import Sequence
 
@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTableWidg
 
 from offkey.model import Judgment, Outcome, ScoredRun
 from offkey.model.detection import Confusions, Detecting
-from offkey.model.wording import counted
+from offkey.model.wording import counted, plural
 from offkey_gui.theme import GLYPHS, tinted
-from offkey_gui.widgets.basic import ElidedLabel, column, row, tooltip
+from offkey_gui.widgets.basic import ElidedLabel, column, tool_row, tooltip
 from offkey_gui.widgets.on_show import RefreshedWhenShown
 from offkey_gui.window import Window
 
@@ -19,7 +19,7 @@ _SHORT_FROM = 7
 
 class ConfusionsPane(RefreshedWhenShown):
     def __init__(self, window: Window) -> None:
-        super().__init__()
+        super().__init__(window.state)
         self._window = window
         self._run: ScoredRun | None = None
         self._confusions = Confusions((), (), {})
@@ -37,27 +37,33 @@ class ConfusionsPane(RefreshedWhenShown):
         table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         table.cellClicked.connect(self._follow)
         table.cellActivated.connect(self._follow)
-        about = ElidedLabel(
-            "Per cent of each row's segments that the column's target wrongly accepts (+) or misses (−)"
-        )
-        about.setProperty("faint", True)
-        self.setLayout(column(row(about, margins=(8, 4)), table))
+        self._about = ElidedLabel(faint=True)
+        self.setLayout(column(tool_row(self._about), table))
         self.setFocusProxy(table)
         window.state.judged.connect(self.invalidate)
         window.theme.changed.connect(self._draw)
 
+    def forget(self) -> None:
+        self._run, self._confusions = None, Confusions((), (), {})
+        self._draw()
+
     def refresh(self) -> None:
-        run = self._window.state.run
+        run = self._state.run
         if run and run is not self._run and isinstance(rules := run.rules, Detecting):
 
             def done(confusions: Confusions) -> None:
                 self._run, self._confusions = run, confusions
                 self._draw()
 
-            self._window.state.background.submit("confusions", lambda progress: rules.confusions(run), done)
+            self.forget()
+            self._state.background.submit("confusions", lambda progress: rules.confusions(run), self.awaiting(done))
 
     def _draw(self) -> None:
         targets, truths, cells = self._confusions
+        noun = self._run.rules.unit_noun if self._run else "unit"
+        self._about.setText(
+            f"Per cent of each row's {plural(noun)} that the column's target wrongly accepts (+) or misses (−)"
+        )
         self.table.clear()
         self.table.setRowCount(len(truths))
         self.table.setColumnCount(len(targets))
@@ -72,7 +78,7 @@ class ConfusionsPane(RefreshedWhenShown):
             title = f"{truth} missed" if truth == target else f"{truth} taken for {target}"
             item = QTableWidgetItem(f"{GLYPHS[outcome]}{rate * 100:.{0 if rate >= 0.0095 else 1}f}" if wrong else "")
             item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
-            description = f"{title}: {len(wrong):,} of {counted(len(trials), 'segment')}"
+            description = f"{title}: {len(wrong):,} of {counted(len(trials), noun)}"
             item.setToolTip(tooltip(description))
             item.setData(Qt.ItemDataRole.AccessibleTextRole, description)
             if wrong or truth == target:
@@ -85,4 +91,4 @@ class ConfusionsPane(RefreshedWhenShown):
 
     def _follow(self, row: int, column: int) -> None:
         if behind := self._behind.get((row, column)):
-            self._window.state.show_only(*behind, self._run)
+            self._state.show_only(*behind, self._run)

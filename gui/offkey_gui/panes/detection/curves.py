@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QSplitter
-
 from offkey.model import Progress, ScoredRun
 from offkey.model.detection import DetCurve, Detecting, Trial
 from offkey_gui.panes.detection.plots import DetPlot, Histograms
-from offkey_gui.widgets.basic import boxed, column, row
+from offkey_gui.widgets.basic import boxed, column, splitter, tool_row
 from offkey_gui.widgets.on_show import RefreshedWhenShown
 from offkey_gui.widgets.plot_export import export_button
 from offkey_gui.window import Window
@@ -15,17 +13,21 @@ from offkey_gui.window import Window
 
 class CurvesPane(RefreshedWhenShown):
     def __init__(self, window: Window) -> None:
-        super().__init__()
-        self._state = window.state
+        super().__init__(window.state)
         self.det = DetPlot(window.theme)
         self.histograms = Histograms(window.theme, window.state.show_only)
-        halves = QSplitter()
-        halves.setHandleWidth(1)
-        for plot, name in ((self.det, "det"), (self.histograms, "scores")):
-            halves.addWidget(boxed(column(plot, row(None, export_button(window, plot, name), margins=(6, 1)))))
+        plots = {"det": self.det, "scores": self.histograms}
+        halves = splitter(
+            *(boxed(column(tool_row(None, export_button(window, plot, name)), plot)) for name, plot in plots.items())
+        )
         halves.setSizes([580, 420])
         self.setLayout(column(halves))
+        self.setFocusProxy(self.histograms.view)
         self._state.judged.connect(self.invalidate)
+
+    def forget(self) -> None:
+        self.det.show_curves({}, "")
+        self.histograms.show_trials("", [])
 
     def refresh(self) -> None:
         evaluation, current = self._state.evaluation, self._state.run
@@ -45,4 +47,5 @@ class CurvesPane(RefreshedWhenShown):
             self.det.show_curves(result[0], current.name)
             self.histograms.show_trials(current.name, result[1])
 
-        self._state.background.submit("det", work, done)
+        self.forget()
+        self._state.background.submit("det", work, self.awaiting(done))

@@ -1,18 +1,20 @@
 """DET curves on probit axes, and histograms of the scores."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike, NDArray
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QKeySequence, QShortcut
 
 from offkey.analysis.runs import geometry
 from offkey.analysis.runs.geometry import DET_PERCENTS, LEAST_RATE
 from offkey.model import Judgment
 from offkey.model.detection import DetCurve, Trial
+from offkey.model.wording import counted
 from offkey_gui.theme import Theme, tinted
 from offkey_gui.widgets.plots import Plot, escaped
 
@@ -33,7 +35,6 @@ class DetPlot(Plot):
         self._legend = self.plot.addLegend(
             offset=(-1, 1), verSpacing=-8, labelTextSize=f"{self.font().pointSize() - 1}pt"
         )
-        self.plot.setMouseEnabled(False, False)
         self.plot.showGrid(True, True, 0.35)
         ticks = [(float(probit([percent / 100])[0]), f"{percent:g}") for percent in DET_PERCENTS]
         for side in ("left", "bottom"):
@@ -65,9 +66,7 @@ class DetPlot(Plot):
         worst = max([0.6, *(rate for curve in self.curves.values() for rate in (*curve.actual, *curve.best))])
         low, high = probit([LEAST_RATE, worst]) + np.array([-0.06, 0.4])
         self.plot.setRange(xRange=(low, high), yRange=(low, high), padding=0)
-        self.plot.setTitle(
-            "● actual cost &nbsp; ◇ minimum cost", color=colours.text, size=f"{self.font().pointSize()}pt"
-        )
+        self.set_title("● actual cost &nbsp; ◇ minimum cost")
         self.plot.setLabel("bottom", "False alarms (%)", color=colours.text)
         self.plot.setLabel("left", "Misses (%)", color=colours.text)
 
@@ -88,13 +87,17 @@ class Histograms(Plot):
         self._scores = self._edges = np.empty(0)
         self._is_target = np.empty(0, bool)
         self._legend = self.plot.addLegend(offset=(2, 2), verSpacing=-6)
-        self.plot.setMouseEnabled(False, False)
-        self.view.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.view.scene().sigMouseClicked.connect(self._clicked)
+        self._bar: int | None = None
+        self.follow_clicks(self._clicked)
+        self.view.setToolTip("Click a bar, or press Left and Right, to list its trials")
+        for key, way in (("Left", -1), ("Right", 1)):
+            QShortcut(
+                QKeySequence(key), self, partial(self._step, way), context=Qt.ShortcutContext.WidgetWithChildrenShortcut
+            )
 
     def show_trials(self, name: str, trials: Sequence[Trial]) -> None:
         """They must all have scores."""
-        self._name, self._trials = name, trials
+        self._name, self._trials, self._bar = name, trials, None
         # Clipped, as some systems write a huge number for certainty, and no range could be worked out from that.
         self._scores = np.array([trial.score for trial in trials], float).clip(-1e12, 1e12)
         self._is_target = np.array([trial.target == trial.truth for trial in trials], bool)
@@ -117,17 +120,33 @@ class Histograms(Plot):
                 tallest = max(tallest, *shares)
                 look = {"pen": pg.mkPen(colour, width=1.5, style=style), "brush": tinted(colour, 0.25), "fillLevel": 0}
                 self.plot.plot(self._edges, shares, stepMode="center", name=f"{name} ({chosen.sum():,})", **look)
+        if self._bar is not None:
+            low, high = self._edges[self._bar : self._bar + 2]
+            shade = {"brush": tinted(colours.accent, 0.25), "pen": pg.mkPen(None)}
+            self.plot.addItem(pg.BarGraphItem(x0=[low], x1=[high], height=tallest * 1.3, **shade))
         self.plot.setYRange(0, tallest * 1.3, padding=0)
         short = self.fontMetrics().elidedText(self._name, Qt.TextElideMode.ElideMiddle, 160)
-        self.plot.setTitle(escaped(short), color=colours.text, size=f"{self.font().pointSize()}pt")
+        self.set_title(escaped(short))
         self.plot.setLabel("bottom", "Score", color=colours.text)
         self.plot.setLabel("left", "Trials of each kind (%)", color=colours.text)
 
-    def _clicked(self, event: Any) -> None:
-        score = self.plot.getViewBox().mapSceneToView(event.scenePos()).x()
-        if self._trials and 0 < (index := int(np.searchsorted(self._edges, score))) <= _BINS:
-            low, high = self._edges[index - 1 : index + 1]
-            inside = np.flatnonzero((self._scores >= low) & ((self._scores < high) | (index == _BINS)))
-            self._follow(
-                f"Scores from {low:.3g} to {high:.3g}", [self._trials[each].judgment for each in inside.tolist()]
-            )
+    def _clicked(self, point: QPointF) -> None:
+        if 0 < (index := int(np.searchsorted(self._edges, point.x()))) <= _BINS:
+            self._choose(index - 1)
+
+    def _step(self, way: int) -> None:
+        """To the next bar that has trials; at first from the threshold of 0."""
+        filled = np.flatnonzero(np.histogram(self._scores, self._edges)[0]).tolist() if self._trials else []
+        start = float(np.searchsorted(self._edges, 0)) - 0.5 if self._bar is None else self._bar
+        if beyond := [bar for bar in filled[::way] if (bar - start) * way > 0]:
+            self._choose(beyond[0])
+
+    def _choose(self, bar: int) -> None:
+        low, high = self._edges[bar : bar + 2]
+        inside = np.flatnonzero((self._scores >= low) & ((self._scores < high) | (bar == _BINS - 1)))
+        if inside.size:
+            self._bar = bar
+            self.redraw()
+            title = f"Scores from {low:.3g} to {high:.3g}"
+            self.view.setAccessibleDescription(f"{title}: {counted(inside.size, 'trial')}")
+            self._follow(title, [self._trials[each].judgment for each in inside.tolist()])

@@ -1,4 +1,4 @@
-"""One segment's score for each language, where other campaigns have their text."""
+"""One unit's score for each target, where other campaigns have their text."""
 
 from collections.abc import Sequence
 from math import inf
@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 from offkey.model import Outcome, ScoredRun
 from offkey.model.detection import Detecting, Trial
 from offkey_gui.theme import GLYPHS, LINES, Theme, tinted
-from offkey_gui.widgets.basic import ElidedLabel, column, row
+from offkey_gui.widgets.basic import ElidedLabel, column, tool_row
 from offkey_gui.widgets.on_show import RefreshedWhenShown
 from offkey_gui.widgets.tables import Column, Index, ItemTable
 from offkey_gui.window import Window
@@ -43,12 +43,12 @@ class _Bars(QStyledItemDelegate):
 
 class TrialsPane(RefreshedWhenShown):
     def __init__(self, window: Window) -> None:
-        super().__init__()
-        self._state = state = window.state
+        super().__init__(window.state)
+        state = window.state
         self._heading = ElidedLabel()
-        self._heading.setAccessibleName("The segment")
-        self.table: ItemTable[Trial] = ItemTable("Scores of the segment", lambda trial: state.select(trial.judgment))
-        self.table.empty_text = "Choose a segment on the left, or press N."
+        self._heading.setAccessibleName("What is on trial")
+        self.table: ItemTable[Trial] = ItemTable("Trials", lambda trial: state.select(trial.judgment))
+        self.table.empty_text = "Choose a line on the left, or press N."
         self.table.verticalHeader().setMinimumSectionSize(1)
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
 
@@ -60,7 +60,7 @@ class TrialsPane(RefreshedWhenShown):
 
         self._columns: list[Column[Trial]] = [
             Column("Target", lambda trial: trial.target + "  (key)" * (trial.target == trial.truth), 16),
-            Column("Decision", lambda trial: "FT"[trial.accepted], 8),
+            Column("Decision", lambda trial: "yes" if trial.accepted else "no", 8),
             Column("Outcome", _outcome_text, 16, colour=colour),
             Column("Score", _score_text, 8, True, _score),
             Column("", lambda trial: "", sort_key=_score),
@@ -72,10 +72,14 @@ class TrialsPane(RefreshedWhenShown):
             colour=lambda trial: colour(self._beside[trial.target]),
         )
         self.table.setItemDelegateForColumn(4, _Bars(self.table, window.theme))
-        self.setLayout(column(row(self._heading, margins=(8, 4)), self.table))
+        self.setLayout(column(tool_row(self._heading), self.table))
         self.setFocusProxy(self.table)
         state.moved.connect(self.invalidate)
         state.judged.connect(self.invalidate)
+
+    def forget(self) -> None:
+        self.table.set_items(())
+        self._beside = {}
 
     def refresh(self) -> None:
         run, place = self._state.run, self._state.place
@@ -89,7 +93,9 @@ class TrialsPane(RefreshedWhenShown):
         if set(ranked) != set(self.table.items) or self._beside:
             self.table.set_items(ranked)
         facts = [f"{name} {value}" for name, value in run.key.units[unit][0].fields if value] if run and trials else []
-        self._heading.setText("   ·   ".join([f"Segment {unit}", *facts]) if trials else "")
+        self._heading.setText(
+            "   ·   ".join([f"{run.rules.unit_noun.capitalize()} {unit}", *facts]) if run and trials else ""
+        )
         judgments = [trial.judgment for trial in self.table.items]
         self.table.set_current(judgments.index(place.judgment) if place.judgment in judgments else None)
 

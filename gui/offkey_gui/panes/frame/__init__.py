@@ -52,10 +52,9 @@ def _use_theme(window: Window, name: str) -> None:
 
 def _add_status(window: Window) -> None:
     background = window.state.background
-    hint = ElidedLabel("F1: all shortcuts")
+    hint = ElidedLabel("F1: all shortcuts", faint=True)
     steps = "N, P: next and previous difference     "
     window.state.opened.connect(lambda: hint.setText(steps * bool(window.state.evaluation) + "F1: all shortcuts"))
-    hint.setProperty("faint", True)
     doing, bar = label(), QProgressBar()
     bar.setAccessibleName("Progress")
     bar.setTextVisible(False)

@@ -1,25 +1,24 @@
 """Choose bundles, fuse them, and see which choice of subsystems is best."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFormLayout, QProgressBar, QPushButton
+from PySide6.QtWidgets import QDialog, QProgressBar, QPushButton
 
-from offkey.model import OffkeyError, Problem
+from offkey.model import OffkeyError
 from offkey.model.fusion import Candidate, FaultyBundles, Fusion
 from offkey.model.measure import score_title
 from offkey.model.wording import listed
 from offkey.tasks.fusing import fuse
-from offkey_gui.widgets.basic import Chooser, boxed, button, column, label, row
+from offkey_gui.widgets.basic import Chooser, boxed, button, column, form, label, message_label, row
 from offkey_gui.widgets.paths import PathField
+from offkey_gui.widgets.remarks import first_problems
 from offkey_gui.widgets.tables import Column, ItemTable
 from offkey_gui.window import Window
 from offkey_resources import SAMPLES
 
 _TOPIC = "fuse"
-_MOST_PROBLEMS = 3
 
 _Line = tuple[str, Mapping[str, float]]
 
@@ -38,9 +37,7 @@ class FusionDialog(QDialog):
         self._cancel = button("Cancel", partial(self._background.cancel, _TOPIC))
         self._bar = QProgressBar(textVisible=False)
         self._bar.setAccessibleName("Progress of the fusion")
-        self._status = label(wrap=True)
-        self._status.setAccessibleName("State of the fusion")
-        self._status.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._status = message_label("State of the fusion")
         self._condition = Chooser("Condition", lambda name: self._show_candidates())
         self._systems: ItemTable[_Line] = ItemTable("Systems", lambda line: self._show_jacks(line[0]))
         self._jacks: ItemTable[_Line] = ItemTable("Jacks")
@@ -49,17 +46,13 @@ class FusionDialog(QDialog):
         self._browse = button("Open the sanity submission", self._open_sanity, "link")
         self._choices = boxed(row(self._condition, self._about, None, self._browse))
 
-        form = QFormLayout()
-        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        for field in (self._bundles, self._key, self._folder):
-            form.addRow(field.edit.accessibleName(), field)
+        fields = form(*((field.edit.accessibleName(), field) for field in (self._bundles, self._key, self._folder)))
         sample = button("Use the sample bundles", self._use_sample, "link")
         tables = row(self._systems, self._jacks, spacing=10)
         tables.setStretch(0, 3)
         tables.setStretch(1, 2)
         actions = row(sample, None, self._bar, self._cancel, self._start)
-        layout = column(actions, self._status, self._choices, tables, margins=(14, 12), spacing=8)
-        layout.insertLayout(0, form)
+        layout = column(fields, actions, self._status, self._choices, tables, margins=(16, 14), spacing=8)
         layout.setStretch(4, 1)
         self.setLayout(layout)
         for each in self.findChildren(QPushButton):
@@ -104,7 +97,7 @@ class FusionDialog(QDialog):
 
     def _failed(self, error: OffkeyError) -> None:
         errors = error.errors if isinstance(error, FaultyBundles) else ()
-        self._status.setText("\n".join([f"✕ {error}", *_first_of(errors)]))
+        self._status.setText("\n".join([f"✕ {error}", *first_problems(errors, "fuse")]))
 
     def _show_result(self, fusion: Fusion | None) -> None:
         self._fusion = fusion
@@ -119,7 +112,7 @@ class FusionDialog(QDialog):
             f"✓ Wrote {listed([file.name for file in fusion.files])} for {fusion.candidates[0].name}. "
             f"The sanity submission has Cavg {sanity}, which is optimistic: choose by the table."
         )
-        self._status.setText("\n".join([written, *_first_of(fusion.problems)]))
+        self._status.setText("\n".join([written, *first_problems(fusion.problems, "fuse")]))
         self._condition.offer([(f"{name.title()} set", name) for name in fusion.sanity], self._condition.value)
         costs = [_cost_column(name) for name in fusion.candidates[0].mean]
         self._systems.set_columns([Column("System, best mean first", lambda line: line[0]), *costs])
@@ -143,13 +136,6 @@ class FusionDialog(QDialog):
         if self._fusion:
             self.hide()
             self._window.open(self._fusion.sanity_inputs._replace(options={"condition": self._condition.value}))
-
-
-def _first_of(problems: Sequence[Problem]) -> list[str]:
-    lines = [f"{problem.severity}: {problem}" for problem in problems[:_MOST_PROBLEMS]]
-    if more := problems[_MOST_PROBLEMS:]:
-        lines.append(f"… and {len(more):,} more, which `offkey fuse` lists.")
-    return lines
 
 
 def _cost_column(name: str) -> Column[_Line]:

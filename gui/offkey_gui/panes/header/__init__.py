@@ -9,18 +9,12 @@ from offkey.model import Outcome, ScoredRun
 from offkey.model.judgment import DIFFERENCES
 from offkey.model.measure import score_text, score_title
 from offkey.model.wording import amount
-from offkey_gui.state.filtering import EVERYTHING, FALSE_ALARMS, HITS, MISSES
-from offkey_gui.theme import GLYPHS
+from offkey_gui.theme import GLYPHS, MEANINGS
 from offkey_gui.widgets.basic import Chooser, ElidedLabel, boxed, button, label, row, tooltip
+from offkey_gui.widgets.figures import outcomes_behind
 from offkey_gui.window import Window
 
-_CHIPS = {
-    Outcome.TP: ("correct", HITS),
-    Outcome.FP: ("wrong", FALSE_ALARMS),
-    Outcome.FN: ("missed", MISSES),
-    Outcome.TN: ("rightly left out", frozenset({Outcome.TN})),
-}
-_BEHIND_SCORE = {"precision": HITS | FALSE_ALARMS, "recall": HITS | MISSES}
+_CHIPS = (Outcome.TP, Outcome.FP, Outcome.FN, Outcome.TN)
 
 
 class Header(QObject):
@@ -29,8 +23,7 @@ class Header(QObject):
         self._state = state = window.state
         self._runs = Chooser("Run", self._choose_run, 9)
         self._measures = Chooser("Measure", self._choose_measure, 18)
-        self._standing = ElidedLabel()
-        self._standing.setProperty("faint", True)
+        self._standing = ElidedLabel(faint=True)
         self._scores = {name: self._score_button(name) for name in ("precision", "recall", "lead")}
         self._chips = {outcome: self._chip(outcome) for outcome in _CHIPS}
         self._figures = boxed(row(*self._scores.values(), self._standing, window.beside_score, spacing=4))
@@ -52,7 +45,7 @@ class Header(QObject):
         state.filtered.connect(self._show_filter)
 
     def _score_button(self, name: str) -> QPushButton:
-        score = button("", lambda: self._list(_BEHIND_SCORE.get(name, EVERYTHING)), "score")
+        score = button("", lambda: self._list(outcomes_behind(score_title(name))), "score")
         score.setCursor(Qt.CursorShape.PointingHandCursor)
         if name == "lead":
             font = score.font()
@@ -62,7 +55,7 @@ class Header(QObject):
         return score
 
     def _chip(self, outcome: Outcome) -> QPushButton:
-        outcomes = _CHIPS[outcome][1]
+        outcomes = outcomes_behind(outcome)
         chip = button("", lambda: self._list(outcomes if chip.isChecked() else DIFFERENCES), tip="List them all")
         chip.setProperty("chip", "neutral" if outcome is Outcome.TN else outcome.lower())
         chip.setCheckable(True)
@@ -86,6 +79,7 @@ class Header(QObject):
     def _show_score(self) -> None:
         evaluation, listing = self._state.evaluation, self._state.listing
         if not (evaluation and listing):
+            self._runs.offer((), None)
             return
         run, measure = listing.run, listing.run.measure
         own = next((each for each in evaluation.runs if each.side is run.side), run)
@@ -103,20 +97,21 @@ class Header(QObject):
             figure = score_text(shown, headline.scores[shown], listing.run.measure.places)
             score.setText(f"{score_title(shown)} {figure}")
             score.setToolTip(tooltip(f"{shown}: {headline.scores[shown]:.6f}\n{evaluation.signature}"))
-        standing = measure.standing if own in evaluation.runs and not draft else "preview"
+        is_as_given = own in evaluation.runs and run.key is own.key and not draft
+        standing = measure.standing if is_as_given else "preview"
         self._standing.setText(standing + ", incomplete" * run.incomplete)
         counts = headline.counts
         drafted = dict(zip(_CHIPS, (counts.tp, counts.fp, counts.fn, counts.extra.get("TN", 0)), strict=True))
         for outcome, chip in self._chips.items():
             count = amount(drafted[outcome] if draft else listing.count(outcome))
             chip.setText(f"{GLYPHS[outcome]} {count} {outcome}")
-            chip.setAccessibleName(f"{count} {_CHIPS[outcome][0]} ({outcome})")
+            chip.setAccessibleName(f"{count} {MEANINGS[outcome]}")
             chip.setToolTip(f"{chip.accessibleName()}. Click to list them.")
         self._chips[Outcome.TN].setVisible("TN" in listing.headline.counts.extra)
 
     def _show_filter(self) -> None:
         for outcome, chip in self._chips.items():
-            chip.setChecked(self._state.filter.outcomes == _CHIPS[outcome][1])
+            chip.setChecked(self._state.filter.outcomes == outcomes_behind(outcome))
 
 
 def install(window: Window) -> None:

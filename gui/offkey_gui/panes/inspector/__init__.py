@@ -4,20 +4,12 @@ from functools import partial
 from pathlib import Path
 
 from offkey.model import Judgment, Outcome
-from offkey_gui.theme import GLYPHS
+from offkey_gui.theme import GLYPHS, MEANINGS
 from offkey_gui.widgets.basic import boxed, column
 from offkey_gui.widgets.explanation import ExplanationView, escaped
 from offkey_gui.window import Window
 
 TITLE = "Judgment"
-
-_MEANINGS = {
-    Outcome.TP: "Correct (TP)",
-    Outcome.FP: "Wrong (FP)",
-    Outcome.FN: "Missed (FN)",
-    Outcome.TN: "Rightly left out (TN)",
-    Outcome.IGNORED: "Not scored",
-}
 
 
 class Inspector(ExplanationView):
@@ -58,7 +50,8 @@ class Inspector(ExplanationView):
         if judgment.outcome is Outcome.NEAR_MISS:
             outcome = f"<b>Near miss:</b> {coloured(Outcome.FN, 'FN')} {coloured(Outcome.FP, 'FP')}"
         else:
-            outcome = coloured(judgment.outcome, _MEANINGS[judgment.outcome])
+            meaning = MEANINGS[judgment.outcome]
+            outcome = coloured(judgment.outcome, meaning[0].upper() + meaning[1:])
         return f"<div>{outcome} <span style='color: {colours.faint}'>{escaped(judgment.code)}</span></div>"
 
     def _sources(self, judgment: Judgment) -> str:

@@ -76,8 +76,7 @@ class CharacterInspector(RefreshedWhenShown):
     """It follows the selection in the text or, with none, the selected judgment."""
 
     def __init__(self, window: Window) -> None:
-        super().__init__()
-        self._state = window.state
+        super().__init__(window.state)
         self._model = _Model(window.theme)
         self._about = ElidedLabel()
         self._about.setAccessibleName("The character")

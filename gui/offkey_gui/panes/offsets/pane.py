@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
 
@@ -12,20 +11,17 @@ from offkey.offsets.checking import Findings
 from offkey_gui.panes.offsets.characters import CharacterInspector
 from offkey_gui.panes.offsets.checker import Checker
 from offkey_gui.panes.offsets.suspects import Line, SuspectTable, lines_of
-from offkey_gui.widgets.basic import boxed, button, column, label, row
+from offkey_gui.widgets.basic import boxed, button, column, message_label, row
 from offkey_gui.widgets.on_show import RefreshedWhenShown
 from offkey_gui.window import Window
 
 
 class OffsetsPane(RefreshedWhenShown):
     def __init__(self, window: Window, checker: Checker) -> None:
-        super().__init__()
-        self._state = window.state
+        super().__init__(window.state)
         self._checker = checker
         self._listed: Findings | None = None
-        self._sentence = label(wrap=True)
-        self._sentence.setAccessibleName("Diagnosis")
-        self._sentence.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._sentence = message_label("Diagnosis")
         self._switch = QCheckBox("Preview the correction")
         self._switch.setToolTip("In the text, the judgments and the score. No file changes.")
         self._switch.clicked.connect(checker.show_preview)
@@ -46,6 +42,12 @@ class OffsetsPane(RefreshedWhenShown):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._checker.withdraw_notice()
+
+    def forget(self) -> None:
+        self._state.background.cancel("suspects")
+        self._listed = None
+        self._table.show_lines(None, [])
+        self._offer_remedies(Findings())
 
     def refresh(self) -> None:
         checker = self._checker

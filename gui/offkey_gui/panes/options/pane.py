@@ -1,10 +1,8 @@
 """Each change scores again at once, and keeps the place."""
 
-from PySide6.QtWidgets import QFrame, QScrollArea
-
 from offkey.model import Inputs, Option
 from offkey.tasks.registry import all_tasks, task_named
-from offkey_gui.widgets.basic import Chooser, boxed, column, label
+from offkey_gui.widgets.basic import Chooser, Scroller, boxed, column, label
 from offkey_gui.widgets.option_form import OptionForm
 from offkey_gui.window import Window
 
@@ -15,16 +13,13 @@ _SHARED = (
 )
 
 
-class OptionsPane(QScrollArea):
+class OptionsPane(Scroller):
     def __init__(self, window: Window) -> None:
-        super().__init__()
+        super().__init__("Scoring options")
         self._state = window.state
         self._asked: Inputs | None = None
         self._form = OptionForm((), {})
         self._built_with = self._form.values
-        self.setAccessibleName("Scoring options")
-        self.setWidgetResizable(True)
-        self.setFrameShape(QFrame.Shape.NoFrame)
         self._state.opened.connect(self._build)
         self._build()
 
@@ -33,6 +28,7 @@ class OptionsPane(QScrollArea):
         # After the user's own change the form is right already, and they may be typing in it.
         if evaluation is None or evaluation.inputs == self._asked:
             return
+        self._asked = None
         task = task_named(evaluation.task)
         shared = {option.name: getattr(evaluation.inputs, option.name) for option in _SHARED}
         self._form = OptionForm([*task.options, *_SHARED], {**evaluation.options, **shared})

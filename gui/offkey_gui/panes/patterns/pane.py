@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtWidgets import QSplitter
-
 from offkey.analysis.patterns import Confusion, Grouping, Pattern, find_patterns, label_confusion
 from offkey.model import Judgment, Progress, ScoredRun
 from offkey.model.wording import counted
 from offkey_gui.panes.patterns.matrix import ConfusionMatrix
-from offkey_gui.widgets.basic import Chooser, ElidedLabel, boxed, button, column, row
+from offkey_gui.widgets.basic import Chooser, ElidedLabel, boxed, button, column, splitter, tool_row
 from offkey_gui.widgets.on_show import RefreshedWhenShown
 from offkey_gui.widgets.tables import Column, ItemTable
 from offkey_gui.window import Window
@@ -19,9 +17,8 @@ _GROUPINGS = (("By cause, label and wording", "wording"), ("By cause and label",
 
 class PatternsPane(RefreshedWhenShown):
     def __init__(self, window: Window) -> None:
-        super().__init__()
+        super().__init__(window.state)
         self._window = window
-        self._state = window.state
         self._shown: tuple[ScoredRun | None, Grouping] | None = None
         self._chosen: tuple[str, Sequence[Judgment]] = "", ()
         self._grouping = Chooser("How to group the differences", lambda by: self.invalidate(), 19)
@@ -38,14 +35,13 @@ class PatternsPane(RefreshedWhenShown):
             ]
         )
         self._matrix = ConfusionMatrix(window.theme, self._choose_cell)
-        caption = ElidedLabel("Key's labels down, run's across")
-        caption.setProperty("faint", True)
+        caption = ElidedLabel("Key's labels down, run's across", faint=True)
         caption.setFixedHeight(self._grouping.sizeHint().height())
         self._widener = button("Widen", self._widen, "link", "Give the matrix the whole width, or share it again")
-        halves = self._halves = QSplitter()
-        halves.setHandleWidth(1)
-        halves.addWidget(boxed(column(row(self._grouping, None, self._verdict, margins=(6, 4)), self._groups)))
-        halves.addWidget(boxed(column(row(caption, None, self._widener, margins=(6, 4)), self._matrix)))
+        halves = self._halves = splitter(
+            boxed(column(tool_row(self._grouping, None, self._verdict), self._groups)),
+            boxed(column(tool_row(caption, None, self._widener), self._matrix)),
+        )
         halves.setSizes([600, 400])
         for table in (self._groups, self._matrix):
             table.activated.connect(lambda: window.tabs.show_nth(0))
@@ -54,19 +50,22 @@ class PatternsPane(RefreshedWhenShown):
         self._state.judged.connect(self.invalidate)
         window.columns_changed.connect(self._groups.viewport().update)
 
+    def forget(self) -> None:
+        self._state.background.cancel("patterns")
+        self._show(None, ([], Confusion((), {})))
+
     def refresh(self) -> None:
         run, by = wanted = self._state.run, self._grouping.value
         if wanted == self._shown:
             return
         # Judgments of another run must not be offered while the new ones are worked out.
-        self._state.background.cancel("patterns")
-        self._show(None, ([], Confusion((), {})))
+        self.forget()
         if run:
 
             def work(progress: Progress) -> tuple[list[Pattern], Confusion]:
                 return find_patterns(run, by, progress), label_confusion(run)
 
-            self._state.background.submit("patterns", work, partial(self._show, wanted))
+            self._state.background.submit("patterns", work, self.awaiting(partial(self._show, wanted)))
 
     def _show(self, shown: tuple[ScoredRun | None, Grouping] | None, found: tuple[list[Pattern], Confusion]) -> None:
         self._shown = shown

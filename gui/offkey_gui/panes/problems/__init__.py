@@ -13,6 +13,7 @@ from offkey.tasks.coverage import ONLY_COVERED, RUN_ONLY
 from offkey.tasks.swapping import WRONG_WAY_ROUND
 from offkey_gui.widgets.basic import button
 from offkey_gui.widgets.explanation import ExplanationView, escaped
+from offkey_gui.widgets.remarks import worst_first
 from offkey_gui.window import Window
 
 TITLE = "Problems"
@@ -68,7 +69,7 @@ class Problems(QObject):
             self._list()
 
     def _list(self) -> None:
-        self.found = sorted([*self._own, *self._further], key=lambda problem: list(Severity).index(problem.severity))
+        self.found = worst_first([*self._own, *self._further])
         kinds = Counter(problem.severity for problem in self.found)
         summary = ", ".join(counted(number, severity) for severity, number in kinds.items())
         self._link.setText(summary or "No problems in the input")
@@ -88,7 +89,9 @@ class Problems(QObject):
         if grave:
             first = next((problem for problem in grave if self.remedies(problem)), grave[0])
             text = first.message.partition(". ")[0].rstrip(".") + "."
-            where = f"{first.document}: " * bool(first.document)
+            # A message may speak of its file as "it".
+            subject = first.document or Path(first.file).name
+            where = f"{subject}: " * bool(subject)
             show = {"Show the problem" if len(grave) == 1 else f"Show all {len(self.found):,} problems": self.show_tab}
             self._window.notices.post("problems", where + text, {**self.remedies(first), **show})
 
@@ -106,7 +109,7 @@ class ProblemList(ExplanationView):
         self.begin()
         found = self._problems.found
         rows = "".join(map(self._row, found[:_MOST_LISTED]))
-        rest = f"<p>offkey score lists the other {len(found) - _MOST_LISTED:,}.</p>" * (len(found) > _MOST_LISTED)
+        rest = f"<p>“offkey score” lists the other {len(found) - _MOST_LISTED:,}.</p>" * (len(found) > _MOST_LISTED)
         self.setHtml(f"<table cellpadding='5'>{rows}</table>{rest}" if found else "<p>No problems in the input.</p>")
 
     def _row(self, problem: Problem) -> str:

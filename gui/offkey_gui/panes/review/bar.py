@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QSizeF, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from offkey.analysis.causes import mention
 from offkey.model import Judgment, ScoredRun
@@ -15,31 +15,14 @@ from offkey.review.deciding import Reviewer
 from offkey.review.decision import Decision
 from offkey.review.describing import Describer
 from offkey.tasks.amending import Verdict
-from offkey.tasks.annotators import ANNOTATORS
-from offkey_gui.panes.review import VERDICT_KEYS, status_title
+from offkey_gui.panes.review import status_title
+from offkey_gui.panes.review.buttons import name_sides, verdict_buttons
 from offkey_gui.panes.review.reviewing import Reviewing
 from offkey_gui.panes.review.verdicts import Verdicts
-from offkey_gui.widgets.basic import button, column, row, tooltip, without_mnemonics
+from offkey_gui.widgets.basic import column, row
 from offkey_gui.widgets.explanation import ExplanationView, escaped
 
-_MEANINGS = {
-    Verdict.KEY_RIGHT: "The key stays as it is.",
-    Verdict.RUN_RIGHT: "The key is to say what the run says.",
-    Verdict.BOTH: "Either is acceptable.",
-    Verdict.NEITHER: "Correct the span, the label or a field, or say that nothing belongs here.",
-    Verdict.UNSURE: "Come back to it later.",
-}
 _MOST_LINES = 8
-
-
-def verdict_buttons(give: Callable[[Verdict], object]) -> dict[Verdict, QPushButton]:
-    buttons = {}
-    for verdict, key in VERDICT_KEYS.items():
-        buttons[verdict] = button(f"{key}  {status_title(verdict)}", partial(give, verdict), tip=_MEANINGS[verdict])
-        buttons[verdict].setAccessibleName(status_title(verdict))
-        buttons[verdict].setAutoDefault(False)
-        buttons[verdict].setMinimumWidth(60)
-    return buttons
 
 
 class VerdictBar(QWidget):
@@ -61,6 +44,7 @@ class VerdictBar(QWidget):
         self._buttons = verdict_buttons(give)
         for each in self._buttons.values():
             each.setCheckable(True)
+            each.setMinimumWidth(60)
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.note = QLineEdit()
         self.note.setAccessibleName("Note")
@@ -71,8 +55,8 @@ class VerdictBar(QWidget):
         self.setLayout(column(self._account, *rows, self.note, margins=(8, 6), spacing=4))
         for signal in (state.moved, reviewing.changed, reviewing.window.theme.changed):
             signal.connect(self.refresh)
-        state.judged.connect(self._name_sides)
-        self._name_sides()
+        state.judged.connect(partial(name_sides, self._buttons, state))
+        name_sides(self._buttons, state)
 
     def save_note(self) -> None:
         if self.note.isModified() and self._noted:
@@ -112,18 +96,6 @@ class VerdictBar(QWidget):
             event.ignore()
             return
         self.finished.emit()
-
-    def _name_sides(self) -> None:
-        """Where two annotators are compared, the words key and run do not say who is meant."""
-        run, evaluation = self._state.run, self._state.evaluation
-        if not (run and evaluation):
-            return
-        metrics = self.fontMetrics()
-        for verdict, name in ((Verdict.KEY_RIGHT, run.key.name), (Verdict.RUN_RIGHT, run.name)):
-            short = metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, metrics.height() * 4)
-            title = f"{short} right" if evaluation.options.get(ANNOTATORS.name) else status_title(verdict)
-            self._buttons[verdict].setText(without_mnemonics(f"{VERDICT_KEYS[verdict]}  {title}"))
-            self._buttons[verdict].setToolTip(tooltip(f"{name} is right. {_MEANINGS[verdict]}"))
 
     def _fit(self, size: QSizeF) -> None:
         line, height = self.fontMetrics().lineSpacing(), round(size.height()) + 1

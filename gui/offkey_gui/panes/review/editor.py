@@ -15,7 +15,7 @@ from offkey.offsets.snippets import quoted
 from offkey.review.corrections import key_ruler, parse_spans, with_main_spans
 from offkey.review.decision import AsInRun, Correction, Stored
 from offkey_gui.state import Listing
-from offkey_gui.widgets.basic import Chooser, ElidedLabel
+from offkey_gui.widgets.basic import Chooser, ElidedLabel, form
 
 _EXAMPLES = 300
 """How many of the key's annotations with a label are looked at, for the fields and values to offer."""
@@ -33,14 +33,6 @@ class Original(NamedTuple):
     @property
     def is_in_key(self) -> bool:
         return self.base is not None and self.base is not self.run
-
-
-def _form_layout() -> QFormLayout:
-    layout = QFormLayout()
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(4)
-    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-    return layout
 
 
 def _add_row(layout: QFormLayout, title: str, field: QWidget) -> None:
@@ -73,7 +65,8 @@ class Editor(QWidget):
         self._listing = listing
         self._original = original
         self._text = listing.quick_text(original.document)
-        self._rows = _form_layout()
+        self._rows = form()
+        self._rows.setSpacing(4)
         self.setLayout(self._rows)
         base = original.base
         self._first_offsets = (
@@ -82,8 +75,7 @@ class Editor(QWidget):
         self._offsets = QLineEdit(self._first_offsets)
         self._offsets.setPlaceholderText("Select it in the text")
         self._offsets.setToolTip("Select the right words in the text, or type their offsets as the key counts them")
-        self._words = ElidedLabel()
-        self._words.setProperty("faint", True)
+        self._words = ElidedLabel(faint=True)
         if base is None or base.spans:
             _add_row(self._rows, "Right span", self._offsets)
             self._rows.addRow("", self._words)

@@ -7,14 +7,14 @@ from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
+from PySide6.QtWidgets import QWidget
 
 from offkey.model import OffkeyError, Span
 from offkey.review.decision import Correction
 from offkey.tasks.amending import Question
 from offkey_gui.panes.review.editor import Editor, Original, open_chooser
 from offkey_gui.state import Listing
-from offkey_gui.widgets.basic import Chooser, boxed, button, column, label, row
+from offkey_gui.widgets.basic import Chooser, Scroller, boxed, button, column, label, message_label, row
 
 _MOST_ROWS = 8
 
@@ -44,14 +44,9 @@ class VerdictForm(QWidget):
             self._editor.changed.connect(self._changed)
             fields.addWidget(self._editor)
         fields.addStretch(1)
-        self._scroll = QScrollArea()
-        self._scroll.setFrameShape(QFrame.Shape.NoFrame)
-        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._scroll = Scroller("The form's fields", boxed(fields))
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._scroll.setWidgetResizable(True)
-        self._scroll.setWidget(boxed(fields))
-        self._fault = label(wrap=True)
-        self._fault.setAccessibleName("What is wrong")
+        self._fault = message_label("What is wrong")
         self._accept = button("", self._submit, "primary", "Enter")
         buttons = row(self._accept, None, button("Cancel", self.finished.emit, tip="Esc"))
         self.setLayout(

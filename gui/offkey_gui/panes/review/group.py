@@ -3,26 +3,27 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit
 
 from offkey.model import Judgment
 from offkey.model.wording import counted
 from offkey.tasks.amending import Verdict
 from offkey_gui.panes.review import VERDICT_KEYS
-from offkey_gui.panes.review.bar import verdict_buttons
+from offkey_gui.panes.review.buttons import name_sides, verdict_buttons
 from offkey_gui.widgets.basic import button, column, label, row
+from offkey_gui.window import Window
 
 
 class GroupDialog(QDialog):
     def __init__(
         self,
-        parent: QWidget,
+        window: Window,
         title: str,
         waiting: Sequence[Judgment],
         decided: Sequence[Judgment],
         give: Callable[[Sequence[Judgment], Verdict, str], object],
     ) -> None:
-        super().__init__(parent)
+        super().__init__(window)
         self._waiting, self._decided, self._give = waiting, decided, give
         self._noun = "difference" if next(iter((*waiting, *decided))).differs else "judgment"
         self.setWindowTitle("Verdict on a group")
@@ -36,7 +37,7 @@ class GroupDialog(QDialog):
         self._buttons = verdict_buttons(self._choose)
         for verdict, each in self._buttons.items():
             QShortcut(QKeySequence(VERDICT_KEYS[verdict]), self).activated.connect(each.click)
-            each.setMinimumWidth(each.sizeHint().width())
+        name_sides(self._buttons, window.state)
         cancel = button("Cancel", self.reject)
         cancel.setAutoDefault(False)
         heading = label(title[:200], bold=True, wrap=True)

@@ -19,6 +19,7 @@ from offkey_gui.panes.review.keeping import Keeper
 from offkey_gui.panes.review.queue import Queue
 from offkey_gui.panes.review.reviewing import Reviewing
 from offkey_gui.widgets.paths import ask_where_to_save
+from offkey_gui.widgets.remarks import first_problems
 
 _TABLES = "Workbook (*.xlsx);;Tab-separated (*.tsv);;Comma-separated (*.csv)"
 _NOTICE = "handover"
@@ -62,7 +63,9 @@ class Handover:
 
         def done(imported: Imported) -> None:
             if review is self._reviewing.review and self._keeper.record(imported.decisions, "import"):
-                self._tell(f"Imported {counted(len(imported.decisions), 'verdict')}.", imported.problems)
+                self._tell(
+                    f"Imported {counted(len(imported.decisions), 'verdict')}.", imported.problems, "review import"
+                )
 
         if adjudication:
             self._state.background.submit(
@@ -80,11 +83,9 @@ class Handover:
             self._window.tell(error)
             return
         if self._keeper.record(merger.decisions, "merge"):
-            self._tell(merger.summary, merger.problems)
+            self._tell(merger.summary, merger.problems, "review merge")
             if merger.conflicts:
                 self._queue.list_all(CONFLICT)
 
-    def _tell(self, summary: str, problems: Sequence[Problem] = ()) -> None:
-        first = [f"Line {each.line}: " * bool(each.line) + each.message for each in problems[:2]]
-        rest = [f"`offkey review import` lists the other {len(problems) - 2:,}."] * (len(problems) > 2)
-        self._window.notices.post(_NOTICE, " ".join([summary, *first, *rest]))
+    def _tell(self, summary: str, problems: Sequence[Problem] = (), command: str = "") -> None:
+        self._window.notices.post(_NOTICE, "\n".join([summary, *first_problems(problems, command)]))

@@ -204,7 +204,7 @@ class Keeper(QObject):
         if not self._state.history.behind:
             self._queue.go_to(review.place)
         if self.is_draft and self._reviewing.has_verdicts:
-            self._window.say(f"Your {counted(len(review.current()), 'verdict')} on these files are back.")
+            self._window.say(f"Your draft of these files is back, with {counted(len(review.current()), 'verdict')}.")
         self._hash()
 
     def _hash(self) -> None:

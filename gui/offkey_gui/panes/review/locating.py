@@ -3,21 +3,21 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from offkey.review.sources import Sources
-from offkey_gui.widgets.basic import button, column, label, row
+from offkey_gui.widgets.basic import button, column, form, label, row
 from offkey_gui.widgets.paths import PathField
 
 
 def ask_where_inputs_are(parent: QWidget, sources: Sources, use: Callable[[Sources], object]) -> None:
     dialog = QDialog(parent)
     dialog.setWindowTitle("Locate the inputs")
-    form, fields, missing = QFormLayout(), [], sources.missing()
+    rows, fields, missing = form(), [], sources.missing()
     for each in sources.inputs:
         fields.append(PathField(f"Where the {each.title} is"))
         fields[-1].set_paths([str(each.path)])
-        form.addRow(each.title.capitalize() + " (not found)" * (each in missing), fields[-1])
+        rows.addRow(label(each.title.capitalize() + " (not found)" * (each in missing)), fields[-1])
 
     def accept() -> None:
         pairs = zip(sources.inputs, fields, strict=True)
@@ -30,10 +30,8 @@ def ask_where_inputs_are(parent: QWidget, sources: Sources, use: Callable[[Sourc
     about = "Give the new place of each, or a new version. Verdicts carry over wherever the annotations say the same."
     confirm = button("Use These", accept, "primary")
     confirm.setDefault(True)
-    layout = column(label(about, wrap=True), margins=(16, 14), spacing=10)
-    layout.addLayout(form)
-    layout.addLayout(row(None, button("Cancel", dialog.reject), confirm))
-    dialog.setLayout(layout)
+    buttons = row(None, button("Cancel", dialog.reject), confirm)
+    dialog.setLayout(column(label(about, wrap=True), rows, buttons, margins=(16, 14), spacing=10))
     dialog.resize(720, 0)
     fields[sources.inputs.index(missing[0]) if missing else 0].setFocus()
     dialog.finished.connect(dialog.deleteLater)

@@ -42,7 +42,7 @@ class Overview(RefreshedWhenShown):
         handover: Handover,
         ask_for_name: Callable[[], object],
     ) -> None:
-        super().__init__()
+        super().__init__(reviewing.state)
         self._reviewing, self._keeper, self._queue, self._verdicts = reviewing, keeper, queue, verdicts
         self._handover, self._ask_for_name = handover, ask_for_name
         self._view = ExplanationView("The review", reviewing.window.theme, reviewing.state.follow)
@@ -136,5 +136,5 @@ class Overview(RefreshedWhenShown):
             + f"{link('Withdraw', partial(self._verdicts.discard, each))}</p>"
             for each in decisions[:_MOST_LISTED]
         ]
-        rest = f"<p>offkey review show lists all {len(decisions):,}.</p>" * (len(decisions) > _MOST_LISTED)
+        rest = f"<p>“offkey review show” lists all {len(decisions):,}.</p>" * (len(decisions) > _MOST_LISTED)
         return f"<h4>{title} ({len(decisions):,})</h4>{''.join(lines)}{rest}" if decisions else ""

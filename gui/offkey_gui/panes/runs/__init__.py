@@ -1,11 +1,12 @@
 """Several runs at once: ranking, what was fixed and broken, curves, ensembles, key errors and the report."""
 
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
 from offkey.analysis.runs.thresholds import has_confidences
+from offkey_gui.widgets.plot_loading import load_plots
 from offkey_gui.window import Window
 
 if TYPE_CHECKING:
@@ -51,7 +52,7 @@ def install(window: Window) -> None:
 
         return RunsPane(comparing(), threshold_bar())
 
-    window.tabs.add("Runs", build, 25, applies)
+    window.tabs.add("Runs", build, 25, applies, partial(load_plots, state.background))
     add = window.menus.add
     add("File", "Save a Report…", lambda: report(True), section=30, enabled=has_key)
     add("File", "Save a Report Without the Texts…", lambda: report(False), section=30, enabled=has_key)

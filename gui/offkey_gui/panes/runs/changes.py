@@ -8,10 +8,10 @@ from offkey.analysis.runs.ranking import Pair
 from offkey.analysis.runs.tables import pairs_sheet
 from offkey.model import ScoredRun
 from offkey_gui.panes.runs.comparing import Comparing, Page
-from offkey_gui.panes.runs.sheet_table import SheetTable
 from offkey_gui.state import Shortlist
 from offkey_gui.state.filtering import EVERYTHING
-from offkey_gui.widgets.basic import Chooser, column, label, row
+from offkey_gui.widgets.basic import Chooser, column, label, tool_row
+from offkey_gui.widgets.sheets import SheetTable, sheet_export_button
 
 
 class ChangesPage(Page):
@@ -22,12 +22,16 @@ class ChangesPage(Page):
         self._pair: tuple[ScoredRun, ...] = ()
         self._baseline = Chooser("From which run", lambda name: self.invalidate(), 14)
         self._caption = label(faint=True, scale=0.9, wrap=True)
-        self.table: SheetTable[Pair] = SheetTable("Fixed and broken", window, self._follow)
+        self.table: SheetTable[Pair] = SheetTable("Fixed and broken", self._follow)
         self.table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
-        bar = row(label("From", faint=True), self._baseline, None, self.table.export_button(), margins=(6, 3))
-        self.setLayout(column(bar, self.table, row(self._caption, margins=(6, 3))))
+        bar = tool_row(label("From", faint=True), self._baseline, None, sheet_export_button(window, self.table.sheet))
+        self.setLayout(column(bar, self.table, tool_row(self._caption)))
         self.setFocusProxy(self.table)
         window.state.judged.connect(self._drop_second_run)
+
+    def forget(self) -> None:
+        self._comparison, self._pair = None, ()
+        self.table.forget()
 
     def refresh(self) -> None:
         baseline = self._baseline.value
@@ -42,7 +46,7 @@ class ChangesPage(Page):
                 comparison.changes(pair)
             return comparison, pairs
 
-        self.table.set_items(())
+        self.table.forget()
         self.ask(work, lambda result: self._show(*result))
 
     def _show(self, comparison: Comparison, pairs: list[Pair]) -> None:

@@ -99,17 +99,12 @@ class Comparing(QObject):
 
 
 class Page(RefreshedWhenShown):
-    """A page of the Runs pane. One whose work was cancelled starts again when it is next shown."""
+    """A page of the Runs pane."""
 
     def __init__(self, comparing: Comparing) -> None:
-        super().__init__()
+        super().__init__(comparing.window.state)
         self._comparing = comparing
         comparing.changed.connect(self.invalidate)
 
     def ask(self, work: Callable[[Comparison], Result], done: Callable[[Result], object]) -> None:
-        def show(result: Result) -> None:
-            self._is_stale = False
-            done(result)
-
-        self._is_stale = True
-        self._comparing.ask(work, show, type(self).__name__)
+        self._comparing.ask(work, self.awaiting(done), type(self).__name__)

@@ -7,11 +7,11 @@ from offkey.analysis.runs.curves import Curve
 from offkey.analysis.runs.tables import curves_sheet
 from offkey.model import ScoredRun
 from offkey_gui.panes.runs.comparing import Comparing, Page
-from offkey_gui.panes.runs.sheet_table import SheetTable
 from offkey_gui.panes.runs.threshold import ThresholdBar
 from offkey_gui.panes.runs.trade_off import TradeOffPlot
-from offkey_gui.widgets.basic import ElidedLabel, column, row, tooltip
+from offkey_gui.widgets.basic import ElidedLabel, column, tool_row, tooltip
 from offkey_gui.widgets.plot_export import export_button
+from offkey_gui.widgets.sheets import SheetTable, sheet_export_button
 
 _MOST_ROWS = 3
 
@@ -21,17 +21,20 @@ class CurvesPage(Page):
         super().__init__(comparing)
         window = comparing.window
         self._threshold = threshold
-        self._hint = ElidedLabel()
-        self._hint.setProperty("faint", True)
+        self._hint = ElidedLabel(faint=True)
         self.chart = TradeOffPlot(window.theme, threshold, window.state.show_run)
-        self.table: SheetTable[Curve] = SheetTable("Thresholds", window, self._follow)
-        self._export_table = self.table.export_button()
-        bar = row(self._hint, self._export_table, export_button(window, self.chart, "curves"), margins=(6, 3))
+        self.table: SheetTable[Curve] = SheetTable("Thresholds", self._follow)
+        self._export_table = sheet_export_button(window, self.table.sheet)
+        bar = tool_row(self._hint, self._export_table, export_button(window, self.chart, "curves"))
         bar.setStretch(0, 1)
         layout = column(bar, self.chart, self.table)
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self.setFocusProxy(self.table)
+
+    def forget(self) -> None:
+        self.table.forget()
+        self.chart.show_runs((), {})
 
     def refresh(self) -> None:
         def work(comparison: Comparison) -> tuple[Sequence[ScoredRun], Mapping[ScoredRun, Curve]]:
@@ -40,8 +43,7 @@ class CurvesPage(Page):
                 _ = run.headline
             return comparison.runs, comparison.curves
 
-        self.table.set_items(())
-        self.chart.show_runs((), {})
+        self.forget()
         self.ask(work, lambda result: self._show(*result))
 
     def _show(self, runs: Sequence[ScoredRun], curves: Mapping[ScoredRun, Curve]) -> None:

@@ -1,10 +1,9 @@
 """Each run's score with its interval, and the groups that do not differ."""
 
 from collections.abc import Callable
-from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, Qt
 
 from offkey.analysis.runs.geometry import extent_round
 from offkey.analysis.runs.ranking import CONFIDENCE, Ranking
@@ -21,14 +20,12 @@ class IntervalPlot(Plot):
         super().__init__("Scores with their intervals", theme)
         self._follow = follow
         self._ranking: Ranking | None = None
-        self.plot.setMouseEnabled(False, False)
         self.plot.invertY(True)
         self.plot.showAxis("right")
         for side in ("left", "right"):
             self.plot.getAxis(side).setStyle(tickLength=0)
         self.plot.getAxis("bottom").enableAutoSIPrefix(False)
-        self.view.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.view.scene().sigMouseClicked.connect(self._clicked)
+        self.follow_clicks(self._clicked)
 
     def show_ranking(self, ranking: Ranking | None) -> None:
         self._ranking = ranking
@@ -59,7 +56,7 @@ class IntervalPlot(Plot):
         self.plot.setLabel("bottom", f"{score_title(statistic)}, with its {CONFIDENCE:.0%} interval")
         self.plot.setRange(xRange=extent, yRange=(-0.7, len(rows) - 0.3), padding=0.01)
 
-    def _clicked(self, event: Any) -> None:
-        index = round(self.plot.getViewBox().mapSceneToView(event.scenePos()).y())
+    def _clicked(self, point: QPointF) -> None:
+        index = round(point.y())
         if self._ranking and 0 <= index < len(self._ranking.standings):
             self._follow(self._ranking.standings[index].run)

@@ -3,10 +3,10 @@
 from offkey.analysis.runs.key_errors import KeyErrors, Suspect
 from offkey.analysis.runs.tables import key_errors_sheet
 from offkey_gui.panes.runs.comparing import Comparing, Page
-from offkey_gui.panes.runs.sheet_table import SheetTable
 from offkey_gui.state import Shortlist
 from offkey_gui.state.filtering import EVERYTHING
-from offkey_gui.widgets.basic import button, column, label, row
+from offkey_gui.widgets.basic import button, column, label, tool_row
+from offkey_gui.widgets.sheets import SheetTable, sheet_export_button
 
 
 class KeyErrorsPage(Page):
@@ -16,15 +16,18 @@ class KeyErrorsPage(Page):
         self._errors: KeyErrors | None = None
         self._caption = label(faint=True, scale=0.9, wrap=True)
         self._count = label(faint=True)
-        self.table: SheetTable[Suspect] = SheetTable("Likely key errors", window, lambda each, _: self._review(each))
+        self.table: SheetTable[Suspect] = SheetTable("Likely key errors", lambda each, _: self._review(each))
         start = button("Review Them in Order", lambda: self._review(next(iter(self.table.items), None)))
-        bar = row(start, self._count, None, self.table.export_button(), margins=(6, 3))
-        self.setLayout(column(bar, self.table, row(self._caption, margins=(6, 3))))
+        bar = tool_row(start, self._count, None, sheet_export_button(window, self.table.sheet))
+        self.setLayout(column(bar, self.table, tool_row(self._caption)))
         self.setFocusProxy(self.table)
 
+    def forget(self) -> None:
+        self._errors, self.table.empty_text = None, ""
+        self.table.forget()
+
     def refresh(self) -> None:
-        self.table.empty_text = ""
-        self.table.set_items(())
+        self.forget()
         self.ask(lambda comparison: comparison.key_errors, self._show)
 
     def _show(self, errors: KeyErrors) -> None:

@@ -2,7 +2,7 @@
 
 from offkey.analysis.runs.comparison import Comparison
 from offkey.files.output import refuse_overwriting, write_file
-from offkey.report.page import ENDINGS, report_html
+from offkey.report.page import report_html
 from offkey_gui.panes.runs.comparing import Comparing
 from offkey_gui.widgets.paths import ask_where_to_save
 
@@ -11,10 +11,9 @@ def save_report(comparing: Comparing, with_text: bool) -> None:
     """It has the measure on screen, the user's ensembles and the open review's verdicts."""
     window = comparing.window
     evaluation, adjudication = window.state.evaluation, window.adjudication()
-    chosen = ask_where_to_save(window, "Save a report", "report.html", "Web page (*.html)")
-    if not (evaluation and chosen):
+    target = ask_where_to_save(window, "Save a report", "report.html", "Web page (*.html *.htm)")
+    if not (evaluation and target):
         return
-    target = chosen if chosen.suffix.lower() in ENDINGS else chosen.with_name(f"{chosen.name}.html")
 
     def write(comparison: Comparison) -> None:
         refuse_overwriting(target, evaluation.inputs.paths)

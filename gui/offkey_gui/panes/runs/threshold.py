@@ -7,20 +7,15 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QSlider, QWidget
 
 from offkey.analysis.runs.curves import Curve, curve_of
-from offkey.analysis.runs.thresholds import at_threshold
+from offkey.analysis.runs.thresholds import at_threshold, has_confidences
 from offkey.model import ScoredRun, Side
 from offkey.model.wording import amount
 from offkey_gui.widgets.basic import button, label, row
 from offkey_gui.window import Window
 
+_TOPIC = "threshold"
 _PAUSE_MS = 250
 """After a key press, how long to wait for another before the whole corpus is judged again."""
-_SLIDER_STYLE = """
-QSlider::groove { height: 4px; border-radius: 2px; background: palette(placeholder-text); }
-QSlider::handle { width: 14px; margin: -5px 0; border-radius: 7px; background: palette(link); }
-QSlider::handle:focus { background: palette(text); }
-"""
-"""Fusion's own groove cannot be seen on a dark ground."""
 
 
 class _Origin(NamedTuple):
@@ -35,7 +30,8 @@ class ThresholdBar(QWidget):
 
     def __init__(self, window: Window) -> None:
         super().__init__()
-        self._state = window.state
+        self._state, self._say = window.state, window.say
+        self._dragged: ScoredRun | None = None
         self.curve: Curve | None = None
         self.index = 0
         self._is_wanted = False
@@ -44,7 +40,6 @@ class ThresholdBar(QWidget):
         self._origins: WeakKeyDictionary[Side, _Origin] = WeakKeyDictionary()
         self._slider = QSlider(Qt.Orientation.Horizontal)
         self._slider.setAccessibleName("Threshold")
-        self._slider.setStyleSheet(_SLIDER_STYLE)
         self._slider.valueChanged.connect(self._slid)
         self._slider.sliderReleased.connect(self.settle)
         self._reading = label()
@@ -68,25 +63,35 @@ class ThresholdBar(QWidget):
         self._follow_state()
 
     def take_focus(self) -> None:
+        run = self._state.run
         self.offer([])
-        self.show()
-        self._slider.setFocus()
+        if run and (self.curve or (has_confidences(run) and self._state.background.is_running(_TOPIC))):
+            self.show()
+            self._slider.setFocus()
+        else:
+            self._say("A threshold needs a run as it was given, with confidences. Choose one at the top.")
 
     def drag(self, curve: Curve, index: int) -> None:
         self._state.background.cancel("view")
         self._is_wanted = True
         self._place(curve, index)
-        self._state.show_draft(self._run_at(curve, index))
+        self._dragged = self._run_at(curve, index)
+        self._state.show_draft(self._dragged)
 
     def settle(self) -> None:
         """Put the run on screen as it is at the threshold."""
         self._pause.stop()
-        if self._state.draft:
-            self._state.show_run(self._state.draft)
+        if self._dragged and self._is_dragging:
+            self._state.show_run(self._dragged)
 
     def jump(self, curve: Curve, index: int) -> None:
         self.drag(curve, index)
         self.settle()
+
+    @property
+    def _is_dragging(self) -> bool:
+        """The text may hold another pane's draft, such as the key as amended."""
+        return self._dragged is not None and self._state.draft is self._dragged
 
     def _run_at(self, curve: Curve, index: int) -> ScoredRun:
         if index == len(curve) - 1:
@@ -117,6 +122,7 @@ class ThresholdBar(QWidget):
         """The same files read again keep their threshold."""
         evaluation, shown, curve = self._state.evaluation, self._state.run, self.curve
         self._curves.clear()
+        self._dragged = None
         self._is_wanted &= bool(evaluation and evaluation.inputs.paths == self._paths)
         if not (evaluation and shown and curve and self._is_wanted):
             return
@@ -129,7 +135,7 @@ class ThresholdBar(QWidget):
 
     def _follow_state(self) -> None:
         evaluation, shown = self._state.evaluation, self._state.run
-        if self._state.draft:
+        if self._is_dragging:
             return
         self._paths = evaluation.inputs.paths if evaluation else []
         side, threshold = self._origins.get(shown.side, (shown.side, float("-inf"))) if shown else (None, 0.0)
@@ -149,7 +155,7 @@ class ThresholdBar(QWidget):
         else:
             self.curve = None
             run = given if given.measure.name == measure else given.but(measure=measure)
-            self._state.background.submit("threshold", lambda progress: curve_of(run, progress), done)
+            self._state.background.submit(_TOPIC, lambda progress: curve_of(run, progress), done)
 
     def _place(self, curve: Curve | None, index: int) -> None:
         self.curve, self.index = curve, index

@@ -35,7 +35,6 @@ class TradeOffPlot(Plot):
         self._legend_shape = 0, 0
         self._legend.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
         self.plot.layout.addItem(self._legend, 2, 3, Qt.AlignmentFlag.AlignTop)
-        self.plot.setMouseEnabled(False, False)
         self.view.viewport().installEventFilter(self)
         self.view.setCursor(Qt.CursorShape.PointingHandCursor)
         self._legend.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Maximum)

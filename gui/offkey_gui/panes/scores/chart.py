@@ -1,14 +1,14 @@
 """A bar for each label, those with the most errors first."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QBrush, QColor, QResizeEvent
 
 from offkey.model import Counts, Outcome
 from offkey.model.judgment import DIFFERENCES
+from offkey.model.wording import counted
 from offkey_gui.state.filtering import FALSE_ALARMS, HITS, MISSES
 from offkey_gui.theme import GLYPHS, Theme, tinted
 from offkey_gui.widgets.plots import Plot
@@ -24,15 +24,15 @@ class LabelChart(Plot):
     def __init__(self, theme: Theme, follow: Callable[[str, frozenset[Outcome]], object]) -> None:
         super().__init__("Misses, false alarms and hits by label", theme)
         self._follow = follow
+        self._noun = ""
         self._counts: list[tuple[str, Counts]] = []
         self._shown: list[tuple[str, Counts]] = []
-        self.plot.setMouseEnabled(False, False)
         self.plot.invertY(True)
         self.plot.getAxis("left").setStyle(tickLength=0, hideOverlappingLabels=False)
-        self.view.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.view.scene().sigMouseClicked.connect(self._clicked)
+        self.follow_clicks(self._clicked)
 
-    def show_counts(self, by_label: Mapping[str, Counts]) -> None:
+    def show_counts(self, by_label: Mapping[str, Counts], noun: str) -> None:
+        self._noun = noun
         self._counts = sorted(by_label.items(), key=lambda item: (-item[1].fp - item[1].fn, item[0]))
         self.redraw()
 
@@ -62,12 +62,12 @@ class LabelChart(Plot):
         legend = " &nbsp; ".join(
             f"<b style='color: {colours.of(each)}'>{GLYPHS[each]} {each}</b>" for each, *_ in _SEGMENTS
         )
-        self.plot.setTitle(legend, size=f"{self.font().pointSize()}pt")
-        self.plot.setLabel("bottom", f"{len(shown)} of {len(self._counts)} labels" * (len(shown) < len(self._counts)))
+        self.set_title(legend)
+        share = f"{len(shown)} of {counted(len(self._counts), self._noun)}"
+        self.plot.setLabel("bottom", share * (len(shown) < len(self._counts)))
         self.plot.setRange(xRange=(0, max([1, *lefts])), yRange=(-0.6, max(len(shown), min(room, 8)) - 0.4), padding=0)
 
-    def _clicked(self, event: Any) -> None:
-        point = self.plot.getViewBox().mapSceneToView(event.scenePos())
+    def _clicked(self, point: QPointF) -> None:
         if not 0 <= (index := round(point.y())) < len(self._shown):
             return
         label, counts = self._shown[index]

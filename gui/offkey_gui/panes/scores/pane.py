@@ -1,46 +1,31 @@
-"""The table of scores, in which every number leads to its judgments."""
+"""The Scores tab, in which every number leads to its judgments."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication, QResizeEvent
-from PySide6.QtWidgets import QFrame, QSplitter, QTreeWidget, QTreeWidgetItem
+from PySide6.QtGui import QResizeEvent
 
-from offkey.files.output import records_as_tsv
+from offkey.files.sheets import Sheet
 from offkey.model import Counts, Outcome, Progress, Row, RowSource, ScoredRun
-from offkey.model.judgment import DIFFERENCES
-from offkey.model.measure import score_text, score_title
-from offkey.model.records import row_record
 from offkey.model.rules import counts_by_label
-from offkey.model.wording import amount
+from offkey.report.tables import grid_sheet
 from offkey_gui.panes.scores.chart import LabelChart
+from offkey_gui.panes.scores.tree import ScoreTree
 from offkey_gui.state import Shortlist
-from offkey_gui.state.filtering import FALSE_ALARMS, HITS, MISSES
-from offkey_gui.widgets.basic import Chooser, ElidedLabel, button, column, row, tooltip
+from offkey_gui.state.filtering import EVERYTHING
+from offkey_gui.widgets.basic import Chooser, ElidedLabel, column, splitter, tool_row
+from offkey_gui.widgets.figures import outcomes_behind
 from offkey_gui.widgets.on_show import RefreshedWhenShown
-from offkey_gui.widgets.tables import RIGHT
+from offkey_gui.widgets.plot_export import export_button
+from offkey_gui.widgets.sheets import SheetTable, sheet_export_button
 from offkey_gui.window import Window
 
-_BEHIND = {
-    "Key": HITS | MISSES,
-    "R": HITS | MISSES,
-    "Run": HITS | FALSE_ALARMS,
-    "P": HITS | FALSE_ALARMS,
-    "TP": HITS,
-    "FP": FALSE_ALARMS,
-    "FN": MISSES,
-    "TN": frozenset({Outcome.TN}),
-    "POS": HITS | MISSES,
-    "ACT": HITS | FALSE_ALARMS,
-    "COR": HITS,
-    "INC": frozenset({Outcome.NEAR_MISS}),
-    "MIS": MISSES,
-    "SPU": FALSE_ALARMS,
-    "NON": frozenset({Outcome.TN}),
-}
-_WIDEST_NAMES, _NARROWEST_CHART = 260, 200
+_WIDEST_NAMES, _NARROWEST_CHART, _HEIGHT_FOR_BOTH = 260, 200, 480
 _CORPUS, _CURRENT = ("corpus", ""), ("current", "")
+_TABLE, _CHART = "Table", "Chart"
+_TOPIC = "scores"
 
 
 class _Scored(NamedTuple):
@@ -48,65 +33,35 @@ class _Scored(NamedTuple):
     units: Sequence[str]
     rows: Sequence[Row]
     by_label: Mapping[str, Counts]
-
-
-class _Item(QTreeWidgetItem):
-    def __init__(self, row: Row, source: RowSource, counts: Sequence[str], scores: Sequence[str], order: int) -> None:
-        numbers = [row.columns.get(name, 0) for name in counts]
-        name = row.measure.removeprefix(f"{source.parent}:") if source.parent else row.measure
-        cells = [
-            name,
-            *map(amount, numbers),
-            *(score_text(n, row.scores[n]) if n in row.scores else "" for n in scores),
-        ]
-        super().__init__(cells)
-        self.source = source
-        self._keys = [order, *numbers, *(row.scores.get(score, 0) for score in scores)]
-        self.setToolTip(0, tooltip(row.measure))
-        for index in range(1, len(cells)):
-            self.setTextAlignment(index, RIGHT)
-
-    def __lt__(self, other: QTreeWidgetItem) -> bool:
-        index = self.treeWidget().sortColumn()
-        return isinstance(other, _Item) and bool(self._keys[index] < other._keys[index])
+    grids: Mapping[str, Sheet[str]]
+    """The campaign's own tables, by title. They are of the whole corpus."""
 
 
 class ScoresPane(RefreshedWhenShown):
     def __init__(self, window: Window) -> None:
-        super().__init__()
-        self._window = window
-        self._state = window.state
+        super().__init__(window.state)
         self._scored: _Scored | None = None
         self._asked: object = None
-        self._part = Chooser("Which part of the corpus", lambda part: self.invalidate(), 12)
-        self._signature = ElidedLabel()
-        self._signature.setProperty("faint", True)
-        self.tree = QTreeWidget()
-        self.tree.setAccessibleName("Scores")
-        self.tree.setFrameShape(QFrame.Shape.NoFrame)
-        self.tree.setAlternatingRowColors(True)
-        self.tree.setUniformRowHeights(True)
-        self.tree.setIndentation(14)
-        self.tree.header().setStretchLastSection(False)
-        self.tree.sortByColumn(0, Qt.SortOrder.AscendingOrder)
-        self.tree.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
-        self.tree.itemClicked.connect(self._follow_cell)
-        self.tree.itemActivated.connect(self._follow_cell)
+        self._view = Chooser("Which table or chart", lambda view: self._arrange(), 6)
+        self._part = Chooser("Which part of the corpus", lambda part: self.invalidate(), 10)
+        self._signature = ElidedLabel(faint=True)
+        self.tree = ScoreTree(self._follow_cell)
         self.chart = LabelChart(window.theme, self._follow_bar)
-        halves = self._halves = QSplitter()
-        halves.setHandleWidth(1)
-        halves.addWidget(self.tree)
-        halves.addWidget(self.chart)
-        bar = row(self._part, self._signature, button("Copy the table", self._copy, "link"), margins=(6, 3))
-        bar.setStretch(1, 1)
-        layout = column(bar, halves)
+        self._grid: SheetTable[str] = SheetTable("The campaign's table")
+        self._halves = splitter(self.tree, self.chart, self._grid)
+        self._export_table = sheet_export_button(window, self._sheet)
+        self._export_plot = export_button(window, self.chart, "errors")
+        bar = tool_row(self._view, self._part, self._signature, self._export_table, self._export_plot)
+        bar.setStretch(2, 1)
+        layout = column(bar, self._halves)
         layout.setStretch(1, 1)
         self.setLayout(layout)
-        self.setFocusProxy(self.tree)
+        self._view.offer([(_TABLE, _TABLE)], _TABLE)
+        self._arrange()
         self._state.moved.connect(self.invalidate)
 
     def refresh(self) -> None:
-        run, evaluation = self._state.run, self._state.evaluation
+        run, evaluation, before = self._state.run, self._state.evaluation, self._scored
         if not (run and evaluation):
             return
         groups = [(name or "(no part)", ("group", name)) for name in run.groups]
@@ -114,13 +69,20 @@ class ScoresPane(RefreshedWhenShown):
             [("Whole corpus", _CORPUS), *groups, (f"This {run.rules.unit_noun}", _CURRENT)], self._part.value
         )
         self._signature.setText(evaluation.signature)
-        units = self._units(run)
-        # Following a number puts that row's measure on screen, and the table should stay as it is meanwhile.
-        if self._scored and run.side is self._scored.run.side and run.measure not in run.rules.measures:
-            run = self._scored.run
-        if self._asked != (run, units):
-            self._asked = run, units
-            self._state.background.submit("scores", lambda progress: _score(run, units, progress), self._show)
+        if before and run.side is not before.run.side:
+            # Another run's figures must not stand under this one's name while its own are worked out.
+            self.forget()
+        elif before and run.measure not in run.rules.measures:
+            # Following a number puts that row's measure on screen, and the table should stay as it is meanwhile.
+            run = before.run
+        wanted = run, self._units(run)
+        is_in_hand = self._state.background.is_running(_TOPIC) or (self._scored and self._scored[:2] == wanted)
+        if not (wanted == self._asked and is_in_hand):
+            self._asked = wanted
+            self._state.background.submit(_TOPIC, partial(_score, *wanted), self.awaiting(self._show))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
 
     def _units(self, run: ScoredRun) -> Sequence[str]:
         kind, name = self._part.value
@@ -130,79 +92,76 @@ class ScoresPane(RefreshedWhenShown):
             return [unit] if unit in run.units else []
         return run.groups[name] if kind == "group" else run.units
 
+    def forget(self) -> None:
+        self._scored = self._asked = None
+        self.tree.forget()
+        self.chart.show_counts({}, "")
+        self._grid.forget()
+
     def _show(self, scored: _Scored) -> None:
-        before, self._scored = self._scored, scored
-        self.chart.show_counts(scored.by_label)
-        if before and before.rows == scored.rows:
-            return
-        scores = list(dict.fromkeys(name for each in scored.rows for name in each.scores))
-        counts = list(dict.fromkeys(name for each in scored.rows for name in each.columns))
-        tree = self.tree
-        tree.setSortingEnabled(False)
-        tree.clear()
-        tree.setColumnCount(0)
-        tree.setHeaderLabels(["Row", *counts, *map(score_title, scores)])
-        sources = {each.measure: scored.run.rules.row_source(each.measure) for each in scored.rows}
-        items: dict[str, _Item] = {}
-        for order, each in enumerate(scored.rows):
-            source = sources[each.measure]
-            items[each.measure] = _Item(
-                each, source if source.parent in sources else source._replace(parent=None), counts, scores, order
-            )
-        for item in items.values():
-            (items[item.source.parent] if item.source.parent else tree.invisibleRootItem()).addChild(item)
-        if headline := items.get(scored.run.measure.name):
-            headline.setExpanded(True)
-        for index in range(1, tree.columnCount()):
-            tree.headerItem().setTextAlignment(index, RIGHT)
-            heading = tree.fontMetrics().horizontalAdvance(tree.headerItem().text(index)) + 14
-            tree.setColumnWidth(index, max(tree.sizeHintForColumn(index) + 8, heading))
-        tree.setSortingEnabled(True)
-        self._share_room()
+        self._scored = scored
+        self._view.offer([(title, title) for title in (_TABLE, _CHART, *scored.grids)], self._view.value)
+        self.chart.show_counts(scored.by_label, scored.run.rules.label_noun)
+        self.tree.show_rows(scored.run, scored.rows)
+        self._arrange()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._share_room()
-
-    def _share_room(self) -> None:
-        """The table comes first. The chart goes beside it if there is room, and otherwise under it."""
-        tree = self.tree
+    def _arrange(self) -> None:
+        """The table comes first. The chart goes beside it or under it, if there is room."""
+        tree, view = self.tree, self._view.value
+        grid = self._scored.grids.get(view) if self._scored else None
+        if grid:
+            self._grid.show_sheet(grid)
         names = min(tree.sizeHintForColumn(0) + 8, _WIDEST_NAMES)
         numbers = sum(map(tree.columnWidth, range(1, tree.columnCount()))) + tree.verticalScrollBar().sizeHint().width()
         numbers += 2 * self._halves.handleWidth()
         spare = self.width() - names - numbers
-        is_beside = spare >= _NARROWEST_CHART
+        is_beside, is_grid = spare >= _NARROWEST_CHART, view not in (_TABLE, _CHART)
+        has_chart = view == _CHART or (view == _TABLE and (is_beside or self.height() >= _HEIGHT_FOR_BOTH))
+        for widget, is_shown in (
+            (tree, view == _TABLE),
+            (self.chart, has_chart),
+            (self._grid, is_grid),
+            (self._part, not is_grid),
+            (self._export_table, view != _CHART),
+            (self._export_plot, has_chart),
+        ):
+            widget.setVisible(is_shown)
+        self.setFocusProxy(self._grid if is_grid else tree if view == _TABLE else self._view)
         self._halves.setOrientation(Qt.Orientation.Horizontal if is_beside else Qt.Orientation.Vertical)
-        self._halves.setSizes([names + numbers, spare] if is_beside else [3000, 2000])
+        self._halves.setSizes([names + numbers, spare, 1000] if is_beside else [3000, 2000, 1000])
         tree.setColumnWidth(0, names if is_beside else names + max(spare, 0))
 
-    def _follow_cell(self, item: QTreeWidgetItem, index: int) -> None:
-        if isinstance(item, _Item):
-            self._follow(item.source, _BEHIND.get(self.tree.headerItem().text(index), DIFFERENCES))
+    def _sheet(self) -> Sheet[Any]:
+        return self.tree.sheet if self._view.value == _TABLE else self._grid.sheet()
+
+    def _follow_cell(self, row: Row, source: RowSource, heading: str) -> None:
+        if heading in row.tallies:
+            self._follow(source, EVERYTHING, heading)
+        else:
+            self._follow(source, outcomes_behind(heading))
 
     def _follow_bar(self, label: str, outcomes: frozenset[Outcome]) -> None:
         if self._scored:
             self._follow(RowSource(self._scored.run.measure.name, label), outcomes)
 
-    def _follow(self, source: RowSource, outcomes: frozenset[Outcome]) -> None:
+    def _follow(self, source: RowSource, outcomes: frozenset[Outcome], tally: str = "") -> None:
+        """A tally of the campaign's own leads to the judgments that add to it."""
         if self._scored is None:
             return
         base, units = self._scored.run, self._scored.units
         run = base if source.measure == base.measure.name else base.but(measure=source.measure)
         chosen = self._state.filter.cleared(outcomes=outcomes, label=source.label, whole_corpus=True)
+        part = "" if units is run.units else units[0] if len(units) == 1 else self._part.currentText()
+        title = " in ".join(filter(None, [tally, part]))
 
         def work(progress: Progress) -> Shortlist | None:
             judgments = (judgment for unit in units for judgment in run.judgments(unit))
-            return None if units is run.units else Shortlist(units[0] if len(units) == 1 else title, list(judgments))
+            counted = (each for each in judgments if not tally or each.counts.extra.get(tally))
+            return Shortlist(title, list(counted)) if title else None
 
-        title = self._part.currentText()
         self._state.background.submit(
             "view", work, lambda shortlist: self._state.show_run(run, chosen._replace(shortlist=shortlist))
         )
-
-    def _copy(self) -> None:
-        if self._scored:
-            QGuiApplication.clipboard().setText(records_as_tsv(list(map(row_record, self._scored.rows))))
-            self._window.say("Copied the score table.")
 
 
 def _score(run: ScoredRun, units: Sequence[str], progress: Progress) -> _Scored:
@@ -210,4 +169,5 @@ def _score(run: ScoredRun, units: Sequence[str], progress: Progress) -> _Scored:
         progress("Scoring", done, len(units))
         run.tally(unit)
     by_label = counts_by_label(judgment for unit in units for judgment in run.judgments(unit))
-    return _Scored(run, units, run.rows_of(units), by_label)
+    grids = {grid.title: grid_sheet(grid) for grid in run.rules.grids(run)}
+    return _Scored(run, units, run.rows_of(units), by_label, grids)

@@ -30,8 +30,7 @@ class Start(QWidget):
         if isinstance(event, QDropEvent) and (paths := dropped_paths(event.mimeData())):
             event.acceptProposedAction()
             if event.type() == QEvent.Type.Drop:
-                self._window.show_start_page()
-                self.page().take(paths)
+                self._take(paths)
             return True
         return False
 
@@ -44,7 +43,16 @@ class Start(QWidget):
         if self._page is None:
             self._page = StartPage(self._window)
             self.setLayout(column(self._page))
+            self._page.refresh()
         return self._page
+
+    def _take(self, paths: list[str]) -> None:
+        """One path dropped on what is open joins it, and several take its place."""
+        evaluation = self._window.state.evaluation
+        if evaluation and not self.isVisible():
+            self.page().fill(evaluation.inputs if len(paths) == 1 else Inputs())
+        self._window.show_start_page()
+        self.page().take(paths)
 
     def _build_if_wanted(self) -> None:
         if self.isVisible() and not self._window.state.background.is_running("open"):

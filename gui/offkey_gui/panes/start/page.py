@@ -1,11 +1,13 @@
 """The start page's contents."""
 
 import re
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFormLayout, QFrame, QLabel, QScrollArea, QWidget
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from offkey.model import Inputs, OffkeyError, Progress
 from offkey.model.wording import counted
@@ -15,69 +17,78 @@ from offkey.tasks.registry import all_tasks, task_named
 from offkey.tasks.swapping import named_like_a_key
 from offkey_gui.panes.start.recent import recent
 from offkey_gui.samples import samples
-from offkey_gui.widgets.basic import Chooser, ElidedLabel, boxed, button, column, label, row
+from offkey_gui.widgets.basic import (
+    Chooser,
+    Scroller,
+    boxed,
+    button,
+    column,
+    form,
+    label,
+    message_label,
+    row,
+    without_mnemonics,
+)
 from offkey_gui.widgets.option_form import OptionForm
 from offkey_gui.widgets.paths import PathField
 from offkey_gui.window import Window
 
 _TEXT_WORDS = re.compile(r"texts?|txt|corpus|sources?", re.IGNORECASE)
+_WIDEST, _COLUMNS = 900, 3
 
 
-class StartPage(QScrollArea):
+class StartPage(Scroller):
     def __init__(self, window: Window) -> None:
-        super().__init__()
+        super().__init__("Start page")
         self._window = window
         self._base = Inputs()
-        """Holds what the form has no field for."""
+        """Holds what the form has no field for, until the key is another."""
         self._key = PathField("Key", "The gold annotations: a file, a folder or an archive")
         self._runs = PathField("Runs", "One or more system outputs", many=True)
         self._text = PathField("Texts", "Optional: found beside the key")
         self._task = Chooser("Task", lambda name: self._recognise(), 24)
         self._task.offer([("Recognise from the files", None), *((t.title, t.name) for t in all_tasks().values())], None)
-        self.verdict = label(wrap=True)
-        self.verdict.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.verdict = message_label("What was recognised")
         self._form, self._form_task = OptionForm((), {}), ""
         self._form_holder = column(self._form)
         self._options = button("Options…", lambda: self._form.setVisible(not self._form.isVisible()), "link")
         self._back = button("Back to what is open", lambda: window.show_start_page(False), "link")
         self._recent = boxed(column())
-        self._recent_holder = column(label("Recent", bold=True), self._recent, None, spacing=6)
+        self._recent_holder = column(self._recent)
+        self._open = button("Open", self.open, "primary")
         self._typing = QTimer(self, singleShot=True, interval=250)
         self._typing.timeout.connect(self._recognise)
         for field in (self._key, self._runs, self._text):
-            field.changed.connect(self._typing.start)
+            field.changed.connect(self._changed)
             field.edit.returnPressed.connect(self.open)
 
-        lists = row(self._recent_holder, self._samples(), spacing=24)
-        lists.setStretch(0, 1)
-        lists.setStretch(1, 1)
-        page = boxed(column(self._title(), self._card(), lists, None, margins=(20, 18), spacing=16))
-        page.setMaximumWidth(900)
+        parts = self._title(), self._card(), self._recent_holder, self._samples()
+        page = boxed(column(*parts, None, margins=(20, 14), spacing=14))
+        page.setMaximumWidth(_WIDEST)
         centred = row(None, page, None)
         centred.setStretch(1, 100)
         self.setWidget(boxed(centred))
-        self.setWidgetResizable(True)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setAccessibleName("Start page")
-        self.refresh()
+        self._open.setEnabled(False)
 
     @property
     def inputs(self) -> Inputs:
-        options = self._form.values if self._form_task else self._base.options
+        base = self._base if self._key.paths == _as_list(self._base.key) else Inputs()
+        options = self._form.values if self._form_task else base.options
         runs = tuple(self._runs.paths)
-        return self._base._replace(
+        return base._replace(
             key=self._key.path, runs=runs, text=self._text.path, task=self._task.value, options=options
         )
 
     def refresh(self) -> None:
         entries = [
-            self._entry(title, " · ".join(_tail(path) for path in inputs.paths), inputs)
+            self._entry(title, "\n".join([title, *inputs.paths]), inputs)
             for title, inputs in recent(self._window.preferences)
         ]
-        fresh = boxed(column(*entries or [label("What you open will be listed here.", faint=True)], spacing=4))
+        fresh = _section("Recent", entries)
         self._recent_holder.replaceWidget(self._recent, fresh)
         self._recent.deleteLater()
         self._recent = fresh
+        fresh.setVisible(bool(entries))
         self._back.setVisible(self._window.state.evaluation is not None)
         self._options.setVisible(bool(self._form_task))
         self._key.setFocus()
@@ -91,6 +102,8 @@ class StartPage(QScrollArea):
         """Put dropped paths where their names suggest, and the rest in the first place that is free."""
         if len(paths) == 1 and any(opener(Inputs(paths[0])) for opener in self._window.openers):
             return
+        if any(map(named_like_a_key, paths)) and self._key.path:
+            self.fill(Inputs(runs=tuple(self._runs.paths) if len(paths) == 1 else ()))
         for path in sorted(paths, key=lambda each: not named_like_a_key(each)):
             if _TEXT_WORDS.fullmatch(Path(path).name):
                 self._text.add_paths([path])
@@ -100,13 +113,29 @@ class StartPage(QScrollArea):
                 self._runs.add_paths([path])
 
     def show_failure(self, error: OffkeyError, inputs: Inputs) -> None:
-        self._base = inputs
-        self._key.set_paths([str(inputs.key or "")])
-        self._runs.set_paths(list(map(str, inputs.runs)))
-        self._text.set_paths([str(inputs.text or "")])
-        self._task.setCurrentIndex([None, *all_tasks()].index(inputs.task) if inputs.task in all_tasks() else 0)
+        self.fill(inputs)
         self._typing.stop()
         self._recognise(failure=f"✕ {error}")
+
+    def fill(self, inputs: Inputs) -> None:
+        self._base, self._form_task = inputs, ""
+        self._form.hide()
+        self._options.hide()
+        self._key.set_paths(_as_list(inputs.key))
+        self._runs.set_paths(list(map(str, inputs.runs)))
+        self._text.set_paths(_as_list(inputs.text))
+        self._task.setCurrentIndex([None, *all_tasks()].index(inputs.task) if inputs.task in all_tasks() else 0)
+        self._changed()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self._back.isVisible():
+            self._back.click()
+        else:
+            super().keyPressEvent(event)
+
+    def _changed(self) -> None:
+        self._open.setEnabled(bool(self._key.paths or self._runs.paths))
+        self._typing.start()
 
     def _swap(self) -> None:
         key, runs = self._key.paths, self._runs.paths
@@ -132,7 +161,8 @@ class StartPage(QScrollArea):
         if task != self._form_task:
             fresh = OptionForm(task_named(task).options, self.inputs.options)
             self._form_holder.replaceWidget(self._form, fresh)
-            fresh.hide()
+            # Options that change the score are not to be out of sight.
+            fresh.setVisible(bool(fresh.values))
             self._form.deleteLater()
             self._form, self._form_task = fresh, task
             self._options.show()
@@ -144,32 +174,40 @@ class StartPage(QScrollArea):
         return boxed(row(icon, column(label("offkey", bold=True, scale=2), about), None, self._back, spacing=12))
 
     def _card(self) -> QWidget:
-        form = QFormLayout()
-        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        form.addRow("Key", self._key)
-        form.addRow("Runs", self._runs)
-        form.addRow("Texts", self._text)
-        form.addRow("Task", row(self._task, self._options, None, button("Swap key and run", self._swap, "link")))
-        last = row(self.verdict, button("Open", self.open, "primary"), spacing=12)
+        task = row(self._task, self._options, None, button("Swap key and run", self._swap, "link"))
+        fields = form(("Key", self._key), ("Runs", self._runs), ("Texts", self._text), ("Task", task))
+        last = row(self.verdict, self._open, spacing=12)
         last.setStretch(0, 1)
-        card = column(label("Drop files or folders here, or choose them", bold=True), margins=(18, 14), spacing=10)
-        for layout in (form, self._form_holder, last):
-            card.addLayout(layout)
-        return boxed(card, "card")
+        heading = label("Drop files or folders here, or choose them", bold=True)
+        return boxed(column(heading, fields, self._form_holder, last, margins=(18, 14), spacing=10), "card")
 
     def _samples(self) -> QWidget:
-        entries = (self._entry(*sample) for sample in samples().values())
-        return boxed(column(label("Samples", bold=True), column(*entries, spacing=4), None, spacing=6))
+        return _section("Samples", [self._entry(*sample) for sample in samples().values()])
 
     def _entry(self, title: str, about: str, inputs: Inputs) -> QWidget:
-        detail = ElidedLabel(about)
-        detail.setProperty("faint", True)
-        link = button(title[:70], lambda: self._window.open(inputs), "link")
-        return boxed(column(row(link, None), row(detail, margins=(4, 0))))
+        link = button(title, lambda: self._window.open(inputs), "link", about)
+        link.setText(
+            without_mnemonics(
+                link.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, _WIDEST // _COLUMNS - 30)
+            )
+        )
+        link.setAccessibleName(title)
+        link.setAccessibleDescription(about)
+        return link
 
 
-def _tail(path: str) -> str:
-    return str(Path(*Path(path).parts[-2:]))
+def _section(title: str, entries: Sequence[QWidget]) -> QWidget:
+    grid = QGridLayout()
+    grid.setSpacing(2)
+    for index, entry in enumerate(entries):
+        grid.addWidget(entry, *divmod(index, _COLUMNS), Qt.AlignmentFlag.AlignLeft)
+    for place in range(_COLUMNS):
+        grid.setColumnStretch(place, 1)
+    return boxed(column(label(title, bold=True), grid, spacing=4))
+
+
+def _as_list(path: object) -> list[str]:
+    return [str(path)] if path else []
 
 
 def _describe(inputs: Inputs, progress: Progress) -> tuple[str, str]:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLabel
 from offkey.model import Judgment, ScoredRun
 from offkey_gui.panes.timeline.plot import TimelinePlot
 from offkey_gui.panes.timeline.rows import rows_of
-from offkey_gui.widgets.basic import ElidedLabel, button, column, row
+from offkey_gui.widgets.basic import ElidedLabel, button, column, row, tool_row
 from offkey_gui.widgets.on_show import RefreshedWhenShown
 from offkey_gui.widgets.plot_export import export_button
 from offkey_gui.window import Window
@@ -21,14 +21,13 @@ _PAGE = 500
 
 class TimelinePane(RefreshedWhenShown):
     def __init__(self, window: Window) -> None:
-        super().__init__()
-        self._state, self._theme = window.state, window.theme
+        super().__init__(window.state)
+        self._theme = window.theme
         self._shown: tuple[ScoredRun, str, int] | None = None
         self._lit: list[int] | None = None
         self.plot = plot = TimelinePlot(window.theme, self._state.select)
-        self._legend, self._caption = QLabel(), ElidedLabel()
+        self._legend, self._caption = QLabel(), ElidedLabel(faint=True)
         self._caption.setAccessibleName("About the timeline")
-        self._caption.setProperty("faint", True)
         actions: dict[str, Callable[[], object]] = {
             "Up": partial(self._step, -1),
             "Down": partial(self._step, 1),
@@ -44,13 +43,17 @@ class TimelinePane(RefreshedWhenShown):
             QShortcut(QKeySequence(key), self, action, context=Qt.ShortcutContext.WidgetWithChildrenShortcut)
         titles = {"+": "Zoom in", "-": "Zoom out", "Home": "Fit selected", "End": "Fit all"}
         buttons = [button(title, actions[key], "link", f"{title} ({key})") for key, title in titles.items()]
-        tools = row(self._legend, None, *buttons, export_button(window, plot, "timeline"), margins=(8, 3), spacing=2)
-        self.setLayout(column(tools, row(plot, plot.scroll_bar, spacing=0), row(self._caption, margins=(8, 2))))
+        tools = row(self._legend, None, *buttons, export_button(window, plot, "timeline"), margins=(6, 3), spacing=2)
+        self.setLayout(column(tools, row(plot, plot.scroll_bar, spacing=0), tool_row(self._caption)))
         self.setFocusProxy(plot.view)
         self._state.moved.connect(self.invalidate)
         self._state.text_selected.connect(self.invalidate)
         window.theme.changed.connect(self._show_legend)
         self._show_legend()
+
+    def forget(self) -> None:
+        self._shown = self._lit = None
+        self.plot.show_rows((), ())
 
     def refresh(self) -> None:
         run, (shelf, _, selected, _) = self._state.run, self._state.place
