@@ -12,6 +12,8 @@ from offkey.model import Cancelled, OffkeyError, Progress, no_progress
 
 Result = TypeVar("Result")
 
+_HUSH_SECONDS = 0.08
+
 
 @dataclass(eq=False)
 class _Job:
@@ -40,6 +42,7 @@ class Background(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._jobs: dict[str, _Job] = {}
+        self._hushed_until = 0.0
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -72,11 +75,14 @@ class Background(QObject):
             return
         thread = threading.Thread(target=self._run, args=(job, work), name=topic, daemon=True)
         if quiet:
-            # Threads take turns, so what the user is waiting for is painted first.
-            QTimer.singleShot(0, self, lambda: None if job.cancelled else thread.start())
+            QTimer.singleShot(0, self, lambda: self._start_quietly(job, thread))
         else:
             thread.start()
         self.busy_changed.emit()
+
+    def hush(self) -> None:
+        """Hold quiet jobs back for a moment. Threads take turns, so they would delay the next paint."""
+        self._hushed_until = time.monotonic() + _HUSH_SECONDS
 
     def cancel(self, topic: str | None = None) -> None:
         """One job, or all. Each stops when it next reports progress, and its callbacks are not called."""
@@ -84,6 +90,12 @@ class Background(QObject):
             if job := self._jobs.pop(each, None):
                 job.cancelled = True
                 self.busy_changed.emit()
+
+    def _start_quietly(self, job: _Job, thread: threading.Thread) -> None:
+        if (pause := self._hushed_until - time.monotonic()) > 0:
+            QTimer.singleShot(round(pause * 1000) + 1, self, lambda: self._start_quietly(job, thread))
+        elif not job.cancelled:
+            thread.start()
 
     def _run(self, job: _Job, work: Callable[[Progress], Any]) -> None:
         def progress(doing: str, done: int, steps: int) -> None:

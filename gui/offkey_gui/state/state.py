@@ -104,6 +104,7 @@ class State(QObject):
             place = self._place_in(view) if keep_place else None
             self.history, self.beside = History(), None
             self._show(view, place or view.first_place(), opened=True)
+            self.background.hush()
             if then:
                 then()
 
