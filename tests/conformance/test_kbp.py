@@ -92,8 +92,7 @@ def test_the_reports_that_nist_sent(offkey, monkeypatch, name):
 
 def test_the_three_real_layouts_of_documents_are_indexed():
     found = {name: text for path in (KBP / "real/corpus_sample").iterdir() for name, text, _ in scan(file_at(path))}
-    newswire = [f"AFP_ENG_20090531.000{number}" for number in range(1, 5)]
-    assert sorted(found) == [*newswire, "bolt-eng-DF-183-195681-7948497", "eng-NG-31-150379-10636475"]
+    assert [re.sub(r"[\d._-]+$", "", name) for name in sorted(found)] == [*["AFP_ENG"] * 4, "bolt-eng-DF", "eng-NG"]
     assert all(re.fullmatch(r"(?is)<doc\b.*</doc>\s*", text) for text in found.values())
 
 

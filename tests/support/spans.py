@@ -100,7 +100,6 @@ FORMATS = {
     "doccano.jsonl": _json_lines("label", lambda spans, name: [span[:3] for span in own(spans, name)]),
     "labelstudio.json": label_studio,
 }
-WRITABLE = ["tsv", "csv", "semicolon.csv", "xlsx", "brat", "pubtator"]
 
 
 def save(path, content):

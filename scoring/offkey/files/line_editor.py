@@ -14,6 +14,7 @@ class LineEditor:
     """Lines are numbered from 1, as they were read, whatever has been changed since."""
 
     def __init__(self, file: SourceFile) -> None:
+        file.refuse_if_changed()
         self._file = file
         self._text = file.text()
         pieces = re.split(r"(\r\n|\r|\n)", self._text)
@@ -37,17 +38,18 @@ class LineEditor:
             if (kept := self._replaced.get(number, line)) is not None:
                 pieces += [kept, end]
             pieces += [piece for added in self._inserted.get(number, ()) for piece in (added, self._newline)]
-        return self._encoded("".join(pieces[:-1] if self._is_open_ended else pieces))
+        return encoded_like(self._file, "".join(pieces[:-1] if self._is_open_ended else pieces))
 
-    def _encoded(self, text: str) -> bytes:
-        """In the encoding that gives the original's bytes back, with its byte-order mark."""
-        original = self._file.read()
-        codecs = [*filter(None, [self._file.encoding]), *_CODECS]
-        ways = ((mark, codec) for codec in codecs for mark in ("", "\ufeff"))
-        same = (way for way in ways if (way[0] + self._text).encode(way[1], "replace") == original)
-        mark, codec = next(same, ("", codecs[0]))
-        try:
-            return (mark + text).encode(codec)
-        except UnicodeEncodeError as error:
-            message = f"Its encoding, {codec}, cannot hold “{error.object[error.start]}”. Save it as UTF-8 first."
-            raise OffkeyError(message, self._file.label) from None
+
+def encoded_like(file: SourceFile, text: str) -> bytes:
+    """In the encoding that gives the file's own bytes back, with its byte-order mark."""
+    own_bytes, own_text = file.read(), file.text()
+    codecs = [*filter(None, [file.encoding]), *_CODECS]
+    ways = ((mark, codec) for codec in codecs for mark in ("", "\ufeff"))
+    same = (way for way in ways if (way[0] + own_text).encode(way[1], "replace") == own_bytes)
+    mark, codec = next(same, ("", codecs[0]))
+    try:
+        return (mark + text).encode(codec)
+    except UnicodeEncodeError as error:
+        message = f"Its encoding, {codec}, cannot hold “{error.object[error.start]}”. Save it as UTF-8 first."
+        raise OffkeyError(message, file.label) from None

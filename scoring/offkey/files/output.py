@@ -4,6 +4,7 @@ import csv
 import io
 import os
 import tempfile
+import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -30,16 +31,27 @@ def staged(target: Path) -> Iterator[Path]:
 
 
 def write_file(target: Path, content: bytes | str) -> None:
+    """A name that ends in `.gz` gets gzipped content, since that is how it will be read."""
+    data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
     with staged(target) as draft:
-        draft.write_bytes(content.encode(errors="backslashreplace") if isinstance(content, str) else content)
+        draft.write_bytes(zlib.compress(data, wbits=zlib.MAX_WBITS + 16) if target.suffix.lower() == ".gz" else data)
 
 
 def write_copy(source: Source, changed: Mapping[SourceFile, bytes], target: Path) -> None:
     """Copy a source with some files changed or added: a file to a file, a folder or an archive to a folder."""
     refuse_overwriting(target, [source.path])
+    for file in changed:
+        file.refuse_if_changed()
     if source.is_file:
         file = source.only_file()
-        write_file(target, changed[file] if file in changed else file.read())
+        content = changed[file] if file in changed else file.read()
+        # A workbook is known by its name, so a copy that is misnamed could not be opened.
+        is_workbook = content.startswith(b"PK\x03\x04")
+        if is_workbook != (target.suffix.lower() in (".xlsx", ".xlsm")):
+            ending = ".xlsx" if is_workbook else ".txt" if file.suffix in ("", ".xlsx", ".xlsm") else file.suffix
+            kind = "a workbook" if is_workbook else "plain text"
+            raise OffkeyError(f"The copy is {kind}, so end its name in {ending}.", str(target))
+        write_file(target, content)
         return
     with staged(target) as draft:
         draft.mkdir()

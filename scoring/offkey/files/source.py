@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import io
 import os
+import zlib
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from offkey.files import limits
 from offkey.files.text import decode
@@ -27,6 +29,8 @@ class SourceFile:
     encoding: str | None = None
     content: bytes | None = field(default=None, repr=False)
     """Set when it is held in memory, as an archive's member is. Otherwise `label` is its path on disk."""
+    _checksums: list[int] = field(default_factory=list, init=False, repr=False)
+    """Of the first reading, once there has been one."""
 
     @property
     def name(self) -> str:
@@ -41,19 +45,38 @@ class SourceFile:
     def stem(self) -> str:
         return self.name[: len(self.name) - len(self.suffix)]
 
-    def read(self) -> bytes:
+    @contextmanager
+    def stored(self) -> Iterator[IO[bytes]]:
+        """Its bytes as they are stored, which may be gzipped."""
         try:
             with Path(self.label).open("rb") if self.content is None else io.BytesIO(self.content) as stream:
-                if self.label.lower().endswith(".gz"):
-                    from offkey.files.archives import gunzip
-
-                    return gunzip(stream, self.label)
-                if stream.seek(0, os.SEEK_END) > limits.FILE_BYTES:
-                    raise limits.too_large(self.label, limits.FILE_BYTES)
-                stream.seek(0)
-                return stream.read()
+                yield stream
         except OSError as error:
             raise unreadable(self.label, error) from None
+
+    @property
+    def is_gzipped(self) -> bool:
+        return self.label.lower().endswith(".gz")
+
+    def read(self) -> bytes:
+        with self.stored() as stream:
+            if self.is_gzipped:
+                from offkey.files.archives import gunzip
+
+                data = gunzip(stream, self.label)
+            elif stream.seek(0, os.SEEK_END) > limits.FILE_BYTES:
+                raise limits.too_large(self.label, limits.FILE_BYTES)
+            else:
+                stream.seek(0)
+                data = stream.read()
+        if not self._checksums:
+            self._checksums.append(zlib.crc32(data))
+        return data
+
+    def refuse_if_changed(self) -> None:
+        """Copies are edited by place, which is safe only while the file is as it was first read."""
+        if self._checksums and zlib.crc32(self.read()) != self._checksums[0]:
+            raise OffkeyError("The file has changed since it was read. Open it again.", self.label)
 
     def text(self) -> str:
         return decode(self.read(), self.label, self.encoding)
@@ -62,7 +85,11 @@ class SourceFile:
     def sample(self) -> str:
         """The start of the file, good only for recognising its format: what is not ASCII is left out."""
         try:
-            head = self.read()[:_SAMPLE_BYTES]
+            if self.is_gzipped:
+                head = self.read()[:_SAMPLE_BYTES]
+            else:
+                with self.stored() as stream:
+                    head = stream.read(_SAMPLE_BYTES)
         except OffkeyError:
             return ""
         return head.replace(b"\0", b"").decode("ascii", "ignore")

@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 from offkey.files.source import SourceFile
 from offkey.files.text import split_lines
-from offkey.model import OffkeyError
+from offkey.model import OffkeyError, Problem, Severity
+from offkey.model.wording import listed
 
 _SAMPLED_LINES = 60
 _MOST_LINES_IN_A_ROW = 200
@@ -21,7 +22,6 @@ _QUOTED = r'"[^"]*(?:""[^"]*)*"'
 _WHOLLY_QUOTED = re.compile(_QUOTED)
 _NEEDS_QUOTES = re.compile('["\t\n,;]')
 _GROUPED_DIGITS = re.compile(r"-?[1-9]\d{0,2}([,.' \u00a0\u202f])\d{3}(?:\1\d{3})*")
-_DECIMAL = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 
 
 class TableRow(NamedTuple):
@@ -47,6 +47,13 @@ class Table(NamedTuple):
     other_sheets: tuple[str, ...] = ()
     """Those of a workbook that hold something, but were not read."""
 
+    @property
+    def problems(self) -> list[Problem]:
+        if not self.other_sheets:
+            return []
+        message = f"The sheet “{self.sheet}” is read, and not {listed(self.other_sheets)}."
+        return [Problem(Severity.NOTE, message, self.file.label)]
+
 
 def read_table(file: SourceFile, *, quoting: bool = True, suits: Callable[[Table], object] = bool) -> Table:
     """Of a workbook's sheets, the first that `suits` is read, or else the first.
@@ -69,6 +76,13 @@ def sample_tables(file: SourceFile) -> list[Table]:
         return _sheets(file, _SAMPLED_LINES)
     except OffkeyError:
         return []
+
+
+def sample_text(file: SourceFile) -> str:
+    """As `file.sample`, but a workbook gives its first rows with tabs between the cells."""
+    if not is_workbook(file):
+        return file.sample
+    return "\n".join("\t".join(row.cells) for table in sample_tables(file)[:1] for row in table.rows)
 
 
 def _sheets(file: SourceFile, last_row: int | None = None) -> list[Table]:
@@ -120,11 +134,15 @@ def whole_number(cell: str) -> int | None:
 
 def decimal_number(cell: str) -> float | None:
     """With a decimal point or comma, or as a percentage. Never infinite or NaN."""
-    cell = cell.strip()
-    digits = cell.removesuffix("%").rstrip().replace(",", ".").replace("\u2212", "-")
-    if not _DECIMAL.fullmatch(digits) or math.isinf(number := float(digits)):
-        return None
-    return number / 100 if cell.endswith("%") else number
+    try:
+        number = float(cell)
+    except ValueError:
+        digits = cell.strip().replace(",", ".").replace("\u2212", "-")
+        try:
+            number = float(digits[:-1]) / 100 if digits.endswith("%") else float(digits)
+        except ValueError:
+            return None
+    return number if math.isfinite(number) and "_" not in cell else None
 
 
 def _shape(lines: Sequence[str]) -> tuple[str, int]:

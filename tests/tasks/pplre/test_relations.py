@@ -41,8 +41,8 @@ def outcomes(run, **options):
 @pytest.mark.parametrize(
     ("predicted", "cell", "partial", "full"),
     [
-        ("atpase", "ATPase", True, True),
-        ("Fe-regulated protein", '"Fe_Regulated protein, FrpB “', True, True),
+        ("qorase", "QORase", True, True),
+        ("Zn-binding protein", '"Zn_Binding protein, ZelQ “', True, True),
         ("membrane", "inner membrane", True, False),
         ("the inner membrane", "inner membrane", True, False),
         ("outer membrane", "inner membrane", False, False),

@@ -267,3 +267,26 @@ def test_no_damage_gives_a_traceback(tmp_path, kind):
         assert all(problem.file for problem in evaluation.problems)
         scored += 1
     assert scored
+
+
+def test_a_folder_of_runs_is_not_quietly_taken_for_one(tmp_path):
+    key, _ = corpus(tmp_path)
+    tables = save(tmp_path / "tables", {"1.tsv": FORMATS["tsv"](KEY), "2.tsv": FORMATS["tsv"](RUN)})
+    assert "give them one by one" in messages(evaluate(key, tables))
+    tagged = save(tmp_path / "tagged", {"1.conll": FORMATS["conll"](KEY), "2.conll": FORMATS["conll"](RUN)})
+    with pytest.raises(OffkeyError, match="Give them one by one"):
+        evaluate(tagged / "1.conll", tagged)
+
+
+def test_remarks_on_tags_as_labels_and_on_a_run_of_one_label():
+    assert "B-PER and I-PER: these are tags" in messages(
+        evaluate(KEY, [("a", 10, 13, "B-PER"), ("a", 14, 19, "I-PER")])
+    )
+    places = [(name, start, start + 1, "LOC") for name in "ab" for start in range(10)]
+    assert "--label LOC" in messages(evaluate(KEY, places))
+    assert "--label" not in messages(evaluate(KEY, places, label="LOC"))
+
+
+def test_numbered_tokens_are_shown_by_their_words(tmp_path):
+    key = save(tmp_path / "key.conll", "1\tAna\tB-PER\n2\tran\tO\n\n1\tIn\tO\n2\t1999\tB-DATE\n")
+    assert evaluate(key, key).documents["text"].text == "Ana ran\nIn 1999"

@@ -155,3 +155,23 @@ def test_the_command_takes_the_options(tmp_path, offkey):
 def test_spans_that_touch_do_not_overlap_but_any_piece_may(tmp_path):
     key = save(tmp_path / "gold", {"a.ann": "T1\tX 0 2;8 10\tx\nT2\tX 20 22;28 30\tx\n"})
     assert rows(evaluate(key, [("a", 2, 8, "X"), ("a", 29, 40, "X")]))["overlap"] == (1, 1, 1)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_symptemists_overlap_takes_the_first_free_span_that_touches_as_a_string(seed):
+    rng = random.Random(seed)
+    key, run = (
+        sorted({(rng.choice("AB"), start, start + rng.randint(-2, 30)) for start in rng.choices(range(5, 200), k=40)})
+        for _ in range(2)
+    )
+    free, wanted = run.copy(), set()
+    for one in key:
+        start, end = map(str, one[1:])
+        for other in free:
+            if other[0] == one[0] and (start <= str(other[1]) <= end or str(other[1]) <= start <= str(other[2])):
+                wanted.add((one[1:], other[1:]))
+                free.remove(other)
+                break
+    sides = ([("d", start, end, label) for label, start, end in side] for side in (key, run))
+    judgments = evaluate(*sides, profile="symptemist", match="overlap").runs[0].judgments()
+    assert {(j.key[0].spans[0][:2], j.run[0].spans[0][:2]) for j in judgments if j.outcome == "TP"} == wanted

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from offkey.files.source import Source
+from offkey.files.table import sample_text
 from offkey.model import Document, Edits, Option, Side
 from offkey.tasks.task import OFFSET_OPTIONS, Reading, Request, Task, best_of
 
@@ -40,7 +41,9 @@ class Kbp(Task):
         # A key or a run is one file, and a folder of many may be the corpus, which is too large to sample.
         if len(source.files) > _MOST_FILES:
             return 0
-        return best_of(source, lambda name, sample: 0.95 if re.search(_LINE, sample.replace("\r", "\n")) else 0)
+        if source.is_file:
+            return _rate(source.name, sample_text(source.only_file()))
+        return best_of(source, _rate)
 
     def read(self, request: Request) -> Reading:
         from offkey.tasks.kbp.opening import open_inputs
@@ -56,6 +59,10 @@ class Kbp(Task):
         from offkey.tasks.kbp.write import write_side
 
         write_side(side, edits, target)
+
+
+def _rate(name: str, sample: str) -> float:
+    return 0.95 if re.search(_LINE, sample.replace("\r", "\n")) else 0
 
 
 TASK = Kbp()

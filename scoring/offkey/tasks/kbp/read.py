@@ -22,7 +22,8 @@ def read_rows(sheet: Sheet, kind: Kind, needs_offsets: bool = True) -> tuple[lis
         Kind.TEMPORAL_2011: _constraint_of_2011,
     }
     read, rows = readers[kind], []
-    problems = [sheet.problem(row.line, "This is taken for a heading.", Severity.NOTE) for row in sheet.headings]
+    problems = sheet.table.problems
+    problems += [sheet.problem(row.line, "This is taken for a heading.", Severity.NOTE) for row in sheet.headings]
     for line in sheet.lines:
         try:
             if row := read(line):

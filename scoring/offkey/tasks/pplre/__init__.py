@@ -1,13 +1,12 @@
 """PPLRE: an organism's protein is in a location. It is our reading, as the project's scorer could not be had."""
 
-import re
 from collections.abc import Mapping
 from pathlib import Path
 from types import MappingProxyType
 
 from offkey.files.columns import COLUMN_OPTIONS
 from offkey.files.source import Source, SourceFile
-from offkey.files.table import decimal_number, is_workbook, parse_table, read_table, whole_number
+from offkey.files.table import decimal_number, sample_tables, whole_number
 from offkey.model import Document, Edits, OffkeyError, Option, Side
 from offkey.tasks.task import Reading, Request, Task
 
@@ -53,11 +52,7 @@ class Pplre(Task):
 
 
 def _rate(file: SourceFile) -> float:
-    try:
-        is_worth_opening = is_workbook(file) and re.search("PL|PO", file.name)
-        rows = (read_table(file) if is_worth_opening else parse_table(file, file.sample)).rows[:30]
-    except OffkeyError:
-        return 0
+    rows = [row for table in sample_tables(file)[:1] for row in table.rows[:30]]
     for cells in ([cell.strip(' "').lower() for cell in row.cells] for row in rows):
         if {"psid", "protein"} <= set(cells):
             return _LIKE_A_KEY if cells.count("psid") == 1 else _LIKE_PREDICTIONS

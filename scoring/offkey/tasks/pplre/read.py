@@ -72,7 +72,7 @@ def read_examples(file: SourceFile, relation: str, options: Options) -> tuple[li
     names = [Column(each, (f"A.{each}",), required=each in ARGUMENTS[relation]) for each in ARGUMENTS["OPL"]]
     columns = (Column("id", ("TUPLE_ID", "A.TUPLE_ID")), _PSID, _SENTENCE, *names, Column("label"))
     layout = columns_for(_table(file), columns, options, is_key=True)
-    examples, problems = [], _unread_sheets(layout.table)
+    examples, problems = [], layout.table.problems
     for row in layout.body:
         try:
             examples.append(_example(row, layout.places))
@@ -103,7 +103,7 @@ def read_predictions(file: SourceFile, relation: str, options: Options) -> tuple
     declared = {**options, "columns": usual} if is_usual else options
     layout = columns_for(table, _PREDICTION_COLUMNS, declared, is_key=False, usual=usual)
     other = LOCATION if relation == "PL" else ORGANISM
-    predictions, problems = [], _unread_sheets(table)
+    predictions, problems = [], table.problems
     width = max(mode([len(row.cells) for row in layout.body] or [0]), len(layout.header.cells if layout.header else ()))
     for row in layout.body:
         cells = {name: unquoted(row.cell(place)) for name, place in layout.places.items()}
@@ -162,8 +162,3 @@ def _sentence(cell: str) -> int:
     if number is None or number < 0:
         raise ValueError(f"The sentence id “{cell}” is not a whole number from 0.")
     return number
-
-
-def _unread_sheets(table: Table) -> list[Problem]:
-    message = f"Only the sheet “{table.sheet}” was read."
-    return [Problem(Severity.WARNING, message, table.file.label)] if table.other_sheets else []

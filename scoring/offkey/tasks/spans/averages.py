@@ -3,8 +3,9 @@
 Each class's counts travel in `Counts.extra`, so they add up over units and can be resampled like any others.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from offkey.model import Annotation, Counts, Judgment, Scores, precision_recall, ratio
 
@@ -38,9 +39,20 @@ def macro_scores(counts: Counts) -> Scores:
 
 def distinct_scores(counts: Counts) -> Scores:
     """Each class counts once, however often it occurs."""
-    classes = list(_classes(counts))
-    key, run, hits = (sum(getattr(each, side) > 0 for each in classes) for side in ("key", "run", "run_hits"))
+    amounts: dict[str, list[Any]] = {_KEY: [], _RUN: [], _HITS: []}
+    for name, amount in counts.extra.items():
+        amounts[name[: len(_KEY)]].append(amount)
+    key, run, hits = map(_number_present, amounts.values())
     return precision_recall(Counts(key, run, hits, hits))
+
+
+def _number_present(amounts: Sequence[Any]) -> Any:
+    """Resampling passes thousands of arrays, which are far quicker to count as one matrix."""
+    if all(isinstance(amount, int | float) for amount in amounts):
+        return sum(amount > 0 for amount in amounts)
+    import numpy as np
+
+    return (np.array(amounts) > 0).sum(axis=0, dtype=np.int32)
 
 
 def _classes(counts: Counts) -> Iterator[Counts]:

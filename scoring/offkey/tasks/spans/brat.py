@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from sys import intern
 
 from offkey.files.line_editor import LineEditor
@@ -20,7 +20,8 @@ _SPAN_LINE = re.compile(rf"(T\S*)\s+(\S+)\s+({_PIECE}(?: ?; ?{_PIECE})*) ?(?:\s(
 _OTHER_LINE = re.compile(r"(?:[REAMN]\w*\d\w*|\*|#\w*)\s")
 
 
-def read_brat(content: Content, files: Sequence[SourceFile], progress: Progress) -> None:
+def read_brat(content: Content, progress: Progress) -> None:
+    files = content.files
     texts = {(*file.parts[:-1], file.stem): file for file in content.source.files if file.suffix == ".txt"}
     stems = Counter(file.stem for file in files)
     for done, file in enumerate(files):
@@ -31,7 +32,6 @@ def read_brat(content: Content, files: Sequence[SourceFile], progress: Progress)
         if path in texts:
             content.texts[name] = document_from(name, texts[path])
         try:
-            content.remember(file)
             lines = split_lines(file.text())
         except OffkeyError as error:
             content.problems.append(error.with_consequence("The document is scored as if it had no spans.", name))
@@ -63,7 +63,7 @@ def _annotation(content: Content, line: str, document: str, file: str, number: i
 
 
 def write_brat(content: Content, changes: Changes, documents: Mapping[str, Document]) -> dict[SourceFile, bytes]:
-    files = {file.label: file for file in content.checksums}
+    files = {file.label: file for file in content.files}
     replaced: defaultdict[str, dict[Annotation, Annotation | None]] = defaultdict(dict)
     added: defaultdict[str, list[Annotation]] = defaultdict(list)
     for old, new in changes.replaced.items():
@@ -86,7 +86,7 @@ def write_brat(content: Content, changes: Changes, documents: Mapping[str, Docum
 def _new_file(content: Content, document: str, ending: str) -> SourceFile:
     if content.source.is_file:
         raise OffkeyError(f"One .ann file cannot also hold the document {document}. Open its folder instead.")
-    folders = next((file.parts[:-1] for file in content.checksums), ()) if "/" not in document else ()
+    folders = next((file.parts[:-1] for file in content.files), ()) if "/" not in document else ()
     parts = (*folders, *(document + ending).split("/"))
     return SourceFile(parts, "/".join(parts), content=b"")
 

@@ -21,7 +21,7 @@ class Changes(NamedTuple):
 
     def by_file(self, content: Content) -> dict[SourceFile, Changes]:
         """Each changed file's share. The last file takes the documents that none has."""
-        files = {file.label: file for file in content.checksums}
+        files = {file.label: file for file in content.files}
         homeless = (next(reversed(files)), None)
         shares: defaultdict[str, Changes] = defaultdict(lambda: Changes({}, []))
         for old, new in self.replaced.items():

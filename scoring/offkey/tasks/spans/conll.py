@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from offkey.files.source import SourceFile
-from offkey.model import Problem, Progress, Severity
+from offkey.model import Problem, Progress, Severity, no_progress
 from offkey.tasks.spans.content import Content, Sentence, brief
-from offkey.tasks.spans.formats import has_two_tag_columns
+from offkey.tasks.spans.formats import has_numbered_tokens, has_two_tag_columns
 from offkey.tasks.spans.tags import chunks, is_tag
 
 _BLANK_LINE = re.compile(r"^[ \t]+$", re.MULTILINE)
@@ -15,9 +15,9 @@ _HEADERS = re.compile(r"(?i)(ner|bio|iob\d?|gold|pred\w*|system)?[_-]?(tags?|lab
 _UNBREAKABLE_SPACE = "\u00a0"
 
 
-def read_conll(content: Content, files: Sequence[SourceFile], is_key: bool, progress: Progress) -> None:
-    for file in files:
-        reader = _Reader(content, file, -2 if is_key and has_two_tag_columns(file) else -1, len(files) > 1)
+def read_conll(content: Content, progress: Progress = no_progress) -> None:
+    for file in content.files:
+        reader = _Reader(content, file)
         blocks = _blocks(file.text())
         line = 1
         for done, block in enumerate(blocks):
@@ -27,6 +27,11 @@ def read_conll(content: Content, files: Sequence[SourceFile], is_key: bool, prog
             if lines:
                 reader.read(lines.rstrip("\n"), line + len(block) - len(lines))
             line += block.count("\n") + 2
+
+
+def tag_column(content: Content, file: SourceFile) -> int:
+    """Counted from the end of the line."""
+    return -2 if content.is_key and has_two_tag_columns(file) else -1
 
 
 def sentence_of(tokens: Sequence[str], tags: Sequence[str], file: str, line: int, document: str = "") -> Sentence:
@@ -42,11 +47,13 @@ def _blocks(text: str) -> list[str]:
 
 
 class _Reader:
-    def __init__(self, content: Content, file: SourceFile, tag_column: int, is_one_of_several: bool) -> None:
+    def __init__(self, content: Content, file: SourceFile) -> None:
         self._content = content
         self._file = file.label
-        self._tag_column = tag_column
-        self._stem = "/".join([*file.parts[len(content.source.files[0].parts) - 1 : -1], file.stem]) * is_one_of_several
+        self._tag_column = tag_column(content, file)
+        self._token_column = int(has_numbered_tokens(file))
+        folders = file.parts[len(content.source.files[0].parts) - 1 : -1]
+        self._stem = "/".join([*folders, file.stem]) if content.files[1:] else ""
         self._document = self._stem
         self._documents = 0
         self._known_tags = {"O"}
@@ -55,10 +62,16 @@ class _Reader:
         """Most sentences are a clean grid, which can be cut into columns without looking at each line."""
         cells, size = block.split(), block.count("\n") + 1
         width, surplus = divmod(len(cells), size)
-        if width > -self._tag_column and not surplus and "-X-" not in block and "-DOCSTART-" not in block:
+        if (
+            width + self._tag_column > self._token_column
+            and not surplus
+            and "-X-" not in block
+            and "-DOCSTART-" not in block
+        ):
             tags = cells[width + self._tag_column :: width]
             if self._known_tags.issuperset(tags):
-                self._content.sentences.append(sentence_of(cells[::width], tags, self._file, line, self._document))
+                tokens = cells[self._token_column :: width]
+                self._content.sentences.append(sentence_of(tokens, tags, self._file, line, self._document))
                 return
         for first, tokens, tags in self._line_by_line(block, line):
             if tokens:
@@ -79,7 +92,8 @@ class _Reader:
             elif not (tokens or is_tag(tag)) and (line.startswith("#") or (number == 1 and _HEADERS.fullmatch(tag))):
                 first = number + 1
             else:
-                tokens.append(cells[0].replace(" ", _UNBREAKABLE_SPACE) if len(cells) > 1 and cells[0] else "_")
+                token = cells[self._token_column] if len(cells) > self._token_column + 1 else ""
+                tokens.append(token.replace(" ", _UNBREAKABLE_SPACE) or "_")
                 tags.append(self._checked(tag, number))
         yield first, tokens, tags
 

@@ -1,6 +1,6 @@
 """What every reader gives."""
 
-import zlib
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from offkey.files.columns import Layout
@@ -32,6 +32,9 @@ class Content:
 
     source: Source
     format: Format
+    is_key: bool
+    files: Sequence[SourceFile] = ()
+    """Those of the source that hold annotations."""
     units: dict[str, list[Annotation]] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
     texts: dict[str, Document] = field(default_factory=dict)
@@ -44,23 +47,24 @@ class Content:
     """The documents that an annotator did not accept."""
     sentences: list[Sentence] = field(default_factory=list)
     """Tagged tokens, which become annotations only once the texts are known."""
-    quoted: dict[str, str] = field(default_factory=dict)
-    """How a table spells each text that it quotes."""
+    quoted: dict[tuple[str, str], str] = field(default_factory=dict)
+    """By file and text: how a table spells each text that it quotes."""
     columns: dict[str, Layout] = field(default_factory=dict)
     """Of each table, without the rows."""
     own_names: dict[str, str] = field(default_factory=dict)
     """The files' name for each document that goes by another."""
     own_labels: dict[str, str] = field(default_factory=dict)
-    checksums: dict[SourceFile, int] = field(default_factory=dict)
+    label_map: Mapping[str, str] = field(default_factory=dict)
+    record_numbers: dict[str, int] = field(default_factory=dict)
+    """Which of its JSON file's values each document is, from 0."""
 
     def open_document(self, name: str, file: str, line: int | None) -> list[Annotation]:
         if name not in self.units:
             self.units[name], self.places[name] = [], (file, line)
         return self.units[name]
 
-    def remember(self, file: SourceFile) -> None:
-        """Copies are edited by line number, which is safe only while the file is as it was read."""
-        self.checksums[file] = zlib.crc32(file.read())
+    def equated(self, label: str) -> str:
+        return self.label_map.get(label, label)
 
     def skip(self, cause: str, file: str, line: int | None, document: str = "") -> None:
         self.problems.append(Problem(Severity.ERROR, f"{cause} It is not scored.", file, line, document))

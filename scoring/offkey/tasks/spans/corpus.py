@@ -38,7 +38,7 @@ def read_corpus(request: Request) -> Reading:
             report_repeats(content)
         report_documents(content, None if content is key else key, documents)
         sides.append(_side(content, convention, settings, keeps_all=key is not None))
-    quoted = {content.source.label: content.quoted for content in contents}
+    quoted = {place: cell for content in contents for place, cell in content.quoted.items()}
     rules = SpanRules(settings, sides, documents, quoted, "sentence" if by_sentence else "document")
     rules.has_offsets = has_offsets
     return Reading(sides[0] if key else None, sides[bool(key) :], documents, rules)
@@ -111,6 +111,7 @@ def _side(content: Content, convention: Convention, settings: Settings, keeps_al
     """Scoring selects the labels itself, so that a correction reaches every row. A run alone is not scored."""
     units = content.units
     if equated := settings.label_map:
+        content.label_map = equated
         used = sorted({annotation.label for annotations in units.values() for annotation in annotations})
         content.own_labels = {equated[old]: old for old in used if old in equated and equated[old] not in used}
         for annotations in units.values():

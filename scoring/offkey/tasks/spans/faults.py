@@ -25,15 +25,20 @@ def report_documents(content: Content, key: Content | None, documents: Mapping[s
 
 
 def report_repeats(content: Content) -> None:
-    repeats: list[Annotation] = []
+    repeats: list[tuple[Annotation, Annotation]] = []
     for annotations in content.units.values():
         if len({each.spans for each in annotations}) < len(annotations):
             firsts = {(each.label, each.spans, each.fields): each for each in reversed(annotations)}
-            repeats += [each for each in annotations if firsts[each.label, each.spans, each.fields] is not each]
+            pairs = ((firsts[each.label, each.spans, each.fields], each) for each in annotations)
+            repeats += [(first, each) for first, each in pairs if first is not each]
     if repeats:
-        first = repeats[0]
-        message = f"What is said twice counts once: {counted(len(repeats), 'repeat')}, first here."
-        content.note(message, first.file, first.line)
+        first, again = next((pair for pair in repeats if pair[0].file != pair[1].file), repeats[0])
+        message = f"What is said twice counts once: {counted(len(repeats), 'repeat')}"
+        if first.file == again.file:
+            content.note(f"{message}, first here.", again.file, again.line)
+        else:
+            advice = "A folder is read as one whole. If each file is a run of its own, give them one by one."
+            content.warn(f"{message}, as here and in {first.file}. {advice}", again.file, again.line)
 
 
 def report_texts(run: Content, key: Content) -> None:

@@ -111,6 +111,14 @@ def has_two_tag_columns(file: SourceFile) -> bool:
     return bool(key & run) or not ((key and run) or "NP" in key)
 
 
+def has_numbered_tokens(file: SourceFile) -> bool:
+    """Whether the first column counts each sentence's tokens, which then stand in the second."""
+    rows = [row for row in _token_rows(file) if is_tag(row[-1])]
+    steps = [(row[0], after[0]) for row, after in pairwise(rows) if len(row) > 2 and not is_tag(row[1])]
+    counting = sum(len(one) < 9 and one.isdecimal() and other in ("0", "1", str(int(one) + 1)) for one, other in steps)
+    return counting > 0.8 * len(rows[1:]) > 0
+
+
 def _token_rows(file: SourceFile) -> list[list[str]]:
     return [line.split() for line in split_lines(file.sample) if line.strip() and not line.startswith("# ")]
 

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from offkey.files.source import SourceFile
 from offkey.model import OffkeyError
@@ -15,10 +15,17 @@ _NEXT_VALUE = re.compile(r"[^\s,]")
 _NEXT_RECORD = re.compile(r"^[\[{]|\Z", re.MULTILINE)
 
 
-def json_values(content: Content, file: SourceFile) -> Iterator[tuple[int, Any]]:
+class JsonValue(NamedTuple):
+    line: int
+    value: Any
+    start: int
+    end: int
+
+
+def json_values(content: Content, file: SourceFile, written: str) -> Iterator[JsonValue]:
     """A broken line of JSON Lines is reported, and stands as None so that the rest keep their places."""
     # A comment or a Markdown fence is no record, and must not take the place of one.
-    text = _REMARK.sub("", file.text())
+    text = _REMARK.sub(lambda remark: " " * len(remark[0]), written)
     decoder = json.JSONDecoder(strict=False)
     array = _ARRAY_OF_RECORDS.match(text)
     at, counted_to, line = array.end() if array else 0, 0, 1
@@ -40,6 +47,6 @@ def json_values(content: Content, file: SourceFile) -> Iterator[tuple[int, Any]]
         else:
             if value is None:
                 content.skip("The record is null.", file.label, line)
-        yield line, value
+        yield JsonValue(line, value, found.start(), at)
     if array:
         raise OffkeyError("The JSON is cut short: its list is never closed.", file.label, line)

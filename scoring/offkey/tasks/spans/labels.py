@@ -7,9 +7,30 @@ from collections.abc import Iterator, Mapping
 
 from offkey.model import Problem, ScoredRun, Severity
 from offkey.model.wording import listed
+from offkey.tasks.spans.tags import is_tag
+
+_TELLING = 20
+"""So many spans of one label are no accident."""
 
 
-def lookalikes(key: set[str], run: set[str]) -> dict[str, str]:
+def label_remarks(run: ScoredRun, key: set[str], own: set[str], is_selected: bool) -> Iterator[Problem]:
+    """Why a run with these labels may score lower than its author expects."""
+    alike = _lookalikes(key, own)
+    if alike:
+        yield _lookalike_problem(run, alike)
+    foreign = own - key - alike.keys()
+    if tags := sorted(label for label in foreign if is_tag(label) and label[2:] in key):
+        message = f"{listed(tags)}: these are tags of tokens. Join the tokens of each entity into one span."
+        yield Problem(Severity.WARNING, message, run.side.path)
+    elif foreign:
+        yield from _foreign_labels(run, foreign)
+    elif len(own) == 1 and own < key and not is_selected and sum(map(len, run.side.units.values())) >= _TELLING:
+        (label,) = own
+        message = f"The run has only {label}, so the key's other labels count as missed. Score it with --label {label}"
+        yield Problem(Severity.NOTE, message, run.side.path)
+
+
+def _lookalikes(key: set[str], run: set[str]) -> dict[str, str]:
     """Each label that differs from another only in case, punctuation or Unicode form, with that other."""
     firsts: dict[str, str] = {}
     found = {}
@@ -21,13 +42,13 @@ def lookalikes(key: set[str], run: set[str]) -> dict[str, str]:
     return found
 
 
-def lookalike_problem(run: ScoredRun, alike: Mapping[str, str]) -> Problem:
+def _lookalike_problem(run: ScoredRun, alike: Mapping[str, str]) -> Problem:
     first = next(each for side in (run.side, run.key) for each in side.annotations() if each.label in alike)
     message = f"“{first.label}” is scored as another label than “{alike[first.label]}”. {_advice(alike)}"
     return Problem(Severity.WARNING, message, first.file, first.line, first.document)
 
 
-def foreign_labels(run: ScoredRun, labels: set[str]) -> Iterator[Problem]:
+def _foreign_labels(run: ScoredRun, labels: set[str]) -> Iterator[Problem]:
     """A label that the key never uses is likely another name for the one that the key has in the same places."""
     partners: dict[str, Counter[str]] = {}
     for unit in run.units:

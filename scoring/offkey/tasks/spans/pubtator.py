@@ -16,7 +16,6 @@ _PASSAGE = re.compile(r"([^\t|]+)\|([ta])\|(.*)", re.DOTALL)
 
 
 def read_pubtator(content: Content, file: SourceFile) -> None:
-    content.remember(file)
     passages: dict[str, dict[str, str]] = {}
     labels: set[str] = set()
     for number, line in enumerate(split_lines(file.text()), 1):

@@ -25,9 +25,9 @@ from offkey.model.wording import listed
 from offkey.tasks.spans.averages import distinct_scores, macro_scores, with_classes
 from offkey.tasks.spans.concepts import explain_concepts, judge_concepts, judge_relations
 from offkey.tasks.spans.judge import judge_spans
-from offkey.tasks.spans.labels import foreign_labels, lookalike_problem, lookalikes
+from offkey.tasks.spans.labels import label_remarks
 from offkey.tasks.spans.settings import Settings
-from offkey.tasks.spans.symptemist import Symptemist
+from offkey.tasks.spans.symptemist import TEXT, Symptemist
 from offkey.tasks.spans.tally import tally_spans
 
 _MATCHES = {"exact": "Exact spans", "overlap": "Overlapping spans"}
@@ -39,7 +39,7 @@ class SpanRules(Rules):
         settings: Settings,
         sides: Sequence[Side],
         documents: Mapping[str, Document],
-        quoted: Mapping[str, Mapping[str, str]],
+        quoted: Mapping[tuple[str, str], str],
         unit_noun: str,
     ) -> None:
         self.unit_noun = unit_noun
@@ -88,19 +88,14 @@ class SpanRules(Rules):
     def remarks(self, run: ScoredRun) -> Iterator[Problem]:
         if self._symptemist:
             yield from self._symptemist.notes(run, self._settings)
-        foreign = self._labels.get(run.name, set()) - self._labels.get(run.key.name, set())
-        if run.measure.name.endswith("unlabelled"):
-            return
-        alike = lookalikes(self._labels.get(run.key.name, set()), self._labels.get(run.name, set()))
-        if alike:
-            yield lookalike_problem(run, alike)
-        if foreign := foreign - alike.keys():
-            yield from foreign_labels(run, foreign)
+        if run.measure.name not in ("exact-unlabelled", "overlap-unlabelled", "relation"):
+            key, own = (self._labels.get(name, set()) for name in (run.key.name, run.name))
+            yield from label_remarks(run, key, own, is_selected=bool(self._settings.labels))
 
     def explain(self, judgment: Judgment, run: ScoredRun) -> Sequence[Explanation]:
         if run.measure.name in ("concept", "relation") and judgment.parts:
             return explain_concepts(judgment, run)
-        if judgment.cause == "text":
+        if judgment.cause == TEXT:
             key, own = judgment.key[0].text, judgment.run[0].text
             return [Explanation("The text column", ((f"The key has “{key}” and the run “{own}”.",),))]
         return ()

@@ -19,39 +19,37 @@ _TABLE_ENDINGS = (".tsv", ".csv", ".tab", ".xlsx")
 
 
 def read_side(source: Source, request: Request, is_key: bool) -> Content:
-    options, progress = request.options, request.progress
-    if source.path is None:
-        content = Content(source, Format.MEMORY)
-        read_data(content, source.data, options, is_key)
+    content = Content(source, Format.MEMORY, is_key) if source.path is None else _with_files_chosen(source, is_key)
+    if content.format is Format.MEMORY:
+        read_data(content, source.data, request.options)
+    elif content.format is Format.BRAT:
+        read_brat(content, request.progress)
+    elif content.format is Format.CONLL:
+        read_conll(content, request.progress)
     else:
-        content, files = _chosen_files(source)
-        if content.format is Format.BRAT:
-            read_brat(content, files, progress)
-        elif content.format is Format.CONLL:
-            read_conll(content, files, is_key, progress)
-        else:
-            for done, file in enumerate(files):
-                progress(f"Reading {source.name}", done, len(files))
-                _read_file(content, file, request, is_key)
-    _treat_unopened_entities(content, options["strict_tags"])
+        for done, file in enumerate(content.files):
+            request.progress(f"Reading {source.name}", done, len(content.files))
+            _read_file(content, file, request)
+    _treat_unopened_entities(content, request.options["strict_tags"])
     return content
 
 
-def _read_file(content: Content, file: SourceFile, request: Request, is_key: bool) -> None:
+def _read_file(content: Content, file: SourceFile, request: Request) -> None:
     if content.format is Format.PUBTATOR:
         read_pubtator(content, file)
     elif content.format is Format.JSON:
-        read_items(content, list(json_values(content, file)), file.label, request.options, is_key)
+        values = [(each.line, each.value) for each in json_values(content, file, file.text())]
+        read_items(content, values, file.label, request.options)
     else:
-        read_table_file(content, file, request.options, is_key, has_rivals=not is_key and len(request.runs) > 1)
+        read_table_file(content, file, request.options, has_rivals=not content.is_key and len(request.runs) > 1)
 
 
-def _chosen_files(source: Source) -> tuple[Content, list[SourceFile]]:
-    """A folder's files of annotations, which must be of one format. Its other .txt files are the texts."""
+def _with_files_chosen(source: Source, is_key: bool) -> Content:
+    """A folder's files of annotations must be of one format. Its other .txt files are the texts."""
     if source.is_file:
-        return Content(source, identify(source.only_file())[0]), list(source.files)
+        return Content(source, identify(source.only_file())[0], is_key, source.files)
     if standoff := [file for file in source.files if file.suffix == ".ann"]:
-        return Content(source, Format.BRAT), standoff
+        return Content(source, Format.BRAT, is_key, standoff)
     kinds: defaultdict[Format, list[SourceFile]] = defaultdict(list)
     others = []
     for file in source.files:
@@ -65,10 +63,10 @@ def _chosen_files(source: Source) -> tuple[Content, list[SourceFile]]:
         message = f"It holds several formats: {mixed}. Choose one file." if kinds else "It holds no files of spans."
         raise OffkeyError(message, source.label)
     ((kind, files),) = kinds.items()
-    content = Content(source, kind)
+    content = Content(source, kind, is_key, files)
     if others:
         content.warn(f"Not read, since the format is not {kind}: {listed(others)}.", source.label)
-    return content, files
+    return content
 
 
 def _treat_unopened_entities(content: Content, is_strict: bool) -> None:

@@ -1,6 +1,8 @@
 """The rules of SympTEMIST's scorer, which also compares the text column, and compares offsets as strings."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
+from typing import TypeAlias
 
 from offkey.model import HIT, NEAR_MISS, Annotation, Judgment, Outcome, Problem, ScoredRun, Severity, total
 from offkey.tasks.near_misses import Twins, judge_differences
@@ -10,11 +12,14 @@ from offkey.tasks.spans.settings import Settings
 
 TEXT = "text"
 
+Bounds: TypeAlias = tuple[tuple[str, str], tuple[str, str]]
+"""The start and the end as strings, each after the label, so that those of one label sort together."""
+
 
 class Symptemist:
     """Rows are taken in the order of their offsets. Where the file's own order would give another score, it says so."""
 
-    def __init__(self, quoted: Mapping[str, Mapping[str, str]]) -> None:
+    def __init__(self, quoted: Mapping[tuple[str, str], str]) -> None:
         self._quoted = quoted
 
     def exact(
@@ -36,21 +41,15 @@ class Symptemist:
             for groups in (grouped(key), grouped(run))
         )
         judgments, missed = [], []
-        unused = {twins: _as_strings(twins) for twins in theirs}
-        for twins in ours:
-            label, start, end = _as_strings(twins)
-            touching = (
-                other
-                for other, (other_label, first, last) in unused.items()
-                if label == other_label and (start <= first <= end or first <= start <= last)
-            )
-            if partner := next(touching, None):
-                del unused[partner]
+        unused = dict(enumerate(theirs))
+        for twins, touching in zip(ours, _touching(ours, theirs), strict=True):
+            if free := [index for index in touching if index in unused]:
+                partner = unused.pop(min(free))
                 reason = "the offsets overlap, compared as strings" * (twins[0].spans != partner[0].spans)
                 judgments.append(Judgment(unit, Outcome.TP, twins, partner, HIT, reason=reason))
             else:
                 missed.append(twins)
-        return judgments + judge_differences(unit, missed, unused, SpanComparison())
+        return judgments + judge_differences(unit, missed, unused.values(), SpanComparison())
 
     def notes(self, run: ScoredRun, settings: Settings) -> Iterator[Problem]:
         name = run.measure.name
@@ -73,10 +72,28 @@ class Symptemist:
     def _same_text(self, key: Annotation, run: Annotation) -> bool:
         if key.text is None or run.text is None:
             return True
-        ours, theirs = (self._quoted.get(each.file, {}).get(each.text or "", each.text) for each in (key, run))
+        ours, theirs = (self._quoted.get((each.file, each.text or ""), each.text) for each in (key, run))
         return ours == theirs
 
 
-def _as_strings(twins: Twins) -> tuple[str, str, str]:
+def _touching(key: Sequence[Twins], run: Sequence[Twins]) -> list[list[int]]:
+    """For each of the key's, the indexes of the run's with its label where either starts within the other."""
+    ours, theirs = (list(map(_as_strings, side)) for side in (key, run))
+    touching: list[list[int]] = [[] for _ in key]
+    for one, other in _starting_within(ours, theirs):
+        touching[one].append(other)
+    for other, one in _starting_within(theirs, ours):
+        touching[one].append(other)
+    return touching
+
+
+def _starting_within(outer: Sequence[Bounds], inner: Sequence[Bounds]) -> Iterator[tuple[int, int]]:
+    order = sorted(range(len(inner)), key=inner.__getitem__)
+    starts = [inner[index][0] for index in order]
+    for index, (start, end) in enumerate(outer):
+        yield from ((index, other) for other in order[bisect_left(starts, start) : bisect_right(starts, end)])
+
+
+def _as_strings(twins: Twins) -> Bounds:
     first = twins[0]
-    return first.label, str(first.spans[0].start), str(first.spans[-1].end)
+    return (first.label, str(first.spans[0].start)), (first.label, str(first.spans[-1].end))

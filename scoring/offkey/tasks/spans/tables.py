@@ -8,7 +8,6 @@ from offkey.files.source import SourceFile
 from offkey.files.table import Table, TableRow, read_table, unquoted, whole_number
 from offkey.files.table_copy import Cells, changed_table
 from offkey.model import Annotation, Options, Span
-from offkey.model.wording import listed
 from offkey.tasks.spans.changes import Changes, new_ids, only_span
 from offkey.tasks.spans.content import CONCEPT, Content
 from offkey.tasks.spans.formats import COLUMNS, USUAL_ORDER
@@ -17,18 +16,16 @@ from offkey.tasks.spans.tags import UNNAMED
 _SAMPLED_ROWS = 50
 
 
-def read_table_file(content: Content, file: SourceFile, options: Options, is_key: bool, has_rivals: bool) -> None:
-    content.remember(file)
+def read_table_file(content: Content, file: SourceFile, options: Options, has_rivals: bool) -> None:
     table = _table(file)
-    if table.other_sheets:
-        content.note(f"The sheet “{table.sheet}” is read, and not {listed(table.other_sheets)}.", file.label)
+    content.problems += table.problems
     own = by_header(table, COLUMNS) if has_rivals and options["columns"] else None
     if own and _is_for_another_table(table, options["columns"]):
         content.note("The header names its columns, so --columns is taken to be for another run.", file.label)
         layout = own
     else:
-        layout = columns_for(table, COLUMNS, options, is_key, USUAL_ORDER)
-    option = "key_columns" if is_key else "columns"
+        layout = columns_for(table, COLUMNS, options, content.is_key, USUAL_ORDER)
+    option = "key_columns" if content.is_key else "columns"
     if not (layout.header or options[option]) and _has_text_for_labels(layout):
         raise ColumnsNeeded("With no header, column 4 is the label, but it looks like text.", table, COLUMNS, option)
     read_rows(content, layout)
@@ -91,7 +88,7 @@ def read_rows(content: Content, layout: Layout) -> None:
         text = None if at_text is None else cells[at_text] or None
         if text and at_text is not None and has_tabs and '"' in written[at_text]:
             text = _text_of(written[at_text], text, span)
-            content.quoted[text] = written[at_text]
+            content.quoted[file, text] = written[at_text]
         concept = "" if at_concept is None else cells[at_concept].strip()
         fields = ((CONCEPT, concept),) if concept else ()
         name = "" if at_id is None else cells[at_id].strip()

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
 from os.path import commonprefix
@@ -68,6 +68,10 @@ class RebuiltText:
             content.note(f"{message} Tags are compared by position.", reworded[0].file, reworded[0].line)
 
     def _aligned(self, content: Content) -> Iterator[tuple[Slot, Sentence]]:
+        sizes = Counter(sentence.file for sentence in content.sentences)
+        if len(sizes) > 1 and len(self._slots) in sizes.values():
+            message = "A folder is read as one run, but it holds several that each cover the key. Give them one by one."
+            raise OffkeyError(message, content.source.label)
         if len(content.source.files) < 2 or self.by_sentence:
             yield from _in_step(self._slots, content.sentences, content)
             return

@@ -1,46 +1,38 @@
 """A corrected copy of a side's files."""
 
-import zlib
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from offkey.files.output import write_copy
-from offkey.files.table import is_workbook
 from offkey.model import Annotation, Document, Edits, OffkeyError, Side
 from offkey.offsets.conventions import PLAIN, Ruler
 from offkey.tasks.spans.brat import write_brat
 from offkey.tasks.spans.changes import Changes
+from offkey.tasks.spans.conll_copy import write_conll
 from offkey.tasks.spans.content import Content
 from offkey.tasks.spans.formats import Format
+from offkey.tasks.spans.json_copy import write_json
 from offkey.tasks.spans.pubtator import write_pubtator
 from offkey.tasks.spans.tables import write_tables
 
 
 def write_side(side: Side, edits: Edits, documents: Mapping[str, Document], target: Path) -> None:
     content: Content = side.layout
-    _check_writable(content, target)
+    if content.format is Format.MEMORY:
+        raise OffkeyError("A corrected copy can be written only of files.")
     changes = _Speller(side, documents).changes(edits)
+    for file in content.files:
+        file.refuse_if_changed()
     if content.format is Format.TABLE:
         written = write_tables(content, changes)
+    elif content.format is Format.JSON:
+        written = write_json(content, changes)
     else:
-        writer = write_brat if content.format is Format.BRAT else write_pubtator
-        written = writer(content, changes, documents)
+        writers = {Format.BRAT: write_brat, Format.PUBTATOR: write_pubtator, Format.CONLL: write_conll}
+        written = writers[content.format](content, changes, documents)
     write_copy(content.source, written, target)
-
-
-def _check_writable(content: Content, target: Path) -> None:
-    if content.format not in (Format.TABLE, Format.BRAT, Format.PUBTATOR):
-        raise OffkeyError(f"A corrected copy can be written of tables, brat and PubTator, but not of {content.format}.")
-    for file, checksum in content.checksums.items():
-        if zlib.crc32(file.read()) != checksum:
-            raise OffkeyError("The file has changed since it was read. Open it again.", file.label)
-    if content.source.is_file:
-        file = content.source.only_file()
-        if is_workbook(file) != (target.suffix.lower() == ".xlsx"):
-            ending = ".xlsx" if is_workbook(file) else file.suffix or ".txt"
-            raise OffkeyError(f"The copy has the format of the original, so end its name in {ending}.", str(target))
 
 
 class _Speller:

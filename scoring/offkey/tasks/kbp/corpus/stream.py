@@ -1,17 +1,15 @@
 """Going once through a corpus file, holding only a little of it at a time."""
 
 import codecs
-import io
 import re
 import struct
 import sys
 import zlib
 from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 from offkey.files import limits
-from offkey.files.source import SourceFile, unreadable
+from offkey.files.source import SourceFile
 from offkey.model import OffkeyError, Problem, Severity
 
 _READ_BYTES = 32 * 1024
@@ -35,7 +33,7 @@ class Extent(NamedTuple):
 
 def pieces(file: SourceFile) -> Iterator[str]:
     """The file's text. As in the official extractor, it is UTF-8, and a bad byte counts as one character."""
-    blocks = _unzipped(file) if file.label.lower().endswith(".gz") else _blocks(file)
+    blocks = _unzipped(file) if file.is_gzipped else _blocks(file)
     return codecs.iterdecode(blocks, "utf-8", "replace")
 
 
@@ -113,12 +111,9 @@ def _halved(text: str) -> str:
 
 
 def _blocks(file: SourceFile) -> Iterator[bytes]:
-    try:
-        with Path(file.label).open("rb") if file.content is None else io.BytesIO(file.content) as stream:
-            while block := stream.read(_READ_BYTES):
-                yield block
-    except OSError as error:
-        raise unreadable(file.label, error) from None
+    with file.stored() as stream:
+        while block := stream.read(_READ_BYTES):
+            yield block
 
 
 def _unzipped(file: SourceFile) -> Iterator[bytes]:
