@@ -5,16 +5,19 @@ Pairing changes no count, and depends only on what the annotations say, never on
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from itertools import product
+from itertools import groupby, product
+from operator import itemgetter
 from typing import TypeAlias
 
 from offkey.model import FALSE_ALARM, MISS, NEAR_MISS, Annotation, Cause, Field, Judgment, Outcome, Part
 from offkey.model.wording import listed
-from offkey.tasks.overlaps import any_overlap, overlapping_pairs
+from offkey.tasks.overlaps import Place, any_overlap, overlapping_places, piled
 
 Twins: TypeAlias = tuple[Annotation, ...]
 """Annotations of one side that the measure counts as one."""
 Pair: TypeAlias = tuple[Twins, Twins]
+_Piles: TypeAlias = tuple[int, list[Twins], list[Twins]]
+"""The gap between two places, and each side's items there."""
 
 # A pile of annotations on one word is paired in order instead of by likeness, which would be quadratic.
 _MOST_COMPARED = 400
@@ -57,18 +60,21 @@ def pair_near_misses(
     missed: Iterable[Twins], spurious: Iterable[Twins], comparison: Comparison
 ) -> tuple[list[Pair], list[Twins], list[Twins]]:
     """The pairs, closest kinds first, and what is left on each side."""
-    keys, runs = list(missed), list(spurious)
+    keys, runs = dict.fromkeys(missed), dict.fromkeys(spurious)
     pairs: list[Pair] = []
-    for candidates in (_same_place_and_label, _overlapping_with_same_label, _overlapping):
+    for find_piles in (_same_place_and_label, _overlapping_with_same_label, _overlapping):
         if not (keys and runs):
             break
-        free_keys, free_runs = dict.fromkeys(keys), dict.fromkeys(runs)
-        for key, run in sorted(candidates(keys, runs), key=lambda pair: _distance(pair[0][0], pair[1][0], comparison)):
-            if key in free_keys and run in free_runs:
-                del free_keys[key], free_runs[run]
-                pairs.append((key, run))
-        keys, runs = list(free_keys), list(free_runs)
-    return pairs, keys, runs
+        for _, equally_near in groupby(sorted(find_piles(keys, runs), key=itemgetter(0)), itemgetter(0)):
+            candidates: list[Pair] = []
+            for _, ours, theirs in equally_near:
+                if free := [key for key in ours if key in keys]:
+                    candidates += _all_pairs(free, [run for run in theirs if run in runs])
+            for key, run in sorted(candidates, key=lambda pair: _unlikeness(pair[0][0], pair[1][0], comparison)):
+                if key in keys and run in runs:
+                    del keys[key], runs[run]
+                    pairs.append((key, run))
+    return pairs, list(keys), list(runs)
 
 
 def differing_parts(
@@ -102,10 +108,14 @@ def name_difference(key: Annotation, run: Annotation, parts: Sequence[Part], com
         return Cause.LABEL, "label and boundary differ" if moved else "label differs"
     own = ["boundary"] * moved + [part.name for part in parts if not part.inherited]
     if own:
-        return Cause.BOUNDARY if moved else Cause.PROPERTY, f"{listed(own, 3)} differ{'s' * (len(own) == 1)}"
+        return Cause.BOUNDARY if moved else Cause.PROPERTY, differ(own)
     if parts:
         return Cause.LINK, "links to a wrong annotation"
     return Cause.PROPERTY, "a field is empty on one side and absent on the other"
+
+
+def differ(names: Sequence[str]) -> str:
+    return f"{listed(names, 3)} differ{'s' * (len(names) == 1)}"
 
 
 def _equal(key: str | Annotation, run: str | Annotation, comparison: Comparison) -> bool:
@@ -114,14 +124,12 @@ def _equal(key: str | Annotation, run: str | Annotation, comparison: Comparison)
     return key == run
 
 
-def _distance(key: Annotation, run: Annotation, comparison: Comparison) -> tuple[int, int, str, str]:
-    ours, theirs = key.anchors, run.anchors
-    gap = abs(ours[0].start - theirs[0].start) + abs(ours[-1].end - theirs[-1].end) if ours and theirs else 0
-    return gap, len(differing_parts(key, run, comparison)), key.fingerprint, run.fingerprint
+def _unlikeness(key: Annotation, run: Annotation, comparison: Comparison) -> tuple[int, str, str]:
+    return len(differing_parts(key, run, comparison)), key.fingerprint, run.fingerprint
 
 
 def _grouped(
-    keys: list[Twins], runs: list[Twins], by: Callable[[Annotation], Hashable]
+    keys: Iterable[Twins], runs: Iterable[Twins], by: Callable[[Annotation], Hashable]
 ) -> Iterator[tuple[list[Twins], list[Twins]]]:
     groups: defaultdict[Hashable, tuple[list[Twins], list[Twins]]] = defaultdict(lambda: ([], []))
     for side, items in enumerate((keys, runs)):
@@ -137,36 +145,34 @@ def _all_pairs(keys: list[Twins], runs: list[Twins]) -> Iterable[Pair]:
     return zip(ours, theirs, strict=False)
 
 
-def _same_place_and_label(keys: list[Twins], runs: list[Twins]) -> Iterator[Pair]:
-    for group in _grouped(keys, runs, lambda one: (one.document, one.label, one.anchors)):
-        if group[0][0][0].anchors:
-            yield from _all_pairs(*group)
+def _same_place_and_label(keys: Iterable[Twins], runs: Iterable[Twins]) -> Iterator[_Piles]:
+    for ours, theirs in _grouped(keys, runs, lambda one: (one.document, one.label, one.anchors)):
+        if _place(ours[0]):
+            yield 0, ours, theirs
 
 
-def _overlapping_with_same_label(keys: list[Twins], runs: list[Twins]) -> Iterator[Pair]:
+def _overlapping_with_same_label(keys: Iterable[Twins], runs: Iterable[Twins]) -> Iterator[_Piles]:
     for group in _grouped(keys, runs, lambda one: (one.document, one.label, bool(one.spans))):
-        for key, run in _overlaps(*group):
-            if key[0].spans or _all_ends_overlap(key[0], run[0]):
-                yield key, run
+        for gap, ours, theirs in _overlaps(*group):
+            if ours[0][0].spans or _all_ends_overlap(_place(ours[0]), _place(theirs[0])):
+                yield gap, ours, theirs
 
 
-def _overlapping(keys: list[Twins], runs: list[Twins]) -> Iterator[Pair]:
+def _overlapping(keys: Iterable[Twins], runs: Iterable[Twins]) -> Iterator[_Piles]:
     # Relations of different kinds have little to do with each other, unless they join the very same places.
     for group in _grouped(keys, runs, lambda one: (one.document, None if one.spans else one.anchors)):
         yield from _overlaps(*group)
 
 
-def _overlaps(keys: list[Twins], runs: list[Twins]) -> Iterator[Pair]:
-    """Candidates among items that overlap; those that share a place are looked up once."""
-    places: list[defaultdict[tuple[object, ...], list[Twins]]] = [defaultdict(list), defaultdict(list)]
-    for side, items in enumerate((keys, runs)):
-        for twins in items:
-            places[side][twins[0].anchors].append(twins)
-    ours, theirs = (list(side.values()) for side in places)
-    for one, other in overlapping_pairs([pile[0][0].anchors for pile in ours], [pile[0][0].anchors for pile in theirs]):
-        yield from _all_pairs(ours[one], theirs[other])
+def _overlaps(keys: list[Twins], runs: list[Twins]) -> Iterator[_Piles]:
+    ours, theirs = piled(keys, _place), piled(runs, _place)
+    for here, there in overlapping_places(ours, theirs):
+        yield abs(here[0].start - there[0].start) + abs(here[-1].end - there[-1].end), ours[here], theirs[there]
 
 
-def _all_ends_overlap(key: Annotation, run: Annotation) -> bool:
-    ours, theirs = key.anchors, run.anchors
+def _place(twins: Twins) -> Place:
+    return twins[0].anchors
+
+
+def _all_ends_overlap(ours: Place, theirs: Place) -> bool:
     return all(any_overlap([span], theirs) for span in ours) and all(any_overlap([span], ours) for span in theirs)

@@ -1,8 +1,12 @@
 """Finding the spans that overlap, without trying every pair."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from typing import TypeAlias, TypeVar
 
 from offkey.model import Span
+
+Item = TypeVar("Item")
+Place: TypeAlias = tuple[Span, ...]
 
 
 def overlap(first: Span, second: Span) -> bool:
@@ -10,6 +14,8 @@ def overlap(first: Span, second: Span) -> bool:
 
 
 def any_overlap(first: Sequence[Span], second: Sequence[Span]) -> bool:
+    if len(first) == 1 == len(second):
+        return overlap(first[0], second[0])
     return any(overlap(one, other) for one in first for other in second)
 
 
@@ -30,3 +36,16 @@ def overlapping_pairs(left: Sequence[Sequence[Span]], right: Sequence[Sequence[S
             if any_overlap(left[pair[0]], right[pair[1]]):
                 yield pair
         still_open[side].append((index, end))
+
+
+def piled(items: Iterable[Item], place_of: Callable[[Item], Place]) -> dict[Place, list[Item]]:
+    """Items by their place. A word has few places, however many items lie on it, so compare those instead."""
+    piles: dict[Place, list[Item]] = {}
+    for item in items:
+        piles.setdefault(place_of(item), []).append(item)
+    return piles
+
+
+def overlapping_places(left: Collection[Place], right: Collection[Place]) -> Iterator[tuple[Place, Place]]:
+    ours, theirs = list(left), list(right)
+    return ((ours[one], theirs[other]) for one, other in overlapping_pairs(ours, theirs))

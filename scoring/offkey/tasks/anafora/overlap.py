@@ -4,12 +4,12 @@ That is not transitive, so the official counts depend on file order, and matchin
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 
 from offkey.model import FALSE_ALARM, HIT, MISS, Annotation, Counts, Judgment, Outcome
 from offkey.tasks.anafora.keys import RowKeys, linked_ends
 from offkey.tasks.near_misses import Twins, judge_differences
-from offkey.tasks.overlaps import any_overlap, overlapping_pairs
+from offkey.tasks.overlaps import Place, any_overlap, overlapping_places, piled
 
 SHARED_MATCH = "shared match"
 
@@ -57,22 +57,46 @@ class OverlapKeys(RowKeys):
 
     def matches(self, left: Sequence[Annotation], right: Sequence[Annotation]) -> list[tuple[int, int]]:
         """The indexes of all equal pairs, in order."""
-        ours, theirs = ([annotation.anchors for annotation in side] for side in (left, right))
-        pairs = list(overlapping_pairs(ours, theirs))
-        nowhere = [index for index, anchors in enumerate(theirs) if not anchors]
-        pairs += [(one, other) for one, anchors in enumerate(ours) if not anchors for other in nowhere]
-        return sorted((one, other) for one, other in pairs if self.same(left[one], right[other]))
+        ours, theirs = self._piles(left), self._piles(right)
+        return sorted(
+            (one, other)
+            for shape in ours.keys() & theirs.keys()
+            for here, there in _meeting(ours[shape], theirs[shape])
+            for one in ours[shape][here]
+            for other in theirs[shape][there]
+            if self.same(left[one], right[other])
+        )
 
     def distinct(self, annotations: Sequence[Annotation]) -> list[Twins]:
         """Each annotation joins the first one kept that it equals."""
         members = self.members(annotations)
-        equals = defaultdict(list)
-        for one, other in self.matches(members, members):
-            equals[one].append(other)
+        around: defaultdict[tuple[int, Place], list[Place]] = defaultdict(list)
+        for shape, piles in self._piles(members).items():
+            for here, there in _meeting(piles, piles):
+                around[shape, here].append(there)
         kept: dict[int, list[Annotation]] = {}
+        rivals: defaultdict[tuple[int, Place], list[int]] = defaultdict(list)
         for index, annotation in enumerate(members):
-            kept.setdefault(next((other for other in equals[index] if other in kept), index), []).append(annotation)
+            shape, place = self.shape(annotation), annotation.anchors
+            first = next((other for other in rivals[shape, place] if self.same(annotation, members[other])), index)
+            kept.setdefault(first, []).append(annotation)
+            for there in around[shape, place] if first == index else ():
+                rivals[shape, there].append(index)
         return list(map(tuple, kept.values()))
+
+    def _piles(self, annotations: Sequence[Annotation]) -> dict[int, dict[Place, list[int]]]:
+        """Their indexes, by shape and place."""
+        alike = defaultdict(list)
+        for index, annotation in enumerate(annotations):
+            alike[self.shape(annotation)].append(index)
+        return {shape: piled(indexes, lambda index: annotations[index].anchors) for shape, indexes in alike.items()}
+
+
+def _meeting(left: Collection[Place], right: Collection[Place]) -> Iterator[tuple[Place, Place]]:
+    """Relations that link to nothing have no place, and so all meet."""
+    yield from overlapping_places(left, right)
+    if () in left and () in right:
+        yield (), ()
 
 
 def _unwrapped(annotation: Annotation) -> Annotation:

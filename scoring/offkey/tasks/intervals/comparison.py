@@ -1,9 +1,10 @@
 """Scoring expressions by how much of their intervals the other side shares."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from offkey.model import Annotation, Counts, Span
 from offkey.model.timeline import Interval, common_parts
@@ -12,10 +13,12 @@ from offkey.tasks.intervals.context import Context, Quirk
 from offkey.tasks.intervals.expression import Expression, Status
 from offkey.tasks.intervals.scate import Interpreter, top_level
 from offkey.tasks.intervals.timex import LABELS
-from offkey.tasks.overlaps import overlapping_pairs
+from offkey.tasks.overlaps import Place, overlapping_places, piled
 
 # TimeML that was converted to Anafora XML holds these beside its timexes.
 _TIMEML_ONLY = ("EVENT", "SIGNAL")
+
+_Piles: TypeAlias = Mapping[Place, Sequence[Expression]]
 
 
 class Credit(NamedTuple):
@@ -45,11 +48,13 @@ class Comparison:
         keys, runs = (
             [settled.get(each) or interpreter.expression(each) for each in _expressions(side)] for side in (key, run)
         )
-        ours, theirs = ([each for each in side if each.status is Status.SCORED] for side in (keys, runs))
-        places = [self._reach(each.annotation) for each in ours], [_extent(each.annotation.spans) for each in theirs]
-        self.pairs = [(ours[one], theirs[other]) for one, other in overlapping_pairs(*places)]
-        self.key = self._credits(keys, self.pairs, is_key=True)
-        self.run = self._credits(runs, [pair[::-1] for pair in self.pairs], is_key=False)
+        ours = piled(_scored(keys), lambda each: self._reach(each.annotation))
+        theirs = piled(_scored(runs), lambda each: _extent(each.annotation.spans))
+        meeting = list(overlapping_places(ours, theirs))
+        self.key = {each.annotation: Credit(each) for each in keys}
+        self.key.update(self._credits(ours, theirs, meeting, is_key=True))
+        self.run = {each.annotation: Credit(each) for each in runs}
+        self.run.update(self._credits(theirs, ours, [pair[::-1] for pair in meeting], is_key=False))
 
     @property
     def counts(self) -> Counts:
@@ -66,30 +71,39 @@ class Comparison:
         settled = {each: credit.expression for each, credit in credits if touched.isdisjoint(parts_of(each))}
         return Comparison(*self._inputs, [quirk], settled)
 
-    def _reach(self, annotation: Annotation) -> list[Span]:
+    def _reach(self, annotation: Annotation) -> Place:
         """Against TimeML, a span stretches over all that it links to, and need only touch."""
         if not self.is_timeml:
             return _extent(annotation.spans)
         spans = [span for part in parts_of(annotation) for span in part.spans]
-        return [Span(start - 1, end + 1) for start, end, _ in _extent(spans)]
+        return tuple(Span(start - 1, end + 1) for start, end, _ in _extent(spans))
 
     def _credits(
-        self, expressions: Sequence[Expression], pairs: Sequence[tuple[Expression, Expression]], is_key: bool
-    ) -> dict[Annotation, Credit]:
-        partners = defaultdict(list)
-        for own, other in pairs:
-            partners[own.annotation].append(other)
-        credits = {}
-        for own in expressions:
-            others = partners.get(own.annotation, [])
-            score = share(own, others)
-            if self.is_timeml:
-                shares = [share(own, [other]) for other in others]
-                official = max(shares, default=0.0) if is_key else sum(shares, 0.0)
-                is_twice = not is_key and abs(official - score) > 1e-12
-                score = self.context.choose(Quirk.TWICE, official, score) if is_twice else official
-            credits[own.annotation] = Credit(own, score, tuple(other.annotation for other in others))
-        return credits
+        self, own: _Piles, other: _Piles, meeting: Iterable[tuple[Place, Place]], is_key: bool
+    ) -> Iterator[tuple[Annotation, Credit]]:
+        facing: defaultdict[Place, list[Expression]] = defaultdict(list)
+        for here, there in meeting:
+            facing[here] += other[there]
+        for place, others in facing.items():
+            partners, values = tuple(each.annotation for each in others), Counter(each.intervals for each in others)
+            for expression in own[place]:
+                yield expression.annotation, Credit(expression, self._score(expression, values, is_key), partners)
+
+    def _score(self, own: Expression, values: Counter[tuple[Interval, ...]], is_key: bool) -> float:
+        """`values` counts its partners by their intervals."""
+        first, last = min(own.intervals).start, max(each.end for each in own.intervals)
+        near = [value for value in values if value[1:] or (value[0].start < last and first < value[0].end)]
+        together = share(own, chain.from_iterable(near))
+        if not self.is_timeml:
+            return together
+        if is_key:
+            return max((share(own, value) for value in near), default=0.0)
+        summed = sum((share(own, value) * values[value] for value in near), 0.0)
+        return self.context.choose(Quirk.TWICE, summed, together) if abs(summed - together) > 1e-12 else summed
+
+
+def _scored(expressions: Iterable[Expression]) -> Iterator[Expression]:
+    return (each for each in expressions if each.status is Status.SCORED)
 
 
 def _expressions(annotations: Sequence[Annotation]) -> Iterator[Annotation]:
@@ -97,17 +111,14 @@ def _expressions(annotations: Sequence[Annotation]) -> Iterator[Annotation]:
     yield from (annotation for annotation in top_level(annotations) if annotation.label not in (*LABELS, *_TIMEML_ONLY))
 
 
-def _extent(spans: Sequence[Span]) -> list[Span]:
-    return [Span(min(span.start for span in spans), max(span.end for span in spans))] if spans else []
+def _extent(spans: Sequence[Span]) -> Place:
+    return (Span(min(span.start for span in spans), max(span.end for span in spans)),) if spans else ()
 
 
-def shared_seconds(own: Expression, others: Sequence[Expression]) -> int:
-    first, last = min(own.intervals, default=(0, 0))[0], max((each.end for each in own.intervals), default=0)
-    near = [each for other in others for each in other.intervals if each.start < last and first < each.end]
-    common = common_parts(own.intervals, near)
-    return sum(each.end - each.start for each in common)
+def shared_seconds(own: Expression, others: Iterable[Interval]) -> int:
+    return sum(each.end - each.start for each in common_parts(own.intervals, others))
 
 
-def share(own: Expression, others: Sequence[Expression]) -> float:
+def share(own: Expression, others: Iterable[Interval]) -> float:
     shared = shared_seconds(own, others)
     return shared / own.size if shared and own.size else 0.0

@@ -47,7 +47,7 @@ def _figures(side: str, credit: Credit, partners: Sequence[Expression]) -> dict[
     if expression.status is Status.SCORED:
         figures["Interval"] = _listed(expression.intervals)
         figures["Length"] = duration(expression.size)
-        figures["Shared"] = duration(shared_seconds(expression, partners))
+        figures["Shared"] = duration(shared_seconds(expression, (each for one in partners for each in one.intervals)))
         figures["Recall" if side == "key" else "Precision"] = f"{credit.score:.3f}"
     return figures
 

@@ -3,33 +3,41 @@
 from collections.abc import Iterator
 
 from offkey.model import NOTHING, Cause, Counts, Judgment, Outcome, Part
+from offkey.tasks import near_misses
 from offkey.tasks.intervals.comparison import Comparison, Credit, share
 from offkey.tasks.intervals.expression import Expression, Status
 
 PARTIAL, ELSEWHERE = "partial overlap", "another time"
 
-# Past this many pairs, as when a thousand expressions share a word, position alone decides which are shown together.
-_MOST_WEIGHED = 20_000
+# Weighing every pair is quadratic. An expression with more partners is paired by place and fields instead.
+_MOST_WEIGHED = 20
 
 
 def judgments(unit: str, comparison: Comparison) -> Iterator[Judgment]:
     """Pairing the closest only arranges them: each expression keeps the score that it has against all."""
-    keys, runs, pairs = dict(comparison.key), dict(comparison.run), comparison.pairs
-    for ours, theirs in sorted(pairs, key=_unlikeness if len(pairs) <= _MOST_WEIGHED else _distance):
+    keys, runs = dict(comparison.key), dict(comparison.run)
+    pairs = [
+        (key.expression, runs[partner].expression)
+        for key in keys.values()
+        if len(key.partners) <= _MOST_WEIGHED
+        for partner in key.partners
+    ]
+    for ours, theirs in sorted(pairs, key=_unlikeness):
         if ours.annotation in keys and theirs.annotation in runs:
             yield _judge_pair(unit, keys.pop(ours.annotation), runs.pop(theirs.annotation))
+    crowded = [(each,) for each, credit in keys.items() if len(credit.partners) > _MOST_WEIGHED]
+    free = [(each,) for each, credit in runs.items() if credit.partners]
+    for (key,), (run,) in near_misses.pair_near_misses(crowded, free, near_misses.Comparison())[0]:
+        yield _judge_pair(unit, keys.pop(key), runs.pop(run))
     yield from (_judge_alone(unit, credit, is_key=True) for credit in keys.values())
     yield from (_judge_alone(unit, credit, is_key=False) for credit in runs.values())
 
 
-def _unlikeness(pair: tuple[Expression, Expression]) -> tuple[float | str, ...]:
+def _unlikeness(pair: tuple[Expression, Expression]) -> tuple[float, int, str, str]:
     key, run = pair
-    return -share(key, [run]) - share(run, [key]), *_distance(pair)
-
-
-def _distance(pair: tuple[Expression, Expression]) -> tuple[float | str, ...]:
-    key, run = pair[0].annotation, pair[1].annotation
-    return abs(key.spans[0].start - run.spans[0].start), key.fingerprint, run.fingerprint
+    ours, theirs = key.annotation, run.annotation
+    shared = share(key, run.intervals) + share(run, key.intervals)
+    return -shared, abs(ours.spans[0].start - theirs.spans[0].start), ours.fingerprint, theirs.fingerprint
 
 
 def _judge_pair(unit: str, key: Credit, run: Credit) -> Judgment:

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from typing import Final
 
 from offkey.model import Annotation, Cause, Judgment, Outcome, Part, Span, total
-from offkey.model.wording import listed
 from offkey.tasks.muc.comparing import Equal
 from offkey.tasks.muc.pairing import ALL, TEXT_FILTER, Pairing, SlotResult
 from offkey.tasks.muc.search import TemplateObject
 from offkey.tasks.muc.tallies import INC, Tally, as_counts
-from offkey.tasks.near_misses import Comparison, pair_near_misses
+from offkey.tasks.near_misses import Comparison, differ, pair_near_misses
 
 CONNECTED, RELEVANCE, TEXT = "connected", "relevance", "text"
 """The causes that only this campaign has."""
@@ -99,7 +98,7 @@ def _object_cause(parts: Sequence[Part]) -> tuple[str, str]:
     own = [part.name for part in parts if not part.inherited]
     if not own:
         return Cause.LINK, "points to a wrong object"
-    return Cause.PROPERTY, f"{listed(own, 3)} differ{'s' * (len(own) == 1)}"
+    return Cause.PROPERTY, differ(own)
 
 
 def _with_elements_paired(judgments: Sequence[Judgment]) -> Iterator[Judgment]:
