@@ -1,10 +1,13 @@
 """Against the stored output of anafora.evaluate 1.2.0."""
 
 import csv
+import re
 import shlex
 from collections import Counter
+from pathlib import Path
 
 import pytest
+from anafora import AnaforaData, validate
 
 import offkey as library
 from offkey.model import total
@@ -81,3 +84,28 @@ def test_a_link_with_a_signal_is_an_error_and_the_rest_is_scored(offkey, data):
     result = offkey("score", folder, folder, *options)
     assert (result.status, "links 3 annotations instead of two" in result.err, "F1 1.000" in result.out) == (1, 1, 1)
     assert offkey("as", "anafora.evaluate", "-r", folder, "-p", folder, *options).status == 2
+
+
+@pytest.mark.parametrize(
+    ("side", "faulty"),
+    [("gold", 30), ("runs/chrono", 0), ("runs/heideltime-baseline", 308), ("runs/annotator-a", 2)],
+)
+def test_the_schema_check_faults_what_anafora_validate_faults(offkey, data, side, faulty):
+    folder, schema = data / "timenorm" / side, data / "timenorm/schema/timenorm-schema.xml"
+    peer = validate.Schema.from_file(str(schema))
+    expected = {
+        (file.name, annotation.id)
+        for file in folder.rglob("*.xml")
+        for annotation, _ in peer.errors(AnaforaData.from_file(str(file)))
+    }
+    problems = offkey("check", folder, "--schema", schema, "--format", "json").json["problems"]
+    found = {
+        (Path(problem["file"]).name, named[1])
+        for problem in problems
+        if (named := re.match(r"(?:The \S+ “|Links form a cycle: )([^” ]+)", problem["message"]))
+    }
+    # A required text that is present but empty passes there.
+    empty = (
+        {("ID010_clinic_030.TimeNorm.gold.completed.xml", "709@e@ID010_clinic_030@gold")} if side == "gold" else set()
+    )
+    assert (found, len(expected)) == (expected | empty, faulty)
