@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from offkey.tasks.time_order import EqualPoints, Fact, Point, Points, TimeLink, TimeOrder
+from offkey.tasks.graphs import Partition
+from offkey.tasks.time_order import Fact, Point, Points, TimeLink, TimeOrder
 
 
 @dataclass(eq=False)
@@ -47,7 +48,7 @@ class _GrowingGraph:
     """Facts that do not contradict each other, which can be asked about between additions."""
 
     def __init__(self) -> None:
-        self._classes = EqualPoints()
+        self._classes = Partition()
         self._mentioned: set[Point] = set()
         self._later: defaultdict[Point, set[Point]] = defaultdict(set)
         self._earlier: defaultdict[Point, set[Point]] = defaultdict(set)

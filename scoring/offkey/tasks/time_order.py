@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 from offkey.model import Annotation
+from offkey.tasks.graphs import Partition, successors_first
 
 # A is the first interval and B the second; s is a start and e an end.
 MEANINGS = {
@@ -69,24 +70,6 @@ class Points:
         return facts
 
 
-class EqualPoints:
-    """Sets of points known to be equal."""
-
-    def __init__(self) -> None:
-        self.leaders: dict[Point, Point] = {}
-
-    def of(self, point: Point) -> Point:
-        leaders = self.leaders
-        while leaders.get(point, point) != point:
-            leaders[point] = leaders[leaders[point]]
-            point = leaders[point]
-        return point
-
-    def join(self, first: Point, second: Point) -> None:
-        leader = self.of(second)
-        self.leaders[self.of(first)] = self.leaders[leader] = leader
-
-
 class TimeOrder:
     """A path of facts yields = if all its steps are =, and otherwise <.
 
@@ -98,7 +81,7 @@ class TimeOrder:
         self.links = list(links)
         self._points = Points()
         self._facts = [self._points.facts(link) for link in self.links]
-        self._classes = EqualPoints()
+        self._classes = Partition()
         for first, order, second in (fact for facts in self._facts for fact in facts):
             if order == "=":
                 self._classes.join(first, second)
@@ -210,17 +193,7 @@ class TimeOrder:
 def _reachable(successors: Mapping[Point, set[Point]]) -> dict[Point, int]:
     """For each point, a bit for every point one or more steps on."""
     # With successors first, one pass is enough unless there is a cycle.
-    order, seen = [], set()
-    for root in successors:
-        stack = [(root, False)]
-        while stack:
-            point, expanded = stack.pop()
-            if expanded:
-                order.append(point)
-            elif point not in seen and point in successors:
-                seen.add(point)
-                stack.append((point, True))
-                stack.extend((successor, False) for successor in successors[point])
+    order = list(successors_first(successors))
     later = dict.fromkeys(order, 0)
     changed = True
     while changed:

@@ -113,7 +113,7 @@ def test_a_timeml_run_pairs_with_any_part_that_it_touches(tmp_path, header):
 
 
 def test_key_and_run_the_wrong_way_round():
-    with pytest.raises(OffkeyError, match="Intervals need an Anafora key"):
+    with pytest.raises(OffkeyError, match="Key and run may be the wrong way round"):
         evaluate(SAMPLES / "timeml/tagger", HOME / "gold")
 
 
@@ -146,3 +146,15 @@ def test_a_part_that_leaves_with_one_expression_can_come_back_with_another(offke
     (key / "doc/doc.dct").write_text("1998-02-13")
     headline = corrected(offkey, tmp_path, [key, run, "--task", "intervals"], for_differences("run-right"))[1]
     assert (headline["key"], headline["f1"]) == (1, 1)
+
+
+@pytest.mark.parametrize("is_timeml", [False, True])
+def test_a_pile_of_expressions_on_one_word(tmp_path, is_timeml):
+    years = [[year(first + number, f"0,{1 + number % 4}") for number in range(60)] for first in (1900, 1930)]
+    key, run = write_pair(tmp_path, *(entities(*side) for side in years))
+    if is_timeml:
+        timexes = "".join(f'<TIMEX3 tid="t{number}" value="{number}">' for number in range(1930, 1990))
+        (run := tmp_path / "doc.tml").write_text(f"<TimeML><TEXT>{timexes}then{'</TIMEX3>' * 60}</TEXT></TimeML>")
+    scored = evaluate(key, run, task="intervals").runs[0]
+    assert scored.headline.counts[:4] == scored.tally("doc")["intervals"][:4] == (60, 60, 30, 30)
+    assert all(judgment.key and judgment.run for judgment in scored.judgments())

@@ -125,3 +125,36 @@ def test_damage_gives_a_message(offkey, tmp_path):
         else:
             assert all(0 <= row.precision <= 1 for row in run.rows)
             assert all(as_text(run, judgment) for judgment in run.judgments())
+
+
+def test_namesakes_pair_by_their_domains_under_any_top_folder(tmp_path):
+    for domain, text in (("Cancer", "{today}"), ("Newswire", "{May} or {June}")):
+        for folder in (tmp_path / "key" / domain, tmp_path / "run/mine" / domain / "note"):
+            folder.mkdir(parents=True)
+            (folder / "note.tml").write_text(document(text))
+    run = evaluate(tmp_path / "key", tmp_path / "run").runs[0]
+    assert (run.units, run.headline.counts[:4], run.problems) == (["Cancer/note", "Newswire/note"], (3, 3, 3, 3), [])
+
+
+def test_a_broken_file_is_reported_once_and_for_what_it_costs(tmp_path):
+    write_pair(tmp_path, document("{May}"), document("{May}"), "sound")
+    key, run = write_pair(tmp_path, "<TimeML>", document("{May}"), "broken")
+    (run / "extra.tml").write_text("<TimeML>")
+    broken, extra, lacking = evaluate(key, run).problems
+    assert (broken.severity, broken.document) == ("error", "broken")
+    assert (extra.severity, extra.document) == ("warning", "extra")
+    assert lacking.message.endswith("not scored: extra.")
+
+
+def test_debug_level_1_5_lists_the_errors_beside_the_report(offkey, tmp_path):
+    key = document("[rain] [fell] {today}", "e1 BEFORE e2, e1 BEFORE t1")
+    pair = write_pair(tmp_path, key, document("[rain|STATE] [fell] today", "e1 AFTER e2"))
+    quiet, loud = (offkey("as", "TE3-evaluation", *pair, level) for level in ("0.5", "1.5"))
+    assert (quiet.out, quiet.err) == (loud.out, "")
+    assert loud.err.splitlines() == [
+        "doc: timex-strict: missed: gold “today”, line 3",
+        "doc: event-class: class differs: gold “rain”, line 3; system “rain”, line 3",
+        "doc: awareness: BEFORE in the key, but AFTER in the run: "
+        "gold “rain” BEFORE “fell”, line 6; system “rain” AFTER “fell”, line 6",
+        "doc: awareness: missed: gold “rain” BEFORE “today”, line 7",
+    ]

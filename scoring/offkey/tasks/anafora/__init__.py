@@ -9,6 +9,8 @@ from offkey.model import Document, Edits, Option, Options, Problem, Side
 from offkey.tasks.annotators import ANNOTATORS
 from offkey.tasks.task import OFFSET_OPTIONS, Reading, Request, Task, best_of
 
+FORMAT = "Anafora"
+
 _ROOT = re.compile(r"<data[\s/>]")
 
 XML_NAME_REGEX = Option(

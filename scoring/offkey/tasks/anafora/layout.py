@@ -8,6 +8,7 @@ from typing import NamedTuple
 from offkey.files.source import Source, SourceFile
 from offkey.model import OffkeyError, Problem, Severity
 from offkey.model.wording import listed
+from offkey.tasks.document_files import KeyNames, known_start
 
 _ROLES = re.compile(r"(\.[^.]+\.[^.]+\.(completed|inprogress)|\.(completed|inprogress))?(\.xml)?$", re.IGNORECASE)
 
@@ -46,14 +47,13 @@ def find_documents(source: Source, pattern: re.Pattern[str], known: Collection[s
     found = []
     for folders, files in by_folder.items():
         folder = folders[-1] if folders else home
-        names = [_name_in(file.name, known) for file in files]
-        is_named_after = any(_starts_with(file.name, folder) for file in files)
+        is_named_after = any(file.name.startswith(f"{folder}.") for file in files)
         if is_named_after or folder in known or (len(files) == 1 and (*folders, folder) in every_file):
             found.append(DocumentFiles(folder, folders[:-1], files))
             continue
         by_name = defaultdict(list)
-        for name, file in zip(names, files, strict=True):
-            by_name[name].append(file)
+        for file in files:
+            by_name[known_start(file.name, known) or _ROLES.sub("", file.name, count=1)].append(file)
         found += [DocumentFiles(name, folders, named) for name, named in by_name.items()]
     return found
 
@@ -73,25 +73,18 @@ def key_layout(source: Source, pattern: re.Pattern[str], role: str = "key") -> L
 
 
 def run_layout(source: Source, pattern: re.Pattern[str], key: Layout) -> Layout:
-    """Documents pair by name, so that a run may have more or fewer folders above them than the key has."""
     if source.is_file and len(key.files) == 1 and key.source.is_file:
         return Layout(source, {next(iter(key.files)): source.only_file()})
-    namesakes = defaultdict(list)
-    for name in key.files:
-        namesakes[name.rpartition("/")[2]].append(name)
+    known = KeyNames(key.files)
     candidates: defaultdict[str, list[SourceFile]] = defaultdict(list)
     problems: list[Problem] = []
-    for document in find_documents(source, pattern, namesakes):
-        path = "/".join(("", *document.folders, document.name))
-        names = namesakes.get(document.name, [])
-        name = next((each for each in names if len(names) == 1 or path.endswith(f"/{each}")), document.name)
+    for document in find_documents(source, pattern, known.by_last_part):
+        name = known.name_for(document.name, document.folders)
         for file in document.files:
-            if file.name.startswith(document.name) or not names:
+            if file.name.startswith(document.name) or document.name not in known.by_last_part:
                 candidates[name].append(file)
             else:
-                message = (
-                    f"It is not scored, because its name does not start with its document's. Rename it {name}.xml."
-                )
+                message = f"It is not scored, because its name does not start with its document's, {document.name}."
                 problems.append(Problem(Severity.ERROR, message, file.label, document=name))
     files = {name: _choose(name, found, problems) for name, found in candidates.items()}
     if not problems:
@@ -113,16 +106,3 @@ def _choose(document: str, candidates: Sequence[SourceFile], problems: list[Prob
 def _require(files: Mapping[str, SourceFile], source: Source, pattern: re.Pattern[str]) -> None:
     if not files:
         raise OffkeyError(f"It holds no XML file whose name matches {pattern.pattern}", source.label)
-
-
-def _starts_with(file_name: str, document: str) -> bool:
-    return bool(document) and file_name.startswith(document + ".")
-
-
-def _name_in(file_name: str, known: Collection[str]) -> str:
-    """Names hold dots, so a known name is the surest guide to where one ends."""
-    stem = file_name
-    while stem := stem.rpartition(".")[0]:
-        if stem in known:
-            return stem
-    return _ROLES.sub("", file_name, count=1)

@@ -25,9 +25,9 @@ def tally_rows(settings: Settings, key: Sequence[Annotation], run: Sequence[Anno
     if settings.selects_all and not (settings.overlap or settings.closure):
         return tally_whole_table(key, run)
     count, locations = _matching(settings).tally, Locations()
-    ours, theirs = _by_label(key), _by_label(run)
+    ours, theirs = _Shortlists(key), _Shortlists(run)
     return {
-        row: count(RowKeys(row, settings, locations), ours[row[0]], theirs[row[0]]) for row in settings.rows(key, run)
+        row: count(RowKeys(row, settings, locations), ours.of(row), theirs.of(row)) for row in settings.rows(key, run)
     }
 
 
@@ -37,7 +37,7 @@ def count_row(settings: Settings, row: RowName, key: Sequence[Annotation], run: 
 
 def _has_row(settings: Settings, row: RowName, key: Sequence[Annotation], run: Sequence[Annotation]) -> bool:
     """A document in which no annotation has the property adds nothing to the property's row."""
-    return row[0] == ANY or row in settings.rows(*(_by_label(side)[row[0]] for side in (key, run)))
+    return row[0] == ANY or row in settings.rows([each for each in (*key, *run) if each.label == row[0]])
 
 
 def judge_row(
@@ -48,8 +48,19 @@ def judge_row(
     return _matching(settings).judge(unit, RowKeys(row, settings), key, run)
 
 
-def _by_label(annotations: Sequence[Annotation]) -> defaultdict[str, Sequence[Annotation]]:
-    groups = defaultdict(list)
-    for annotation in annotations:
-        groups[annotation.label].append(annotation)
-    return defaultdict(tuple, {**groups, ANY: annotations})
+class _Shortlists:
+    """The annotations of a row's type and value, so that each row need not look through them all."""
+
+    def __init__(self, annotations: Sequence[Annotation]) -> None:
+        self._all = annotations
+        self._lists: defaultdict[RowName, list[Annotation]] = defaultdict(list)
+        for annotation in annotations:
+            self._lists[(annotation.label,)].append(annotation)
+            for name, value in dict(annotation.fields).items():
+                if isinstance(value, str):
+                    self._lists[annotation.label, name, value].append(annotation)
+
+    def of(self, row: RowName) -> Sequence[Annotation]:
+        if row[0] == ANY:
+            return self._all
+        return self._lists.get(row if row[2:] not in ((), (ANY,)) else row[:1], ())

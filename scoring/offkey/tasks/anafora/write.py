@@ -1,7 +1,6 @@
 """A corrected copy of Anafora files. Only the elements that an edit touches are changed."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
@@ -16,17 +15,15 @@ from offkey.model import Annotation, Document, Edits, OffkeyError, Side
 from offkey.offsets.conventions import PLAIN, Ruler
 from offkey.tasks.anafora.layout import Layout
 from offkey.tasks.anafora.read import read_annotations
+from offkey.tasks.edited_units import edited_units
 
 _EMPTY_FILE = b'<?xml version="1.0" encoding="UTF-8"?>\n<data>\n<annotations>\n</annotations>\n</data>\n'
 
 
 def write_side(side: Side, edits: Edits, documents: Mapping[str, Document], target: Path) -> None:
     layout: Layout = side.layout
-    added = defaultdict(list)
-    for unit, annotation in edits.added:
-        added[unit].append(annotation)
-    touched = [unit for unit, annotations in side.units.items() if any(each in edits.replaced for each in annotations)]
-    files = {unit: layout.files.get(unit) or _new_file(unit) for unit in dict.fromkeys([*touched, *added])}
+    added = edited_units(side, edits)
+    files = {unit: layout.files.get(unit) or _new_file(unit) for unit in added}
     roots = {unit: parse_xml(file, keep_comments=True) for unit, file in files.items()}
     parents = {
         element.findtext("type"): parent

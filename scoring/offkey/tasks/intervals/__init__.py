@@ -1,6 +1,7 @@
 """Time expressions as intervals on the timeline: SemEval-2018 task 6 Track 2."""
 
 from collections.abc import Mapping
+from itertools import islice
 from pathlib import Path
 
 from offkey.files.source import Source
@@ -10,6 +11,7 @@ from offkey.tasks.task import OFFSET_OPTIONS, Reading, Request, Task
 
 # Enough to tell time expressions from Anafora's other uses.
 _TELLTALES = frozenset(["Year", "Month-Of-Year", "Day-Of-Month", "Day-Of-Week", "Calendar-Interval", "Period"])
+_MOST_LOOKED_AT = 5_000
 
 
 class Intervals(Task):
@@ -34,19 +36,19 @@ class Intervals(Task):
         return read_corpus(request)
 
     def check(self, request: Request) -> Reading:
-        from offkey.tasks.anafora.check import check_submission
-        from offkey.tasks.timeml.check import with_faults
+        from offkey.tasks.timeml.check import check_with_timeml
 
-        return check_submission(request, lambda asked: with_faults(self.read(asked)), (".xml", ".tml"))
+        return check_with_timeml(request, self.read)
 
     def write(self, side: Side, edits: Edits, documents: Mapping[str, Document], target: Path) -> None:
         (timeml if side.format == timeml.FORMAT else anafora).TASK.write(side, edits, documents, target)
 
     def tracks(self, evaluation: Evaluation) -> Mapping[str, str]:
         key = evaluation.key
-        if key is None or any(side.format != "Anafora" for side in (key, *(run.side for run in evaluation.runs))):
+        if key is None or any(side.format != anafora.FORMAT for side in (key, *(run.side for run in evaluation.runs))):
             return {}
-        is_about_time = evaluation.task == self.name or any(each.label in _TELLTALES for each in key.annotations())
+        labels = (each.label for each in islice(key.annotations(), _MOST_LOOKED_AT))
+        is_about_time = evaluation.task == self.name or not _TELLTALES.isdisjoint(labels)
         return {anafora.TASK.name: "Track 1", self.name: "Track 2"} if is_about_time else {}
 
 

@@ -7,26 +7,32 @@ from offkey.model import Document, OffkeyError, Problem, Severity, Side, Span
 from offkey.model.wording import counted, listed
 from offkey.tasks import anafora, timeml
 from offkey.tasks.anafora.corpus import read_sides
+from offkey.tasks.document_files import domains_of
 from offkey.tasks.intervals.document_times import find_times
+from offkey.tasks.intervals.readings import own_readings
 from offkey.tasks.intervals.rules import IntervalRules
 from offkey.tasks.intervals.timex import LABELS
+from offkey.tasks.swapping import WRONG_WAY_ROUND
 from offkey.tasks.task import Reading, Request
 from offkey.tasks.timeml.markup import Markup
 from offkey.tasks.timeml.placing import Frame
-from offkey.tasks.timeml.sides import domain_of, read_side
+from offkey.tasks.timeml.sides import read_side
 
 
 def read_corpus(request: Request) -> Reading:
     if request.key and _is_timeml(request.key):
-        raise OffkeyError("Intervals need an Anafora key. Score a TimeML key with --task timeml.", request.key.label)
+        is_swapped = not any(map(_is_timeml, request.runs))
+        advice = f"{WRONG_WAY_ROUND}." if is_swapped else "Score it with --task timeml."
+        raise OffkeyError(f"This key is TimeML, but time intervals need an Anafora key. {advice}", request.key.label)
     scate = [source for source in request.runs if not _is_timeml(source)]
     key, scate_runs, found = read_sides(request._replace(runs=scate))
     documents, read = dict(found), dict(zip(scate, scate_runs, strict=True))
     runs = [read.get(source) or _read_timeml(source, key, documents, request) for source in request.runs]
     times, problems = find_times(request, key.units) if key else ({}, [])
-    domains = {name: domain_of(file) for name, file in (key or runs[0]).layout.files.items()}
-    key = key and replace(key, problems=[*key.problems, *problems])
-    return Reading(key, runs, documents, IntervalRules(times, domains))
+    if key:
+        key = replace(key, problems=[*key.problems, *problems, *own_readings(key, times)])
+        runs = [replace(run, problems=[*run.problems, *own_readings(run, times)]) for run in runs]
+    return Reading(key, runs, documents, IntervalRules(times, domains_of(key or runs[0])))
 
 
 def _is_timeml(source: Source) -> bool:
@@ -46,12 +52,11 @@ def _read_timeml(source: Source, key: Side | None, documents: dict[str, Document
         moved.extend([name] * (frame.body.start != markup.places[markup.body].start))
         return frame
 
-    is_pair = bool(request.key and request.key.is_file and source.is_file)
-    side = read_side(source, key.layout.files if key else None, key_frame, request.progress, is_pair=is_pair)
+    side = read_side(source, key, key_frame, request.progress)
     units = {name: [each for each in annotations if each.label in LABELS] for name, annotations in side.units.items()}
     message = (
         f"In {counted(len(moved), 'document')} the run's header is not as long as the key's, so its offsets were "
-        f"counted from <TEXT>, which the official scorer does not do: {listed(moved)}."
+        f"counted from <TEXT> ({listed(moved)}). The official scorer does not do that, so the score is our reading."
     )
     notes = [Problem(Severity.WARNING, message, side.path)] * bool(moved)
     return replace(side, units=units, problems=[*side.problems, *notes])

@@ -36,6 +36,7 @@ _MOST_DRAWN = 10
 
 class IntervalRules(Rules):
     tabulates_fields = True
+    needs_every_unit = True
     amending = IntervalAmending()
 
     def __init__(self, times: Mapping[str, Interval], domains: Mapping[str, str]) -> None:
@@ -81,12 +82,6 @@ class IntervalRules(Rules):
         compared = {unit: self.comparison(unit, *run.annotations(unit)) for unit in run.units}
         yield from _left_out("key", run.key.path, [each.key for each in compared.values()])
         yield from _left_out("run", run.side.path, [each.run for each in compared.values()])
-        for unit, comparison in compared.items():
-            for reading in sorted(comparison.context.readings):
-                yield Problem(Severity.WARNING, f"{reading} So the score is our reading.", document=unit)
-        if any(unit not in run.side.units for unit in run.units):
-            message = "The official scorer stops where a run lacks a document, so the score is our reading."
-            yield Problem(Severity.NOTE, message, run.side.path)
         for quirk in Quirk:
             mended = {unit: each.without(quirk) for unit, each in compared.items() if quirk in each.context.met}
             if mended:

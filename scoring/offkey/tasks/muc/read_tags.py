@@ -6,6 +6,7 @@ from itertools import dropwhile
 from offkey.model import Annotation, Field, Problem, Severity, Span
 from offkey.model.annotation import format_spans
 from offkey.model.wording import counted
+from offkey.tasks.graphs import Partition
 from offkey.tasks.muc.coreference import CHAIN, MENTION
 from offkey.tasks.muc.entities import AFTER_ALT, ELEMENT, UNCLOSED
 from offkey.tasks.muc.kinds import Kind
@@ -73,25 +74,18 @@ def _mentions(
     for index, given in enumerate(attributes):
         if given.get("ID") and by_id.setdefault(given["ID"], index) != index:
             warn(f"ID {given['ID']} is used twice. Every REF to it is taken to mean the first.", tags[index])
-    leaders = list(range(len(tags)))
-
-    def leader(index: int) -> int:
-        while leaders[index] != index:
-            leaders[index] = leaders[leaders[index]]
-            index = leaders[index]
-        return index
-
+    chains = Partition()
     for index, given in enumerate(attributes):
         for target in given.get("REF", "").split():
             if target in by_id:
-                first, second = sorted((leader(index), leader(by_id[target])))
-                leaders[second] = first
+                chains.join(index, by_id[target])
             else:
                 warn(f"REF names ID {target}, which no mention in this document has. The link is ignored.", tags[index])
     names: dict[int, str] = {}
     taken = set()
-    for index in dict.fromkeys(map(leader, range(len(tags)))):
-        name = format_spans([Span(tags[index].start, tags[index].end)])
-        names[index] = f"{name} ({index + 1})" if name in taken else name
-        taken.add(name)
-    return [(MENTION, [(CHAIN, names[leader(index)])]) for index in range(len(tags))]
+    for index, tag in enumerate(tags):
+        if chains.of(index) not in names:
+            name = format_spans([Span(tag.start, tag.end)])
+            names[chains.of(index)] = f"{name} ({index + 1})" if name in taken else name
+            taken.add(name)
+    return [(MENTION, [(CHAIN, names[chains.of(index)])]) for index in range(len(tags))]

@@ -10,11 +10,11 @@ from typing import Final, TypeAlias
 from offkey.model import Annotation, Span
 from offkey.tasks.muc.comparing import MINIMUM
 from offkey.tasks.muc.settings import SET, TEMPLATE, Settings
+from offkey.tasks.muc.sgml import DOCNO
 from offkey.tasks.muc.slots import Slot, slots_of
 from offkey.tasks.overlaps import any_overlap
 
 _TAG_OR_WORD = re.compile(r"<[^<>\n]*>|\n@|(\w+|\S)")
-_DOCNO = re.compile(r"<DOCNO>\s*([^\s<]+)", re.IGNORECASE)
 _KIND_OF_PLACE = re.compile(r"\s(?:CITY|PROVINCE|COUNTRY|REGION|UNK)$")
 
 Locate: TypeAlias = Callable[[Annotation], Mapping[Span, str]]
@@ -62,7 +62,7 @@ class Search:
 
     def __call__(self, annotation: Annotation) -> Mapping[Span, str]:
         if annotation.label in self._templates:
-            number = _DOCNO.search(self._text_of(annotation.document))
+            number = DOCNO.search(self._text_of(annotation.document))
             return {Span(*number.span(1)): ""} if number else {}
         labels = self.string_slots.get(annotation.label)
         if not labels:

@@ -15,7 +15,7 @@ from offkey.tasks.muc.kinds import Kind
 MOST_PILED, MOST_COVERINGS = 1_000, 100
 
 _DOCUMENT_EDGE = re.compile(r"<(/?)DOC(?:\s[^<>]*)?>", re.IGNORECASE)
-_DOCNO = re.compile(r"<DOCNO>\s*([^\s<]+)", re.IGNORECASE)
+DOCNO = re.compile(r"<DOCNO>\s*([^\s<]+)", re.IGNORECASE)
 _TAG = r'<(/|b_|e_)?({})(?![A-Za-z0-9])((?:"[^"<]*"|[^<>])*+)>'
 _TAGS = {
     Kind.NE: re.compile(_TAG.format("ENAMEX|TIMEX|NUMEX"), re.IGNORECASE | re.ASCII),
@@ -78,7 +78,7 @@ def tagged_documents(content: str, kind: Kind, file: str, problems: list[Problem
         text, tags = _without_tags(content[start:end], kind, line, found)
         if not is_closed:
             found.append(Problem(Severity.WARNING, "This <DOC> has no </DOC>. Was it cut short?", line=line))
-        number = _DOCNO.search(text)
+        number = DOCNO.search(text)
         if name := re.sub("[-.]", "", number[1]) if number else "":
             if _is_crowded(tags, text):
                 message = f"Its tags are piled more than {MOST_PILED:,} deep, or cover it over {MOST_COVERINGS} times."

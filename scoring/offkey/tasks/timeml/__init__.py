@@ -29,10 +29,9 @@ class TimeML(Task):
         return read_corpus(request)
 
     def check(self, request: Request) -> Reading:
-        from offkey.tasks.anafora.check import check_submission
-        from offkey.tasks.timeml.check import with_faults
+        from offkey.tasks.timeml.check import check_with_timeml
 
-        return check_submission(request, lambda asked: with_faults(self.read(asked)), (".xml", ".tml"))
+        return check_with_timeml(request, self.read)
 
     def write(self, side: Side, edits: Edits, documents: Mapping[str, Document], target: Path) -> None:
         from offkey.tasks.timeml.write import write_side

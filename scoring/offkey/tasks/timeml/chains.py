@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from offkey.tasks.graphs import successors_first
+
 # Only a graph that contradicts itself needs a search of every path. docs/limits.md lists this.
 MOST_STEPS = 200_000
 
@@ -31,7 +33,7 @@ class Chains:
         successors = defaultdict(list)
         for first, second in (*coming, *(pair for pair in pairwise(ordered) if pair[0].chain == pair[1].chain)):
             successors[first].append(second)
-        for place in _successors_first(ordered, successors):
+        for place in successors_first(successors):
             for successor in successors[place]:
                 self._spread(place, successor)
 
@@ -95,15 +97,3 @@ class Chains:
                 if not later[place] & bit:
                     later[place] |= gained
                     pending.append(place)
-
-
-def _successors_first(places: Iterable[Place], successors: dict[Place, list[Place]]) -> Iterator[Place]:
-    seen = set()
-    stack = [(place, False) for place in places]
-    while stack:
-        place, is_expanded = stack.pop()
-        if is_expanded:
-            yield place
-        elif place not in seen:
-            seen.add(place)
-            stack += [(place, True), *((successor, False) for successor in successors[place])]

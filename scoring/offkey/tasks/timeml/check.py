@@ -1,11 +1,12 @@
 """What the official scorer demands of a file before it scores anything."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from offkey.files.xml import Element, line_of
 from offkey.model import Problem, Side
-from offkey.tasks.task import Reading
+from offkey.tasks.anafora.check import check_submission
+from offkey.tasks.task import Reading, Request
 from offkey.tasks.time_reasons import cycle_problems
 from offkey.tasks.timeml import FORMAT
 from offkey.tasks.timeml.alignment import Node
@@ -30,7 +31,9 @@ _READ_REFERENCES = {
 }
 
 
-def with_faults(reading: Reading) -> Reading:
+def check_with_timeml(request: Request, read: Callable[[Request], Reading]) -> Reading:
+    """For the tasks whose runs may be TimeML."""
+    reading = check_submission(request, read, (".xml", ".tml"))
     runs = [replace(run, problems=[*run.problems, *further_faults(run), *_contradictions(run)]) for run in reading.runs]
     return reading._replace(runs=runs)
 

@@ -5,16 +5,18 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from itertools import zip_longest
+from operator import attrgetter
 
 from offkey.files.source import open_source
-from offkey.model import Counts, OffkeyError, Severity, Side, precision_recall, ratio, total
+from offkey.model import Annotation, Counts, OffkeyError, Severity, Side, precision_recall, ratio, total
 from offkey.model.wording import listed
+from offkey.offsets.snippets import quoted
 from offkey.tasks.task import Request
 from offkey.tasks.timeml.check import further_faults
 from offkey.tasks.timeml.corpus import read_corpus
 from offkey.tasks.timeml.entities import ATTRIBUTES, RELAXED, STRICT, Test, entity_scores
-from offkey.tasks.timeml.read import EVENT, TIMEX
-from offkey.tasks.timeml.rules import VARIANTS, Pairing
+from offkey.tasks.timeml.read import EVENT, LINK, TIMEX
+from offkey.tasks.timeml.rules import TESTS, VARIANTS, Pairing
 from offkey.tasks.timeml.sides import TEXTS_DIFFER
 
 _BANNERS = {
@@ -40,6 +42,9 @@ def main(arguments: Sequence[str]) -> int:
     lines += ["=== Temporal Awareness Score ===", _BANNERS[options.variant], "Temporal Score\tF1\tP\tR"]
     lines += [f"\t\t{f1}\t{precision}\t{recall}\t", f"Overall Temporal Awareness Score (F1 score): {f1}", ""]
     sys.stdout.write("".join(f"{line}\n" for line in lines))
+    if options.debug >= 1.5:
+        for name, pairing in zip(key.units, pairings, strict=True):
+            sys.stderr.writelines(f"{line}\n" for line in _errors(name, pairing, measure, reading.documents[name].text))
     return 0
 
 
@@ -49,7 +54,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("gold", help="the key's folder or file")
     parser.add_argument("system", help="the run's")
-    parser.add_argument("debug", nargs="?", type=float, default=0, help="0.5 or more adds the counts of entities")
+    parser.add_argument("debug", nargs="?", type=float, default=0, help="0.5 adds counts, and 1.5 lists the errors")
     parser.add_argument("tmp", nargs="?", help="accepted and not used")
     parser.add_argument("variant", nargs="?", choices=list(_BANNERS), default="", metavar="acl11|implicit_in_recall")
     return parser
@@ -75,6 +80,23 @@ def _text_difference(key: Side, run: Side) -> Iterator[str]:
                 yield from [f"TEXTS NOT SAME for {system} against {gold}", "EXITING THE EVALUATION SCRIPT"]
                 yield from [f'gold: "{ours or ""}"', f'syst: "{theirs or ""}"', ""]
                 return
+
+
+def _errors(document: str, pairing: Pairing, awareness: str, text: str | None) -> Iterator[str]:
+    """In words of our own, and so kept apart from the toolkit's report."""
+
+    def words(annotation: Annotation) -> str:
+        said = (value if isinstance(value, str) else quoted(value, text) for _, value in annotation.fields if value)
+        return " ".join(said) if annotation.label == LINK else quoted(annotation, text)
+
+    for measure in (*(name for name, test in TESTS.items() if test.demand != RELAXED), awareness):
+        # What one side lacks is listed once, and not again for each attribute.
+        is_about_attribute = measure in TESTS and TESTS[measure].demand != STRICT
+        for judgment in sorted(pairing.judgments(measure, is_sound=False), key=attrgetter("position")):
+            if judgment.differs and (judgment.parts or not is_about_attribute):
+                sides = (("gold", judgment.key), ("system", judgment.run))
+                found = "; ".join(f"{side} {words(own[0])}, line {own[0].line}" for side, own in sides if own)
+                yield "".join(filter(str.isprintable, f"{document}: {measure}: {judgment.reason}: {found}"))
 
 
 def _entity_report(pairings: Sequence[Pairing], in_detail: bool) -> Iterator[str]:

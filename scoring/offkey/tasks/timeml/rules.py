@@ -72,6 +72,8 @@ class Pairing:
 
 
 class TimeMLRules(Rules):
+    needs_every_unit = True
+
     def __init__(
         self, frames: Mapping[str, Frame], domains: Mapping[str, str], have_links: bool, is_sound: bool
     ) -> None:

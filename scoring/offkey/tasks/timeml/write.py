@@ -1,6 +1,5 @@
 """A corrected copy of TimeML files. Only the elements that an edit touches are changed."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import count
 from pathlib import Path
@@ -11,6 +10,7 @@ from offkey.files.output import write_copy
 from offkey.files.xml import Element, serialise_like
 from offkey.model import Annotation, Document, Edits, OffkeyError, Side
 from offkey.model.annotation import format_spans
+from offkey.tasks.edited_units import edited_units
 from offkey.tasks.overlaps import overlap
 from offkey.tasks.timeml.inline import remove, unwrap, wrap
 from offkey.tasks.timeml.markup import Markup, flatten, read_markup
@@ -34,12 +34,8 @@ _PREFIXES = {EVENT: "e", TIMEX: "t", INSTANCE: "ei", LINK: "l"}
 
 def write_side(side: Side, edits: Edits, documents: Mapping[str, Document], target: Path) -> None:
     layout: Layout = side.layout
-    added = defaultdict(list)
-    for unit, annotation in edits.added:
-        added[unit].append(annotation)
-    touched = [unit for unit, annotations in side.units.items() if any(each in edits.replaced for each in annotations)]
     changed = {}
-    for unit in dict.fromkeys([*touched, *added]):
+    for unit, added in edited_units(side, edits).items():
         if unit not in layout.frames:
             raise OffkeyError(f"There is no readable file for {unit}, so it cannot be corrected.", side.path)
         markup = read_markup(layout.files[unit], keep_comments=True)
@@ -47,7 +43,7 @@ def write_side(side: Side, edits: Edits, documents: Mapping[str, Document], targ
         if markup.text != documents[unit].text or len(elements) != len(side.units[unit]):
             raise OffkeyError("Its text is not the one that was scored, so it cannot be corrected.", markup.file.label)
         try:
-            _Editor(markup, dict(zip(side.units[unit], elements, strict=True))).apply(edits.replaced, added[unit])
+            _Editor(markup, dict(zip(side.units[unit], elements, strict=True))).apply(edits.replaced, added)
         except ValueError as error:
             message = f"A correction cannot be written as TimeML: {error}."
             raise OffkeyError(message, markup.file.label, document=unit) from None

@@ -7,6 +7,7 @@ from pathlib import Path
 from offkey.files.line_editor import LineEditor
 from offkey.files.output import write_copy
 from offkey.model import Annotation, Document, Edits, Side, rewrite
+from offkey.tasks.edited_units import edited_units
 from offkey.tasks.muc.layout import Layout
 from offkey.tasks.muc.write.changes import Change
 from offkey.tasks.muc.write.objects import edit_objects
@@ -15,10 +16,7 @@ from offkey.tasks.muc.write.tags import edit_tags
 
 def write_side(side: Side, edits: Edits, documents: Mapping[str, Document], target: Path) -> None:
     layout: Layout = side.layout
-    added: dict[str, list[Annotation]] = {unit: [] for unit, own in side.units.items() if edits.replaced.keys() & own}
-    for unit, annotation in edits.added:
-        added.setdefault(unit, []).append(annotation)
-    pending = {unit: _change(side, unit, edits, new) for unit, new in added.items()}
+    pending = {unit: _change(side, unit, edits, new) for unit, new in edited_units(side, edits).items()}
     contents = {}
     for file in layout.bundle.files:
         editor = LineEditor(file)
