@@ -3,6 +3,9 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+OUR_READING = "the score is our reading"
+"""A problem of a side that says these words takes the label "official" off the scores."""
+
 
 class Severity(StrEnum):
     ERROR = "error"

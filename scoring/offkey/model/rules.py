@@ -40,6 +40,8 @@ class Rules:
     """False for a campaign that has no source texts at all."""
     has_offsets = True
     """False where every file tags tokens, and so has no offsets to get wrong."""
+    needs_every_unit = False
+    """True if the official scorer gives no score to a run that lacks one."""
     tabulates_fields = False
     """True if `explain` sets out both sides' fields, so that the general account needs no table of them."""
 

@@ -13,7 +13,7 @@ from offkey.model.counts import Counts, total
 from offkey.model.document import Document
 from offkey.model.judgment import Judgment, judgment_ids
 from offkey.model.measure import Measure, Row
-from offkey.model.problem import Problem, Severity
+from offkey.model.problem import OUR_READING, Problem, Severity
 from offkey.model.rules import Rules
 from offkey.model.side import Side
 
@@ -33,7 +33,8 @@ class ScoredRun:
         self.key = key
         self.side = side
         self.rules = rules
-        self.measure = measure
+        has_no_official_score = any(OUR_READING in problem.message for problem in (*key.problems, *side.problems))
+        self.measure = measure._replace(official=False) if has_no_official_score else measure
         self.units = units
         self.documents = documents
         self._judgments: dict[str, Sequence[Judgment]] = {}

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from offkey.model import OffkeyError, Problem, Rules, Severity, Side
+from offkey.model.problem import OUR_READING
 from offkey.model.wording import counted, listed, plural
 
 RUN_ONLY = ("run",)
@@ -38,6 +39,9 @@ def choose_units(key: Side, run: Side, rules: Rules, wanted: Sequence[str]) -> t
             f"there counts as missed. Score only the rest with {ONLY_COVERED}. Lacking: {listed(absent, _MOST_NAMED)}."
         )
         problems.append(Problem(Severity.WARNING, message, run.path))
+        if rules.needs_every_unit:
+            message = f"The official scorer stops where a run lacks a {noun}, so {OUR_READING}."
+            problems.append(Problem(Severity.NOTE, message, run.path))
     if len(units) < len(scored):
         message = f"The score covers {len(units):,} of {counted(len(scored), noun)}, as asked."
         problems.append(Problem(Severity.NOTE, message, run.path))
