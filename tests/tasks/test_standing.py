@@ -21,3 +21,8 @@ def test_so_is_one_on_which_the_official_scorer_fails(tmp_path, days, standing):
     key, run = anafora.write_pair(tmp_path, [], entities(operator("Last", period(days, "Days"))))
     (key / "doc/doc.dct").write_text("1998-02-13")
     assert evaluate(key, run, task="intervals").runs[0].measure.standing == standing
+
+
+def test_and_so_is_an_incomplete_one(tmp_path):
+    key, run = anafora.write_pair(tmp_path, [anafora.entity("a", "0,3", "Month")], ["<entity>"])
+    assert evaluate(key, run).runs[0].measure.standing == "our reading"

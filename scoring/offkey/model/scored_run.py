@@ -33,7 +33,10 @@ class ScoredRun:
         self.key = key
         self.side = side
         self.rules = rules
-        has_no_official_score = any(OUR_READING in problem.message for problem in (*key.problems, *side.problems))
+        has_no_official_score = any(
+            problem.severity is Severity.ERROR or OUR_READING in problem.message
+            for problem in (*key.problems, *side.problems)
+        )
         self.measure = measure._replace(official=False) if has_no_official_score else measure
         self.units = units
         self.documents = documents
