@@ -4,6 +4,8 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QHeaderView, QLabel, QLineEdit, QWidget
 
+from offkey.model import Problem, Severity
+from offkey.tasks.registry import task_named
 from offkey_gui.samples import samples
 from offkey_gui.theme import DARK
 from offkey_resources import SAMPLES
@@ -168,3 +170,28 @@ def test_a_swapped_key_and_run_are_put_right_with_one_click(ui):
     assert "wrong way round" in ui.notices
     ui.click("Swap them")
     assert (ui.state.evaluation.title, ui.notices) == ("parser against gold", "")
+
+
+def test_an_encoding_can_be_given_before_anything_is_open(ui, tmp_path):
+    key = tmp_path / "gold.tsv"
+    key.write_bytes("document\tstart\tend\tlabel\nd\t0\t2\t地名\n".encode("shift_jis"))
+    ui.fill("Key", str(key))
+    ui.fill("Runs", str(key))
+    ui.click("Options…")
+    ui.fill("Encoding", "shift_jis")
+    ui.click("Open")
+    assert list(ui.state.listing.labels) == ["地名"]
+
+
+def test_a_problem_that_names_an_option_leads_to_its_field(ui):
+    ui.open_sample().window.problems_found.emit([Problem(Severity.WARNING, "Try --temporal-closure, not --absent.")])
+    ui.tab("Problems")
+    ui.click_link("Problems", "Set “Temporal closure”")
+    assert ui.window.focusWidget().accessibleName() == "Temporal closure"
+
+
+def test_a_task_that_cannot_read_the_files_does_not_stay_chosen(ui):
+    ui.open_sample().tab("Options")
+    ui.choose("Task", task_named("lre").title)
+    assert "those from before" in ui.notices
+    assert ui.find("Task").value == "anafora"

@@ -118,3 +118,16 @@ def test_options_are_those_of_what_is_open(ui):
     ui.open_sample("lre").window.open(changed)
     ui.settle()
     assert ui.find("Exclude").text() == "Event"
+
+
+def test_a_preview_is_not_called_official_and_its_refusal_goes_with_it(ui):
+    ui.open_sample("spans").press("1", "Ctrl+Shift+O")
+    while not (ui.state.place.judgment.differs and ui.state.place.judgment.run):
+        ui.press("N")
+    ui.press("2")
+    assert "in a preview" in ui.notices
+    ui.tab("Review")
+    assert "Official" not in ui.find("The review").toPlainText()
+    ui.press("Ctrl+Shift+O")
+    assert "in a preview" not in ui.notices
+    assert "Official" in ui.find("The review").toPlainText()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -110,6 +110,10 @@ class Chooser(QComboBox):
             self.addItems([text for text, _ in offered])
         self._items = offered
         self.setCurrentIndex(next((index for index, item in enumerate(offered) if item[1] == current), 0))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling past it must not change the run, the measure or an option."""
+        event.ignore()
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 600))

@@ -1,6 +1,6 @@
-"""Which outcomes stand behind a figure, wherever it is shown."""
+"""What stands behind a figure, wherever it is shown."""
 
-from offkey.model import Outcome
+from offkey.model import Evaluation, Outcome, ScoredRun
 from offkey.model.judgment import DIFFERENCES
 from offkey_gui.state.filtering import FALSE_ALARMS, HITS, MISSES
 
@@ -19,3 +19,9 @@ _BEHIND = {
 def outcomes_behind(heading: str) -> frozenset[Outcome]:
     """Any other score leads to the differences, since they are what it is lost on."""
     return _BEHIND.get(heading, DIFFERENCES)
+
+
+def standing_of(run: ScoredRun, evaluation: Evaluation) -> str:
+    """Only a key and a run as they were given can have an official score."""
+    is_as_given = any(each.side is run.side and each.key is run.key for each in evaluation.runs)
+    return (run.measure.standing if is_as_given else "preview") + ", incomplete" * run.incomplete

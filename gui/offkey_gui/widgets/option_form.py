@@ -1,22 +1,36 @@
 """A form made from the options that a task declares."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
-from offkey.model import Option
+from offkey.model import Inputs, Option
 from offkey_gui.widgets.basic import Chooser, column, label
 from offkey_gui.widgets.paths import PathField
+
+DOCUMENTS = Option("documents", "texts", "Score only these, or type run for those that the run covers.")
+TEXT = Option("text", "path", "The source texts, if they are not beside the key.")
+ENCODING = Option("encoding", "text", "Needed only for files that are not UTF-8, UTF-16 or Windows-1252.")
+_SHARED = (DOCUMENTS, TEXT, ENCODING)
+"""Every task has these. They are fields of Inputs, not among its options."""
+
+
+def named_in(message: str, options: Sequence[Option]) -> list[Option]:
+    """Messages are shared with the command line, so they name an option by its flag."""
+    flags = re.findall(r"--[\w-]+", message)
+    return [option for option in (*options, *_SHARED) if option.flag in flags]
 
 
 class OptionForm(QWidget):
     committed = Signal()
     """The user has finished with a field."""
 
-    def __init__(self, options: Sequence[Option], values: Mapping[str, Any]) -> None:
+    def __init__(self, options: Sequence[Option], inputs: Inputs) -> None:
         super().__init__()
+        values = {**inputs.options, **{option.name: getattr(inputs, option.name) for option in _SHARED}}
         self._fields: dict[Option, QWidget] = {}
         layout = column(spacing=2)
         self.setLayout(layout)
@@ -28,12 +42,19 @@ class OptionForm(QWidget):
             layout.addWidget(field)
             layout.addWidget(label(option.help.replace("`", ""), faint=True, wrap=True))
             layout.addSpacing(8)
+        if options:
+            self.setFocusProxy(self._fields[options[0]])
 
     @property
     def values(self) -> dict[str, Any]:
         """As typed, leaving out what is empty or the default."""
         typed = {option: _value(field) for option, field in self._fields.items()}
         return {option.name: value for option, value in typed.items() if value and value != option.default}
+
+    def applied_to(self, inputs: Inputs) -> Inputs:
+        values = self.values
+        shared = {each.name: each.parse(values.pop(each.name, None)) for each in _SHARED if each in self._fields}
+        return inputs._replace(options=values, **shared)
 
     def _field(self, option: Option, value: Any) -> QWidget:
         if option.kind == "flag":

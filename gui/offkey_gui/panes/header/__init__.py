@@ -11,7 +11,7 @@ from offkey.model.measure import score_text, score_title
 from offkey.model.wording import amount
 from offkey_gui.theme import GLYPHS, MEANINGS
 from offkey_gui.widgets.basic import Chooser, ElidedLabel, boxed, button, label, row, tooltip
-from offkey_gui.widgets.figures import outcomes_behind
+from offkey_gui.widgets.figures import outcomes_behind, standing_of
 from offkey_gui.window import Window
 
 _CHIPS = (Outcome.TP, Outcome.FP, Outcome.FN, Outcome.TN)
@@ -97,9 +97,7 @@ class Header(QObject):
             figure = score_text(shown, headline.scores[shown], listing.run.measure.places)
             score.setText(f"{score_title(shown)} {figure}")
             score.setToolTip(tooltip(f"{shown}: {headline.scores[shown]:.6f}\n{evaluation.signature}"))
-        is_as_given = own in evaluation.runs and run.key is own.key and not draft
-        standing = measure.standing if is_as_given else "preview"
-        self._standing.setText(standing + ", incomplete" * run.incomplete)
+        self._standing.setText(standing_of(draft or run, evaluation))
         counts = headline.counts
         drafted = dict(zip(_CHIPS, (counts.tp, counts.fp, counts.fn, counts.extra.get("TN", 0)), strict=True))
         for outcome, chip in self._chips.items():

@@ -1,16 +1,10 @@
 """Each change scores again at once, and keeps the place."""
 
-from offkey.model import Inputs, Option
+from offkey.model import Inputs
 from offkey.tasks.registry import all_tasks, task_named
 from offkey_gui.widgets.basic import Chooser, Scroller, boxed, column, label
-from offkey_gui.widgets.option_form import OptionForm
+from offkey_gui.widgets.option_form import DOCUMENTS, ENCODING, TEXT, OptionForm
 from offkey_gui.window import Window
-
-_SHARED = (
-    Option("documents", "texts", "Score only these, or type run for those that the run covers."),
-    Option("text", "path", "The source texts, if they are not beside the key."),
-    Option("encoding", "text", "Needed only for files that are not UTF-8, UTF-16 or Windows-1252."),
-)
 
 
 class OptionsPane(Scroller):
@@ -18,9 +12,11 @@ class OptionsPane(Scroller):
         super().__init__("Scoring options")
         self._state = window.state
         self._asked: Inputs | None = None
-        self._form = OptionForm((), {})
+        self._tasks = Chooser("Task", self._switch_task)
+        self._form = OptionForm((), Inputs())
         self._built_with = self._form.values
         self._state.opened.connect(self._build)
+        self._state.open_failed.connect(self._show_task)
         self._build()
 
     def _build(self) -> None:
@@ -30,26 +26,29 @@ class OptionsPane(Scroller):
             return
         self._asked = None
         task = task_named(evaluation.task)
-        shared = {option.name: getattr(evaluation.inputs, option.name) for option in _SHARED}
-        self._form = OptionForm([*task.options, *_SHARED], {**evaluation.options, **shared})
+        given = evaluation.inputs._replace(options=evaluation.options)
+        self._form = OptionForm([*task.options, DOCUMENTS, TEXT, ENCODING], given)
         self._form.committed.connect(self._apply)
         self._built_with = self._form.values
-        tasks = Chooser("Task", self._switch_task)
-        tasks.offer([(each.title, name) for name, each in all_tasks().items()], task.name)
-        page = column(label("Task", bold=True), tasks, self._form, None, margins=(12, 10), spacing=2)
+        self._show_task()
+        page = column(label("Task", bold=True), self._tasks, self._form, None, margins=(12, 10), spacing=2)
         page.insertSpacing(2, 10)
-        if old := self.takeWidget():
-            old.deleteLater()
+        old = self.takeWidget()
         self.setWidget(boxed(page))
-        self.setFocusProxy(tasks)
+        if old:
+            old.deleteLater()
+        self.setFocusProxy(self._form)
+
+    def _show_task(self) -> None:
+        if evaluation := self._state.evaluation:
+            self._tasks.offer([(each.title, name) for name, each in all_tasks().items()], evaluation.task)
 
     def _apply(self) -> None:
         evaluation, values = self._state.evaluation, self._form.values
         if evaluation is None or values == self._built_with:
             return
-        self._built_with = dict(values)
-        shared = {option.name: option.parse(values.pop(option.name, None)) for option in _SHARED}
-        self._asked = evaluation.inputs._replace(task=evaluation.task, measure=None, options=values, **shared)
+        self._built_with = values
+        self._asked = self._form.applied_to(evaluation.inputs._replace(task=evaluation.task, measure=None))
         self._state.open(self._asked, keep_place=True)
 
     def _switch_task(self, name: str) -> None:

@@ -4,12 +4,15 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from offkey.model import Problem, Severity
 from offkey.model.wording import counted
 from offkey.tasks.coverage import ONLY_COVERED, RUN_ONLY
+from offkey.tasks.registry import task_named
 from offkey.tasks.swapping import WRONG_WAY_ROUND
 from offkey_gui.widgets.basic import button
 from offkey_gui.widgets.explanation import ExplanationView, escaped
@@ -44,7 +47,7 @@ class Problems(QObject):
     def show_tab(self) -> None:
         self._window.tabs.show_tab(TITLE)
 
-    def remedies(self, problem: Problem) -> dict[str, Callable[[], object]]:
+    def _remedies(self, problem: Problem) -> dict[str, Callable[[], object]]:
         state = self._window.state
         if ONLY_COVERED in problem.message:
             return {"Score only the rest": lambda: state.reopen(documents=RUN_ONLY)}
@@ -53,6 +56,22 @@ class Problems(QObject):
             others = tuple(inputs.key if Path(run) == Path(problem.file) else run for run in inputs.runs)
             return {"Swap them": lambda: self._window.open(inputs._replace(key=problem.file, runs=others))}
         return {}
+
+    def actions(self, problem: Problem) -> dict[str, Callable[[], object]]:
+        """Its remedy or, with none, the way to the field of each option that it names."""
+        from offkey_gui.widgets.option_form import named_in
+
+        evaluation = self._window.state.evaluation
+        if (remedies := self._remedies(problem)) or not evaluation:
+            return remedies
+        options = named_in(problem.message, task_named(evaluation.task).options)
+        return {f"Set “{option.title}”": partial(self._go_to_field, option.title) for option in options}
+
+    def _go_to_field(self, name: str) -> None:
+        pane = cast(QScrollArea, self._window.side_tabs.show_tab("Options"))
+        field = next(each for each in (pane.widget() or pane).findChildren(QWidget) if each.accessibleName() == name)
+        field.setFocus()
+        pane.ensureWidgetVisible(field)
 
     def _forget(self) -> None:
         self._announced = None
@@ -87,13 +106,13 @@ class Problems(QObject):
     def _announce(self, grave: Sequence[Problem]) -> None:
         self._window.notices.withdraw("problems")
         if grave:
-            first = next((problem for problem in grave if self.remedies(problem)), grave[0])
+            first = next((problem for problem in grave if self._remedies(problem)), grave[0])
             text = first.message.partition(". ")[0].rstrip(".") + "."
             # A message may speak of its file as "it".
             subject = first.document or Path(first.file).name
             where = f"{subject}: " * bool(subject)
             show = {"Show the problem" if len(grave) == 1 else f"Show all {len(self.found):,} problems": self.show_tab}
-            self._window.notices.post("problems", where + text, {**self.remedies(first), **show})
+            self._window.notices.post("problems", where + text, self.actions(first) | show)
 
 
 class ProblemList(ExplanationView):
@@ -116,7 +135,7 @@ class ProblemList(ExplanationView):
         from offkey_gui.widgets.source_viewer import show_source
 
         colours, window = self._window.theme.colours, self._window
-        links = [self.link(title, action) for title, action in self._problems.remedies(problem).items()]
+        links = [self.link(title, action) for title, action in self._problems.actions(problem).items()]
         listing = window.state.listing
         if listing and any(problem.document in shelf for shelf in listing.shelves.values()):
             links.append(self.link(f"Go to {problem.document}", partial(self._go_to, problem.document)))

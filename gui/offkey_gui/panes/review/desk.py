@@ -27,6 +27,7 @@ from offkey_gui.state.state import QUICK
 from offkey_gui.window import Window
 
 _INSPECTOR = "Judgment"
+_REFUSAL = "refused verdict"
 
 
 class Desk(QObject):
@@ -79,7 +80,7 @@ class Desk(QObject):
             if self.verdicts.give(judgment, verdict):
                 self._selection = None
         except OffkeyError as error:
-            self._window.tell(error)
+            self._window.notices.post(_REFUSAL, str(error))
         self._bar.refresh()
 
     def add_missed(self) -> None:
@@ -145,6 +146,7 @@ class Desk(QObject):
     def _moved(self) -> None:
         """A click in the text, as at the start of a double click on the right word, leaves the form open."""
         place, before = self._state.place, self._form_place
+        self._window.notices.withdraw(_REFUSAL)
         if place != before and not (place.annotation and place.document == before.document):
             self._close_form()
 

@@ -17,6 +17,7 @@ from offkey_gui.panes.review.reviewing import Reviewing, Summary
 from offkey_gui.panes.review.verdicts import Verdicts
 from offkey_gui.widgets.basic import column
 from offkey_gui.widgets.explanation import ExplanationView, escaped
+from offkey_gui.widgets.figures import standing_of
 from offkey_gui.widgets.on_show import RefreshedWhenShown
 
 _MOST_LISTED = 200
@@ -93,9 +94,10 @@ class Overview(RefreshedWhenShown):
         return f"<h3 style='margin: 0'>{decided(tally):,} of {tally.total():,} decided</h3><p>{' · '.join(counts)}</p>"
 
     def _scores(self, summary: Summary) -> str:
-        measure = summary.listing.run.measure
+        measure, evaluation = summary.listing.run.measure, self._state.evaluation
+        standing = standing_of(summary.listing.run, evaluation) if evaluation else ""
         names = list(dict.fromkeys(["precision", "recall", measure.lead]))
-        rows = {measure.standing.capitalize(): summary.listing.headline, "What if": summary.what_if}
+        rows = {standing.capitalize(): summary.listing.headline, "What if": summary.what_if}
         header = "".join(f"<th align='right'>{score_title(name)}</th>" for name in names)
         lines = (
             f"<tr><td>{title}</td>"

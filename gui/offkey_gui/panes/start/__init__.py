@@ -1,6 +1,6 @@
 """The start page: choose or drop files, or go back to recent work, or open a sample."""
 
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QWidget
 
@@ -11,14 +11,18 @@ from offkey_gui.widgets.basic import column
 from offkey_gui.widgets.paths import dropped_paths
 from offkey_gui.window import Window
 
+_PATIENCE_MS = 500
+
 
 class Start(QWidget):
-    """Holds the page, which is built only if it is ever shown for longer than opening takes."""
+    """Holds the page, which is not built for files that open quickly from the command line."""
 
     def __init__(self, window: Window) -> None:
         super().__init__()
         self._window = window
         self._page: StartPage | None = None
+        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
+        self._patience.timeout.connect(self._build_if_wanted)
         self.setObjectName("start")
         window.setAcceptDrops(True)
         window.installEventFilter(self)
@@ -37,6 +41,7 @@ class Start(QWidget):
     def showEvent(self, event: object) -> None:
         if self._page:
             self._page.refresh()
+        self._patience.start()
         self._build_if_wanted()
 
     def page(self) -> StartPage:
@@ -55,7 +60,7 @@ class Start(QWidget):
         self.page().take(paths)
 
     def _build_if_wanted(self) -> None:
-        if self.isVisible() and not self._window.state.background.is_running("open"):
+        if self.isVisible() and not (self._window.state.background.is_running("open") and self._patience.isActive()):
             self.page()
 
     def _opened(self) -> None:

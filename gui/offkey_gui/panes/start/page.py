@@ -29,7 +29,7 @@ from offkey_gui.widgets.basic import (
     row,
     without_mnemonics,
 )
-from offkey_gui.widgets.option_form import OptionForm
+from offkey_gui.widgets.option_form import DOCUMENTS, ENCODING, OptionForm, named_in
 from offkey_gui.widgets.paths import PathField
 from offkey_gui.window import Window
 
@@ -43,15 +43,16 @@ class StartPage(Scroller):
         self._window = window
         self._base = Inputs()
         """Holds what the form has no field for, until the key is another."""
+        self._is_opening = False
         self._key = PathField("Key", "The gold annotations: a file, a folder or an archive")
         self._runs = PathField("Runs", "One or more system outputs", many=True)
         self._text = PathField("Texts", "Optional: found beside the key")
         self._task = Chooser("Task", lambda name: self._recognise(), 24)
         self._task.offer([("Recognise from the files", None), *((t.title, t.name) for t in all_tasks().values())], None)
         self.verdict = message_label("What was recognised")
-        self._form, self._form_task = OptionForm((), {}), ""
+        self._form, self._form_task = OptionForm((), Inputs()), ""
         self._form_holder = column(self._form)
-        self._options = button("Options…", lambda: self._form.setVisible(not self._form.isVisible()), "link")
+        self._options = button("Options…", self._switch_options, "link")
         self._back = button("Back to what is open", lambda: window.show_start_page(False), "link")
         self._recent = boxed(column())
         self._recent_holder = column(self._recent)
@@ -69,15 +70,19 @@ class StartPage(Scroller):
         centred.setStretch(1, 100)
         self.setWidget(boxed(centred))
         self._open.setEnabled(False)
+        self._offer_options("", Inputs())
+        window.state.background.progressed.connect(self._show_progress)
+        window.state.background.busy_changed.connect(self._show_progress)
+        self._show_progress()
 
     @property
     def inputs(self) -> Inputs:
         base = self._base if self._key.paths == _as_list(self._base.key) else Inputs()
-        options = self._form.values if self._form_task else base.options
-        runs = tuple(self._runs.paths)
-        return base._replace(
-            key=self._key.path, runs=runs, text=self._text.path, task=self._task.value, options=options
+        given = base._replace(
+            key=self._key.path, runs=tuple(self._runs.paths), text=self._text.path, task=self._task.value
         )
+        inputs = self._form.applied_to(given)
+        return inputs if self._form_task else inputs._replace(options=base.options)
 
     def refresh(self) -> None:
         entries = [
@@ -90,7 +95,6 @@ class StartPage(Scroller):
         self._recent = fresh
         fresh.setVisible(bool(entries))
         self._back.setVisible(self._window.state.evaluation is not None)
-        self._options.setVisible(bool(self._form_task))
         self._key.setFocus()
 
     def open(self) -> None:
@@ -115,12 +119,12 @@ class StartPage(Scroller):
     def show_failure(self, error: OffkeyError, inputs: Inputs) -> None:
         self.fill(inputs)
         self._typing.stop()
+        self._is_opening = False
         self._recognise(failure=f"✕ {error}")
 
     def fill(self, inputs: Inputs) -> None:
-        self._base, self._form_task = inputs, ""
-        self._form.hide()
-        self._options.hide()
+        self._base = inputs
+        self._offer_options("", inputs)
         self._key.set_paths(_as_list(inputs.key))
         self._runs.set_paths(list(map(str, inputs.runs)))
         self._text.set_paths(_as_list(inputs.text))
@@ -137,6 +141,11 @@ class StartPage(Scroller):
         self._open.setEnabled(bool(self._key.paths or self._runs.paths))
         self._typing.start()
 
+    def _switch_options(self) -> None:
+        self._form.setVisible(not self._form.isVisible())
+        if self._form.isVisible():
+            self._form.setFocus()
+
     def _swap(self) -> None:
         key, runs = self._key.paths, self._runs.paths
         self._key.set_paths(runs[:1])
@@ -152,20 +161,31 @@ class StartPage(Scroller):
                 "recognise",
                 partial(_describe, inputs),
                 lambda found: self._show_recognised(found[0], failure or found[1]),
-                lambda error: self.verdict.setText(failure or f"✕ {error}"),
+                lambda error: self._show_recognised(self._form_task, failure or f"✕ {error}"),
                 quiet=True,
             )
 
     def _show_recognised(self, task: str, description: str) -> None:
         self.verdict.setText(description)
         if task != self._form_task:
-            fresh = OptionForm(task_named(task).options, self.inputs.options)
-            self._form_holder.replaceWidget(self._form, fresh)
-            # Options that change the score are not to be out of sight.
-            fresh.setVisible(bool(fresh.values))
-            self._form.deleteLater()
-            self._form, self._form_task = fresh, task
-            self._options.show()
+            self._offer_options(task, self.inputs)
+        if named_in(description, task_named(task).options if task else ()):
+            self._form.show()
+
+    def _offer_options(self, task: str, inputs: Inputs) -> None:
+        fresh = OptionForm([*(task_named(task).options if task else ()), DOCUMENTS, ENCODING], inputs)
+        self._form_holder.replaceWidget(self._form, fresh)
+        # Options that change the score are not to be out of sight.
+        fresh.setVisible(bool(fresh.values))
+        self._form.deleteLater()
+        self._form, self._form_task = fresh, task
+
+    def _show_progress(self, doing: str = "") -> None:
+        was_opening, self._is_opening = self._is_opening, self._window.state.background.is_running("open")
+        if self._is_opening and (doing or not was_opening):
+            self.verdict.setText(f"{doing or 'Opening'}…")
+        elif was_opening and not self._is_opening:
+            self.verdict.clear()
 
     def _title(self) -> QWidget:
         icon = QLabel()
