@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from offkey.files.table import Table, TableRow, decimal_number, unquoted, whole_number
@@ -17,6 +18,7 @@ COLUMN_OPTIONS = (
 _HEADER_WITHIN = 30
 _PREVIEW_ROWS = 50
 _NOWHERE = "-"
+_NOT_A_LETTER = re.compile(r"[\W_]+")
 
 
 class Column(NamedTuple):
@@ -36,6 +38,11 @@ class Layout(NamedTuple):
     header: TableRow | None
     body: list[TableRow]
     """The rows under the header, less any repeats of it, as when files were joined."""
+
+    def cells(self, row: TableRow) -> dict[str, str]:
+        """Trimmed, by the name of each column that was found."""
+        cells, size = row.cells, len(row.cells)
+        return {name: cells[place].strip() if place < size else "" for name, place in self.places.items()}
 
 
 class ColumnsNeeded(OffkeyError):
@@ -113,14 +120,19 @@ def by_header(table: Table, columns: Sequence[Column]) -> Layout | None:
 
 
 def _plain(header: str) -> str:
-    return re.sub(r"[\W_]+", "", unquoted(header.strip()).casefold())
+    return _NOT_A_LETTER.sub("", unquoted(header.strip()).casefold())
+
+
+@lru_cache(maxsize=256)
+def _plain_names(column: Column) -> tuple[str, ...]:
+    return tuple(map(_plain, (column.name, *column.headers)))
 
 
 def _named(row: TableRow, columns: Sequence[Column]) -> dict[str, int]:
     cells = list(map(_plain, row.cells))
     places: dict[str, int] = {}
     for column in columns:
-        found = (cells.index(name) for name in map(_plain, (column.name, *column.headers)) if name in cells)
+        found = (cells.index(name) for name in _plain_names(column) if name in cells)
         if (place := next((index for index in found if index not in places.values()), None)) is not None:
             places[column.name] = place
     return places

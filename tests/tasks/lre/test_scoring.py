@@ -4,6 +4,7 @@ import math
 import random
 
 import pytest
+from openpyxl import Workbook, load_workbook
 from pytest import approx
 
 from offkey import OffkeyError, evaluate
@@ -186,6 +187,26 @@ def test_a_segment_that_the_run_lacks_is_missed_at_every_threshold(files):
 def test_what_cannot_be_scored(files, key, submit, options, cause):
     with pytest.raises(OffkeyError, match=cause):
         evaluate(*files(key, submit), **options)
+
+
+def test_a_key_in_place_of_the_run_is_named_for_what_it_is(files):
+    with pytest.raises(OffkeyError, match="a line of a key"):
+        evaluate(*files(KEY, KEY), task="lre")
+
+
+def test_workbooks_are_scored_and_corrected(offkey, files, tmp_path):
+    key, run, review = tmp_path / "key.xlsx", tmp_path / "run.xlsx", tmp_path / "r.offkey"
+    for path, text in ((key, KEY), (run, SUBMIT)):
+        workbook = Workbook()
+        for *words, number in map(str.split, text.splitlines()):
+            workbook.active.append([*words, float(number)])
+        workbook.save(path)
+    assert evaluate(key, run).headline == evaluate(*files()).headline
+    offkey("review", "new", review, key, run)
+    judgments = offkey("judgments", key, run, "--format", "json").json["judgments"]
+    offkey("review", "set", review, "run-right", *(j["id"] for j in judgments if j["cause"] and j["unit"] == "s3"))
+    offkey("review", "export", review, "key", "-o", tmp_path / "new.xlsx")
+    assert list(load_workbook(tmp_path / "new.xlsx").active.values)[2] == ("s3", "thai", "-", "-", "-", 30)
 
 
 def test_the_minimum_cost_is_that_of_the_best_threshold(files):

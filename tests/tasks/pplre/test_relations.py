@@ -9,6 +9,7 @@ from pytest import approx
 
 from offkey import OffkeyError, evaluate
 from offkey.model import Annotation
+from offkey.tasks.pplre.abstracts import Abstract
 from offkey.tasks.pplre.judge import resemblances, strictest_match
 from offkey.tasks.pplre.names import name_matches
 from offkey_resources import SAMPLES
@@ -308,3 +309,18 @@ def test_damage_gives_a_message(offkey, tmp_path):
         )
         result = offkey("as", "ternary_eva", one, other, key, -200, rng.randrange(4))
         assert (result.status == 0) == ("error: " not in result.err)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "found"),
+    [
+        ("An outer ring, and the Outer-Membrane.", "Outer-Membrane"),
+        ("Its outer (membrane) lies by an outer membrane.", "outer (membrane"),
+        ("Thé router membrane or OUTER membrane", "OUTER membrane"),
+        ("A router membrane.", "A router membrane."),
+    ],
+)
+def test_a_name_is_found_by_whole_tokens(sentence, found):
+    abstract = Abstract({0: "outer membrane", 1: sentence})
+    ((start, end, _),) = abstract.find([("outer", "membrane")], [1])
+    assert abstract.text[start:end] == found

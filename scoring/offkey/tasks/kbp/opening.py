@@ -57,6 +57,9 @@ def open_inputs(request: Request, validate: bool = False) -> Reading:
         if options["slots"]:
             listed, problems = read_slot_list(options["slots"], request.encoding)
             shared += problems
+        if key and key.units and listed and key.units.keys().isdisjoint(listed):
+            message = f"None of its queries is in the key. It has {next(iter(listed))}; the key has {min(key.units)}."
+            raise OffkeyError(message, options["slots"] or options["queries"])
         scope = scope_of(listed, [file.rows for file in files])
         rules = FillingRules(annotator, matching, scope, key, queries or {})
         for file in files:

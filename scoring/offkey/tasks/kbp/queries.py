@@ -1,5 +1,6 @@
 """The queries, and the list of the slots to score."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -27,6 +28,8 @@ def read_queries(path: str, encoding: str | None) -> dict[str, Query]:
     """XML for SF, and a table for TSF."""
     file = file_at(path, encoding)
     if not file.sample.lstrip().startswith("<"):
+        if re.match(r"\s*\S+:(?:per|org):", file.sample):
+            raise OffkeyError("This is a list of slots, which --slots takes.", path)
         lines = read_sheet(file).lines
         if short := next((line for line in lines if not line.cell(4)), None):
             raise OffkeyError("A temporal query needs an id, slot, entity, document and filler.", path, short.line)

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from offkey.files.source import Source
+from offkey.files.table import sample_text
 from offkey.model import Document, Edits, Option, Side
 from offkey.tasks.lre.languages import CONDITIONS, DURATIONS, GENERAL, TARGETS
-from offkey.tasks.task import Reading, Request, Task, best_of
+from offkey.tasks.task import Reading, Request, Task
 
 if TYPE_CHECKING:
     from offkey.model.fusion import Fusion
@@ -29,14 +30,13 @@ class Lre(Task):
     def recognise(self, source: Source) -> float:
         if any(file.suffix == ".wide" for file in source.files):
             return 0.9
-
-        def rate(name: str, sample: str) -> float:
-            if _TRIAL.search(sample):
-                return 1
-            lines = [line.strip() for line in sample.splitlines()[:200] if line.strip()[:1] not in ("", "#")]
-            return 0.6 * (2 * sum(bool(_KEY_LINE.fullmatch(line[:200])) for line in lines) > len(lines))
-
-        return best_of(source, rate) if len(source.files) == 1 else 0
+        if len(source.files) != 1:
+            return 0
+        sample = sample_text(source.only_file())
+        if _TRIAL.search(sample):
+            return 1
+        lines = [line.strip() for line in sample.splitlines()[:200] if line.strip()[:1] not in ("", "#")]
+        return 0.6 * (2 * sum(bool(_KEY_LINE.fullmatch(line[:200])) for line in lines) > len(lines))
 
     def read(self, request: Request) -> Reading:
         from offkey.tasks.lre.sides import read_sides

@@ -8,6 +8,8 @@ from pathlib import Path
 from offkey.files.line_editor import LineEditor
 from offkey.files.output import write_copy
 from offkey.files.source import Source
+from offkey.files.table import is_workbook, read_table
+from offkey.files.table_copy import changed_table
 from offkey.model import Annotation, Edits, Judgment, OffkeyError, Outcome, ScoredRun, Side
 from offkey.tasks.amending import NO_EDITS, Amending, Choice, Question, Ruling, Verdict
 from offkey.tasks.lre.judge import is_accepted
@@ -45,9 +47,13 @@ def write_key(side: Side, edits: Edits, target: Path) -> None:
     if not isinstance(source := side.layout, Source):
         raise OffkeyError("A corrected copy can be written of a key, but not of a submit file.", side.path)
     file = source.only_file()
-    editor = LineEditor(file)
-    for old, new in edits.replaced.items():
-        if old.line:
-            line = editor.lines[old.line - 1]
-            editor.replace(old.line, _SECOND_FIELD.sub(rf"\g<1>{new.get('language')}", line) if new else None)
-    write_copy(source, {file: editor.content()}, target)
+    languages = {old.line: str(new.get("language")) if new else None for old, new in edits.replaced.items() if old.line}
+    if is_workbook(file):
+        changed = {line: {1: language} if language else None for line, language in languages.items()}
+        content = changed_table(read_table(file), changed, [])
+    else:
+        editor = LineEditor(file)
+        for line, language in languages.items():
+            editor.replace(line, language and _SECOND_FIELD.sub(rf"\g<1>{language}", editor.lines[line - 1]))
+        content = editor.content()
+    write_copy(source, {file: content}, target)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from offkey.files.source import Source, SourceFile
 from offkey.model import OffkeyError, Problem, Progress, Severity
 from offkey.model.wording import counted, listed
+from offkey.tasks.lre.faults import Faults
 from offkey.tasks.lre.languages import GENERAL, TARGETS
-from offkey.tasks.lre.read import Faults
 from offkey.tasks.lre.wide import Wide, read_wide
 
 JACKS = range(10)

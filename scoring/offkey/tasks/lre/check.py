@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from offkey.model import Side
 from offkey.model.wording import counted, listed
-from offkey.tasks.lre.read import Faults, read_key, read_submit
+from offkey.tasks.lre.read import line_error, read_key, read_submit
 from offkey.tasks.lre.sides import is_bundle, read_sides, rules_for
 from offkey.tasks.task import Reading, Request
 
@@ -29,18 +29,21 @@ def _check_submissions(request: Request) -> Reading:
     reading = read_sides(request)
     runs = []
     for source, side in zip(request.runs, reading.runs, strict=True):
-        file, faults = source.only_file(), Faults()
+        file, faults = source.only_file(), []
         for (test, condition), answers in read_submit(file)[0].items():
             targets = {target for by_target in answers.values() for target in by_target}
             for segment, by_target in answers.items():
                 line = next(iter(by_target.values())).line
                 if reading.key and segment not in reading.key.units:
-                    faults.add(f"Segment {segment} is unknown: it is not in the key.", file.label, line, segment)
+                    faults.append(
+                        line_error(f"Segment {segment} is unknown: it is not in the key.", file, line, segment)
+                    )
                 elif lacking := sorted(targets - by_target.keys()):
                     message = f"Segment {segment} has no {condition}-set trial of {test} for {listed(lacking)}."
-                    faults.add(message, file.label, line, segment)
+                    faults.append(line_error(message, file, line, segment))
         scored = reading.rules.scored_units(reading.key, side) if reading.key else ()
         if absent := [segment for segment in scored if segment not in side.units]:
-            faults.add(f"It is missing {counted(len(absent), 'segment')} of the key: {listed(absent)}.", file.label)
-        runs.append(replace(side, problems=[*side.problems, *faults.problems]))
+            message = f"It is missing {counted(len(absent), 'segment')} of the key: {listed(absent)}."
+            faults.append(line_error(message, file))
+        runs.append(replace(side, problems=[*side.problems, *faults]))
     return reading._replace(runs=runs)

@@ -8,7 +8,7 @@ from offkey.model import Annotation, OffkeyError, Options, Problem, Severity, Si
 from offkey.model.wording import counted, listed
 from offkey.tasks.lre.judge import ACCEPTED, REJECTED
 from offkey.tasks.lre.languages import OUT_OF_SET, TARGETS, class_of
-from offkey.tasks.lre.read import Answers, Faults, Segment, read_key, read_submit
+from offkey.tasks.lre.read import Answers, Segment, read_key, read_submit
 from offkey.tasks.lre.rules import LreRules
 from offkey.tasks.task import Reading, Request
 
@@ -98,17 +98,15 @@ def _missing_trials(
     by_language = defaultdict(list)
     for segment in scored:
         by_language[key.units[segment][0].label].append(segment)
-    faults = Faults()
+    faults = []
     for target in targets:
         for language, segments in by_language.items():
             lacking = [segment for segment in segments if target not in answers[segment]]
             if len(lacking) == len(segments):
-                faults.add(
-                    f"Target {target} has no trial on any {language} segment, so NIST's scorer would stop. "
-                    "Here each counts as F.",
-                    file,
-                )
+                message = f"Target {target} has no trial on any {language} segment, so NIST's scorer would stop."
+                faults.append(Problem(Severity.ERROR, f"{message} Here each counts as F.", file))
             elif lacking:
                 message = f"Target {target} has no trial on {counted(len(lacking), f'{language} segment')}"
-                faults.add(f"{message}: {listed(lacking)}. Each counts as F.", file, segment=lacking[0])
-    return faults.problems
+                message += f": {listed(lacking)}. Each counts as F."
+                faults.append(Problem(Severity.ERROR, message, file, document=lacking[0]))
+    return faults

@@ -1,6 +1,5 @@
 """One `.wide` file: a segment and its scores on each line."""
 
-import math
 from collections import Counter
 from typing import NamedTuple
 
@@ -8,10 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from offkey.files.source import SourceFile
+from offkey.files.table import decimal_number
 from offkey.files.text import split_lines
 from offkey.model import OffkeyError
 from offkey.model.wording import counted
-from offkey.tasks.lre.read import Faults, below_headings, number_in, numbered_fields
+from offkey.tasks.lre.faults import Faults
+from offkey.tasks.lre.fields import below_headings, numbered_fields
 
 Matrix = NDArray[np.float64]
 
@@ -23,11 +24,11 @@ class Wide(NamedTuple):
 
     def lines(self) -> dict[str, int]:
         """Where each segment first stands. Only messages need this, so the file is read again."""
-        return {fields[0]: line for line, fields in reversed(list(numbered_fields(self.file.text().lower())))}
+        return {fields[0]: line for line, fields in reversed(list(numbered_fields(self.file)))}
 
     def spellings(self) -> dict[str, str]:
         """Each segment as the file writes it."""
-        return {fields[0].lower(): fields[0] for _, fields in numbered_fields(self.file.text())}
+        return {fields[0].lower(): fields[0] for _, fields in numbered_fields(self.file, keep_case=True)}
 
 
 def read_wide(file: SourceFile, faults: Faults) -> Wide | None:
@@ -37,7 +38,7 @@ def read_wide(file: SourceFile, faults: Faults) -> Wide | None:
     except OffkeyError as error:
         faults.add(error.problem.message, file.label)
         return None
-    return _read_at_once(file, text) or _read_by_line(file, text, faults)
+    return _read_at_once(file, text) or _read_by_line(file, faults)
 
 
 def _read_at_once(file: SourceFile, text: str) -> Wide | None:
@@ -60,12 +61,12 @@ def _read_at_once(file: SourceFile, text: str) -> Wide | None:
 
 def _is_heading(fields: list[str]) -> bool:
     """Words, or a few words and whole numbers. Anything that might be a damaged row is left to be reported."""
-    numbers = [field for field in fields if field == "nan" or not math.isnan(number_in(field))]
+    numbers = [field for field in fields if field.lstrip("+-") in ("nan", "inf") or decimal_number(field) is not None]
     return len(fields) > 1 and 2 * len(numbers) <= len(fields) and all(map(str.isdecimal, numbers))
 
 
-def _read_by_line(file: SourceFile, text: str, faults: Faults) -> Wide | None:
-    rows = list(below_headings(numbered_fields(text.lower()), _is_heading))
+def _read_by_line(file: SourceFile, faults: Faults) -> Wide | None:
+    rows = list(below_headings(numbered_fields(file), _is_heading))
     if not rows:
         faults.add("The file has no scores.", file.label)
         return None
@@ -77,12 +78,12 @@ def _read_by_line(file: SourceFile, text: str, faults: Faults) -> Wide | None:
             faults.add(f"Segment {segment} is repeated from line {first_lines[segment]}.", file.label, line, segment)
             continue
         first_lines[segment] = line
-        numbers = list(map(number_in, fields))
+        numbers = list(map(decimal_number, fields))
         if len(numbers) != width:
             message = f"The row is ragged: it has {counted(len(numbers), 'score')}, where most have {width}."
             faults.add(message, file.label, line, segment)
-            numbers = [math.nan] * width
-        elif bad := [index for index, number in enumerate(numbers) if not math.isfinite(number)]:
+            numbers = [None] * width
+        elif bad := [index for index, number in enumerate(numbers) if number is None]:
             written = fields[bad[0]].replace("nan", "NaN")
             message = f"Score {bad[0] + 1} is “{written}”, not a finite number."
             faults.add(message, file.label, line, segment)

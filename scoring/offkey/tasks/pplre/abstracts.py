@@ -1,10 +1,11 @@
 """An abstract's text, and where a name stands in it. No file has offsets, so names are looked for."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
 
 from offkey.model import Span
 from offkey.tasks.pplre.names import TOKEN, Tokens, tokens
+
+_AS_TOKENS = "".join(each.lower() if each.isalnum() else " " for each in map(chr, range(128)))
 
 
 class Abstract:
@@ -18,22 +19,29 @@ class Abstract:
             self._sentences[number] = Span(end - len(sentences[number]), end)
         self.text = "\n".join(lines)
 
-    @cached_property
-    def _words(self) -> Mapping[int, Sequence[tuple[str, int, int]]]:
-        return {
-            number: [("".join(tokens(word[0])), *word.span()) for word in TOKEN.finditer(self.text, start, end)]
-            for number, (start, end, _) in self._sentences.items()
-        }
-
     def find(self, names: Sequence[Tokens], numbers: Iterable[int]) -> list[Span]:
         """The first of the names that is in one of the sentences or, if none is, the sentences themselves."""
-        present = [number for number in numbers if number in self._sentences]
+        present = [self._sentences[number] for number in numbers if number in self._sentences]
         for name in filter(None, names):
-            for words in map(self._words.__getitem__, present):
-                for index, (word, start, _) in enumerate(words):
-                    if word == name[0] and tuple(each[0] for each in words[index : index + len(name)]) == name:
-                        return [Span(start, words[index + len(name) - 1][2])]
-        return [self._sentences[number] for number in present]
+            for start, end, _ in present:
+                if found := _place_of(name, self.text[start:end]):
+                    return [Span(start + found[0], start + found[1])]
+        return present
+
+
+def _place_of(name: Tokens, sentence: str) -> tuple[int, int] | None:
+    # Most names are spelt with single spaces in a plain sentence, where no token need be looked at.
+    if sentence.isascii():
+        spaced = f" {sentence.translate(_AS_TOKENS)} "
+        first = spaced.find(f" {name[0]} ")
+        if first < 0:
+            return None
+        if spaced.startswith(whole := f" {' '.join(name)} ", first):
+            return first, first + len(whole) - 2
+    matches = list(TOKEN.finditer(sentence))
+    words = tuple("".join(tokens(match[0])) for match in matches)
+    index = next((index for index in range(len(words)) if words[index : index + len(name)] == name), None)
+    return None if index is None else (matches[index].start(), matches[index + len(name) - 1].end())
 
 
 def outermost(spans: Iterable[Span]) -> tuple[Span, ...]:

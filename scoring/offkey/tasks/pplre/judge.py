@@ -121,6 +121,22 @@ def judge(
     return judgments
 
 
+def tally(key: Sequence[Annotation], run: Sequence[Annotation]) -> list[Counts]:
+    """What the judgments add up to under each method, without making them."""
+    alike, true = resemblances(key, run), set(filter(holds, key))
+    pairs = [(prediction, *match) for prediction in run for match in alike[prediction].items()]
+    counts = []
+    for method in METHODS:
+        allowed = set(filter(method.allows, METHODS))
+        matched = [(prediction, example) for prediction, example, strictest in pairs if strictest in allowed]
+        right = {prediction for prediction, example in matched if example in true}
+        hits = len({example for _, example in matched if example in true})
+        refuted = len({example for prediction, example in matched if prediction not in right})
+        negatives = {"TN": len(key) - len(true) - refuted}
+        counts.append(Counts(len(true), hits + len(run) - len(right), hits, hits, negatives))
+    return counts
+
+
 def _nearly(method: Method, near: Collection[Method]) -> tuple[str, str] | None:
     """The cause and reason, given the more lenient methods that would have found a match."""
     if not near:

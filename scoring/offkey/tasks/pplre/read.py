@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
+from operator import itemgetter
 from statistics import mode
 from typing import NamedTuple
 from unicodedata import normalize
@@ -75,7 +77,7 @@ def read_examples(file: SourceFile, relation: str, options: Options) -> tuple[li
     examples, problems = [], layout.table.problems
     for row in layout.body:
         try:
-            examples.append(_example(row, layout.places))
+            examples.append(_example(row.line, layout.cells(row)))
         except ValueError as error:
             problems.append(Problem(Severity.ERROR, f"{error} The row is left out.", file.label, row.line))
     if not examples:
@@ -83,16 +85,13 @@ def read_examples(file: SourceFile, relation: str, options: Options) -> tuple[li
     return examples, layout, problems
 
 
-def _example(row: TableRow, places: Mapping[str, int]) -> Example:
-    def cell(name: str) -> str:
-        return row.cell(places.get(name))
-
-    label = unquoted(cell("label")).lower() if "label" in places else "1"
+def _example(line: int, cells: Mapping[str, str]) -> Example:
+    label = unquoted(cells.get("label", "1")).lower()
     if label not in _LABELS:
         raise ValueError(f"The label is “{label}”, but must be 1 for a true relation or 0 for a negative example.")
-    passage = ",".join(str(_sentence(part)) for part in cell("sentence").strip('"“” ').split(","))
-    names = {name: cell(name) for name in ARGUMENTS["OPL"]}
-    return Example(cell("id"), _psid(cell("psid")), passage, names, _LABELS[label], row.line)
+    passage = ",".join([str(_sentence(part)) for part in cells["sentence"].strip('"“” ').split(",")])
+    names = {name: cells.get(name, "") for name in ARGUMENTS["OPL"]}
+    return Example(cells.get("id", ""), _psid(cells["psid"]), passage, names, _LABELS[label], line)
 
 
 def read_predictions(file: SourceFile, relation: str, options: Options) -> tuple[list[Prediction], list[Problem]]:
@@ -105,10 +104,13 @@ def read_predictions(file: SourceFile, relation: str, options: Options) -> tuple
     other = LOCATION if relation == "PL" else ORGANISM
     predictions, problems = [], table.problems
     width = max(mode([len(row.cells) for row in layout.body] or [0]), len(layout.header.cells if layout.header else ()))
+    last_place = max(layout.places.values(), default=0)
     for row in layout.body:
-        cells = {name: unquoted(row.cell(place)) for name, place in layout.places.items()}
+        cells = layout.cells(row)
+        if '"' in "".join(row.cells):
+            cells = {name: unquoted(cell) for name, cell in cells.items()}
         try:
-            if len(row.cells) <= max(layout.places.values()) or any(map(str.strip, row.cells[width:])):
+            if len(row.cells) <= last_place or any(map(str.strip, row.cells[width:])):
                 raise ValueError(f"The row has {counted(len(row.cells), 'cell')}, where the others have {width}.")
             if (confidence := decimal_number(cells["confidence"])) is None:
                 raise ValueError(f"The confidence “{cells['confidence']}” is not a finite number.")
@@ -138,9 +140,9 @@ def read_sentences(file: SourceFile) -> tuple[dict[str, dict[int, str]], list[Pr
     columns = (_PSID, _SENTENCE._replace(numeric=True), Column("text", ("SENTENCE_TEXT",), required=True))
     layout = find_columns(_table(file), columns, usual=("psid", "sentence", "text"))
     abstracts: dict[str, dict[int, str]] = {}
-    problems = []
+    problems, named = [], itemgetter("psid", "sentence", "text")
     for row in layout.body:
-        psid, number, text = (row.cell(layout.places[column.name]) for column in columns)
+        psid, number, text = named(layout.cells(row))
         try:
             if abstracts.setdefault(_psid(psid), {}).setdefault(_sentence(number), text) != text:
                 raise ValueError(f"Sentence {number} of {psid} is given twice.")
@@ -149,6 +151,7 @@ def read_sentences(file: SourceFile) -> tuple[dict[str, dict[int, str]], list[Pr
     return abstracts, problems
 
 
+@lru_cache(maxsize=1024)
 def _psid(cell: str) -> str:
     if not cell:
         raise ValueError("The PSID is empty.")
@@ -157,6 +160,7 @@ def _psid(cell: str) -> str:
     return psid if number is None else str(number)
 
 
+@lru_cache(maxsize=1024)
 def _sentence(cell: str) -> int:
     number = whole_number(unquoted(cell.strip()))
     if number is None or number < 0:

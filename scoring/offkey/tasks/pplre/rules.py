@@ -19,11 +19,10 @@ from offkey.model import (
     Span,
     precision_recall,
     ratio,
-    total,
 )
 from offkey.model.wording import listed
 from offkey.tasks.pplre.amend import PplreAmending
-from offkey.tasks.pplre.judge import ELSEWHERE, METHODS, SENTENCE, cell, holds, judge, resemblances
+from offkey.tasks.pplre.judge import ELSEWHERE, METHODS, SENTENCE, cell, holds, judge, resemblances, tally
 from offkey.tasks.pplre.names import tokens
 from offkey.tasks.pplre.read import ARGUMENTS
 
@@ -54,11 +53,7 @@ class PplreRules(Rules):
         return dict.fromkeys([*key.units, *run.units])
 
     def tally(self, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> Mapping[str, Counts]:
-        alike = resemblances(key, run)
-        return {
-            f"method{number}": total(judgment.counts for judgment in judge(method, unit, key, run, alike))
-            for number, method in enumerate(METHODS)
-        }
+        return {f"method{number}": counts for number, counts in enumerate(tally(key, run))}
 
     def order_rows(self, rows: Iterable[str]) -> list[str]:
         return sorted(rows)

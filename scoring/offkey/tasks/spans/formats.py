@@ -84,7 +84,7 @@ def identify(file: SourceFile) -> tuple[Format, float]:
         if _JSON.match(sample) or file.suffix in (".json", ".jsonl"):
             has_spans = _JSON_SPANS.search(sample) or ('"text"' in sample and file.suffix == ".jsonl")
             return Format.JSON, 0.8 if has_spans and re.search(r'"(?:text|data|entities|end\w*)"', sample) else 0
-        if sample.lstrip().startswith("<?xml"):
+        if sample.lstrip().startswith("<?xml") or file.suffix == ".xml":
             return Format.TABLE, 0
     as_table = max(map(_rate_table, sample_tables(file)), default=0)
     if as_table < 0.8 and not is_workbook(file) and _is_tagged(_token_rows(file)):
