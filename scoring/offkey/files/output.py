@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import shutil
 import tempfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -17,15 +18,21 @@ from offkey.model import OffkeyError
 def staged(target: Path) -> Iterator[Path]:
     """A path beside `target` to write a file or folder to. It takes the target's place only if all goes well."""
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".offkey-", dir=target.parent) as folder:
-            draft = Path(folder) / target.name
+        # Renaming would destroy a pipe, a device or a link, where the user meant to write through it.
+        if target.exists() and not (target.is_file() or target.is_dir()):
+            raise OffkeyError("This is a pipe or a device. Give the name of a file.", str(target))
+        place = Path(os.path.realpath(target))
+        place.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".offkey-", dir=place.parent) as folder:
+            draft = Path(folder) / place.name
             yield draft
-            if draft.is_dir() and target.is_dir():
-                if any(target.iterdir()):
+            if place.exists() and draft.is_dir() == place.is_dir():
+                shutil.copymode(place, draft)
+            if draft.is_dir() and place.is_dir():
+                if any(place.iterdir()):
                     raise OffkeyError("The folder is not empty. Choose a new one.", str(target))
-                target.rmdir()
-            draft.replace(target)
+                place.rmdir()
+            draft.replace(place)
     except OSError as error:
         raise OffkeyError(f"It cannot be written: {error.strerror or error}.", str(target)) from None
 
@@ -64,8 +71,9 @@ def write_copy(source: Source, changed: Mapping[SourceFile, bytes], target: Path
 
 
 def refuse_overwriting(target: Path, inputs: Iterable[object]) -> None:
+    place = Path(os.path.realpath(target))
     for given in inputs:
-        if isinstance(given, str | os.PathLike) and target.resolve().is_relative_to(Path(given).resolve()):
+        if isinstance(given, str | os.PathLike) and place.is_relative_to(os.path.realpath(given)):
             raise OffkeyError(f"Inputs are never changed. Choose a place outside {given}.", str(target))
 
 
