@@ -7,7 +7,7 @@ import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -93,7 +93,7 @@ class Scale:
                 drift += width - (end - start)
         self._is_plain = len(self._starts) == 1 and not lead
 
-    @property
+    @cached_property
     def outline(self) -> int:
         """Equal for scales that convert alike."""
         return hash((tuple(self._ends), tuple(self._counted_ends)))

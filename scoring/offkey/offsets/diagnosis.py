@@ -163,6 +163,18 @@ def _diagnose_side(
     side = run.key if role == "key" else run.side
     places = places_by_document(checkable(other).annotations()) if other else {}
     pages = pages_of(checkable(side), run.documents, places, progress)
+    diagnosis = _diagnose_pages(role, side, pages, run, sound, progress)
+    # Freeing a million spans in one go would hold up the window's thread as well.
+    while places:
+        places.popitem()
+    while pages:
+        pages.pop()
+    return diagnosis
+
+
+def _diagnose_pages(
+    role: str, side: Side, pages: Sequence[Page], run: ScoredRun, sound: ScoredRun, progress: Progress
+) -> Diagnosis | None:
     convention = PLAIN.declared(side.convention)
     spans = sum(len(page.pieces) for page in pages)
     with_text = sum(len(page.pieces) for page in pages if page.text is not None)

@@ -28,6 +28,9 @@ FITS, UNCONFIRMED, MISFITS = range(3)
 Fit: TypeAlias = tuple[int, int]
 """Points, and one of the three standings above. Only the source text can show that a span misfits."""
 
+_SHARED_FITS: dict[Fit, Fit] = {}
+"""There are few different ones, and a million spans need not have one each."""
+
 _LONG_TEXT, _OPENING_SPANS = 100_000, 60
 _DATE = re.compile(r"[\dX]{4}-?[\dX]{2}-?[\dX]{2}")
 # From Thai to Tibetan, Myanmar, Khmer, kana and Han, Hangul, and more Han.
@@ -104,7 +107,8 @@ class Page:
     @cached_property
     def fits(self) -> list[Fit]:
         """Of the pieces as they are."""
-        return [self.fit(piece.now, piece.words) for piece in self.pieces]
+        fits = [self.fit(piece.now, piece.words) for piece in self.pieces]
+        return list(map(_SHARED_FITS.setdefault, fits, fits))
 
     @cached_property
     def has_bom(self) -> bool:
@@ -174,7 +178,7 @@ def checkable(side: Side) -> Side:
     return replace(side, units={}) if side.is_pooled else side
 
 
-def places_by_document(annotations: Iterable[Annotation]) -> Mapping[str, set[Place]]:
+def places_by_document(annotations: Iterable[Annotation]) -> dict[str, set[Place]]:
     places = defaultdict(set)
     for annotation in annotations:
         for span in annotation.spans:
@@ -196,8 +200,10 @@ def pages_of(
         is_whole = len(spans) == 1 or sum(span.role == spans[0].role for span in spans) == 1
         for position, written in enumerate(annotation.written or spans):
             words = claimed_words(annotation) if is_whole and not position else None
-            counted = written.start - start_shift, written.end - end_shift
-            pieces[annotation.document].append(Piece(annotation, position, spans[position][:2], counted, words))
+            now, counted = spans[position][:2], (written.start - start_shift, written.end - end_shift)
+            pieces[annotation.document].append(
+                Piece(annotation, position, now, now if now == counted else counted, words)
+            )
     pages: list[Page] = []
     for name, own in pieces.items():
         progress(f"Checking the offsets of {side.name}", len(pages), len(pieces))

@@ -46,6 +46,7 @@ def find_correction(pages: Sequence[Page], declared: Counting, progress: Progres
     search = _Search(pages, declared, progress)
     best: Trial | None = None
     sample: Sample = []
+    tried: list[Correction] = []
     # The second round adds the documents that the first left wrong, as they may tell two accounts apart.
     for _ in range(2):
         fits = best.fits if best else {page: page.fits for page in pages}
@@ -55,7 +56,8 @@ def find_correction(pages: Sequence[Page], declared: Counting, progress: Progres
             break
         sample = [*sample, *fresh]
         for correction in search.candidates(sample):
-            if not (best and correction == best.correction):
+            if correction not in tried:
+                tried.append(correction)
                 trial = search.trial(correction)
                 if trial.holds and (best is None or trial.worth > best.worth):
                     best = trial
@@ -92,6 +94,7 @@ class _Search:
         self._declared = declared
         self._progress = progress
         self._as_is = Correction(declared)
+        self._points: dict[object, int] = {}
 
     def candidates(self, sample: Sample) -> Iterator[Correction]:
         """The best corrections for all documents alike, and the best that shifts each by its own amount."""
@@ -180,12 +183,24 @@ class _Search:
         return max(finalists, key=lambda each: self._worth(each, sample))
 
     def _worth(self, correction: Correction, sample: Sample) -> int:
-        points = 0
-        for page, pieces in sample:
+        return sum(self._points_on(correction, *each) for each in sample) - correction.cost(self._declared)
+
+    def _points_on(self, correction: Correction, page: Page, pieces: Sequence[Piece]) -> int:
+        """Many corrections come to the same on any one page."""
+        shift = correction.shifts.get(page.name, correction.shift)
+        effect = (
+            page,
+            tuple(pieces),
+            page.scale(correction.counting).outline,
+            shift,
+            correction.overshoot,
+            correction.trims,
+        )
+        if effect not in self._points:
             places, held = correction.careful_places(page, pieces)
-            points -= held
-            points += sum(page.fit(place, piece.words)[0] for piece, place in zip(pieces, places, strict=True))
-        return points - correction.cost(self._declared)
+            fits = (page.fit(place, piece.words) for piece, place in zip(pieces, places, strict=True))
+            self._points[effect] = sum(points for points, _ in fits) - held
+        return self._points[effect]
 
     def _without_needless_trimming(self, correction: Correction) -> Correction:
         """A stray blank here and there is the annotator's own doing."""
