@@ -10,7 +10,7 @@ from offkey.analysis.runs.comparison import Comparison
 from offkey.analysis.runs.ranking import CONFIDENCE
 from offkey.analysis.runs.tables import curves_sheet, key_errors_sheet, pairs_sheet, ranking_sheet
 from offkey.files.sheets import Sheet
-from offkey.model import Evaluation, Judgment, Problem, Row, ScoredRun
+from offkey.model import Evaluation, Judgment, Problem, Row, ScoredRun, Severity
 from offkey.model.measure import score_text, score_title
 from offkey.model.wording import amount, counted, plural
 from offkey.report import tables
@@ -49,6 +49,7 @@ def report_html(
             signature=comparison.signature(evaluation),
             quotes_text=with_text and evaluation.rules.has_text,
             is_incomplete=any(run.incomplete for run in comparison.runs),
+            warnings=sum(each.severity is Severity.WARNING for each in evaluation.problems),
             ranking=ranking_sheet(ranking),
             caveats=ranking.problems,
             intervals=intervals_figure(ranking),
