@@ -1,6 +1,8 @@
 """What every command has in common: help, the reporting of problems, and files that are never replaced."""
 
+import os
 import shutil
+import stat
 
 import pytest
 
@@ -53,6 +55,45 @@ def test_no_output_replaces_a_review_or_what_was_read(offkey, spans, command, ta
     assert (offkey(*command.split(), target).status, (spans / target).read_bytes()) == (2, before)
 
 
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs pipes, links and modes")
+WRITERS = ["check tagger.tsv --key gold.tsv --fix", "report gold.tsv tagger.tsv -o"]
+
+
+@posix_only
+@pytest.mark.parametrize("command", WRITERS)
+@pytest.mark.parametrize("target", ["pipe.html", "link.html"])
+def test_a_pipe_is_refused_and_left_in_place(offkey, spans, command, target):
+    os.mkfifo("pipe.html")
+    (spans / "link.html").symlink_to("pipe.html")
+    result = offkey(*command.split(), target)
+    assert (result.status, "a pipe or a device" in result.err) == (2, True)
+    assert (spans / "pipe.html").is_fifo() and (spans / "link.html").is_symlink()
+
+
+@posix_only
+@pytest.mark.parametrize("command", WRITERS)
+def test_a_link_is_written_through_and_a_private_file_stays_private(offkey, spans, command):
+    (spans / "private").touch(0o600)
+    (spans / "link.html").symlink_to("private")
+    offkey(*command.split(), "link.html")
+    written = (spans / "private").stat()
+    assert (spans / "link.html").is_symlink()
+    assert (written.st_size > 0, stat.S_IMODE(written.st_mode)) == (True, 0o600)
+
+
 def test_a_review_in_place_of_a_key_is_named_for_what_it_is(offkey, spans):
     offkey("review", "new", "work.offkey", "gold.tsv", "tagger.tsv")
     assert "This is a review" in offkey("score", "work.offkey").err
+
+
+def test_a_forgotten_name_for_the_review_is_pointed_out(offkey, spans):
+    assert "name for the new review first" in offkey("review", "new", "gold.tsv", "tagger.tsv").err
+
+
+def test_a_review_that_was_made_with_other_options_says_so(offkey, spans):
+    pair = "gold.tsv", "tagger.tsv"
+    offkey("review", "new", "work.offkey", *pair, "--offsets", "bytes")
+    found = offkey("judgments", *pair, "--offsets", "bytes", "--differences", "--format", "json").json["judgments"]
+    offkey("review", "set", "work.offkey", "run-right", *(each["id"] for each in found))
+    (run,) = offkey("score", *pair, "--review", "work.offkey", "--format", "json").json["runs"]
+    assert "another setting of --offsets" in run["problems"][-1]["message"]

@@ -44,6 +44,12 @@ class Adjudication:
             self._indexes.setdefault(unit, UnitIndex(unit, self.runs))
         return self._indexes[unit]
 
+    def prepare(self, run: ScoredRun, unit: str) -> None:
+        """Do now what would otherwise hold up the first verdict in a long document."""
+        self.index(unit).of_run(run)
+        for judgment in run.judgments(unit)[:1]:
+            run.id_of(judgment)
+
     def unit(self, name: str) -> UnitReview:
         if name not in self._units:
             self._units.setdefault(name, UnitReview(self.index(name), self.amending, self.decisions.get(name, {})))
@@ -59,7 +65,7 @@ class Adjudication:
     def standing(self, run: ScoredRun, judgment: Judgment) -> Standing:
         if not self.decisions.get(judgment.unit):
             return OPEN
-        return self.unit(judgment.unit).standings(run).get(judgment, OPEN)
+        return self.unit(judgment.unit).standing(run, judgment)
 
     def standings(self, run: ScoredRun) -> dict[Judgment, Standing]:
         """Of every judgment of the run that has a verdict or is in conflict, in reading order."""

@@ -56,6 +56,9 @@ class Judged:
             for annotation in judgment.key + judgment.run:
                 self._holders.setdefault(annotation.fingerprint, []).append(judgment)
 
+    def __contains__(self, judgment: Judgment) -> bool:
+        return judgment in self._rank
+
     def holding(self, fingerprints: Iterable[str]) -> Iterable[Judgment]:
         return dict.fromkeys(judgment for each in fingerprints for judgment in self._holders.get(each, ()))
 
@@ -77,6 +80,9 @@ class UnitIndex:
             Claims(chain(run.annotations(unit)[1], *(each.run for each in judged)))
             for run, judged in zip(runs, self._judgments, strict=True)
         ]
+        self.has_links = any(
+            each.links for run in runs for side in run.annotations(unit) for each in side if each.fields
+        )
         self._subjects: dict[Judgment, Subject] = {}
         self._by_subject: dict[Subject, Judgment] = {}
         self._of_run = WeakKeyDictionary(zip(runs, map(Judged, self._judgments), strict=True))

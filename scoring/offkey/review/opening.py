@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from offkey.model import Evaluation, Inputs, OffkeyError, Problem, Progress, ScoredRun, Severity, no_progress
-from offkey.model.wording import counted
+from offkey.model.wording import counted, listed
 from offkey.review.adjudication import Adjudication
 from offkey.review.review import Review
 from offkey.review.sources import KEY, RUN, Sources
 from offkey.tasks.loading import load
+from offkey.tasks.registry import task_named
 
 
 class MissingInputs(OffkeyError):
@@ -77,7 +78,8 @@ def apply_review(path: str | Path, evaluation: Evaluation, progress: Progress = 
         adjudication = Adjudication(evaluation.runs, review.decisions)
         if adjudication.lapsed() and (others := _own_runs(review, evaluation, progress)):
             adjudication = Adjudication([*others, *evaluation.runs], review.decisions)
-        return Reviewed(adjudication, lapses(review, adjudication))
+        problems = lapses(review, adjudication)
+        return Reviewed(adjudication, problems and [*problems, *_other_options(review, evaluation)])
 
 
 def changes(review: Review, sources: Sources) -> list[Problem]:
@@ -94,6 +96,18 @@ def lapses(review: Review, adjudication: Adjudication) -> list[Problem]:
         "Such verdicts are kept, and `offkey review show` lists them."
     )
     return [Problem(Severity.WARNING, message, str(review.path))] if number else []
+
+
+def _other_options(review: Review, evaluation: Evaluation) -> list[Problem]:
+    """They are the likeliest reason why verdicts on the same files do not apply."""
+    flags = [
+        option.flag
+        for option in task_named(evaluation.task).options
+        if option.kind != "path"
+        and option.parse(review.sources.options.get(option.name)) != evaluation.options[option.name]
+    ]
+    message = f"The review was made with another setting of {listed(flags)}, which `offkey review show` goes by."
+    return [Problem(Severity.NOTE, message, str(review.path))] if flags else []
 
 
 def _surroundings(review: Review) -> list[Path]:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from functools import cached_property
 from operator import attrgetter
 from typing import NamedTuple
@@ -58,6 +57,7 @@ class UnitReview:
         self.index = index
         self.decisions = decisions
         self._amending = amending
+        self._rulings: dict[Subject, Ruling | None] = {}
         self._standings: dict[ScoredRun, dict[Judgment, Standing]] = {}
         self._counts: dict[ScoredRun, Counts] = {}
         self._tallies: dict[ScoredRun, Counter[str]] = {}
@@ -65,12 +65,7 @@ class UnitReview:
     @cached_property
     def rulings(self) -> dict[Subject, Ruling]:
         """The verdicts whose annotations are still there, oldest first."""
-        rulings = {}
-        for decision in self._in_order:
-            with suppress(Lost):
-                if decision.verdict and (ruling := self._ruling(decision, decision.verdict)):
-                    rulings[decision.subject] = ruling
-        return rulings
+        return {each.subject: ruling for each in self._in_order if (ruling := self._ruling_of(each))}
 
     @cached_property
     def amendment(self) -> Amendment:
@@ -98,6 +93,13 @@ class UnitReview:
             standings = self.standings(run).items()
             self._tallies[run] = Counter(standing.status for judgment, standing in standings if judgment.differs)
         return self._tallies[run]
+
+    def standing(self, run: ScoredRun, judgment: Judgment) -> Standing:
+        judged = self.index.of_run(run)
+        if self.index.has_links or judgment not in judged:
+            return self.standings(run).get(judgment, OPEN)
+        # No other judgment bears on it, so the window need not wait for them all.
+        return self._own(judgment)
 
     def standings(self, run: ScoredRun) -> Mapping[Judgment, Standing]:
         """Of those of the run's judgments that are not simply open."""
@@ -141,6 +143,14 @@ class UnitReview:
         """By when they were given, so that a verdict which Undo brings back does not become the latest."""
         return sorted(self.decisions.values(), key=attrgetter("time"))
 
+    def _ruling_of(self, decision: Decision) -> Ruling | None:
+        if decision.subject not in self._rulings:
+            try:
+                self._rulings[decision.subject] = self._ruling(decision, decision.verdict) if decision.verdict else None
+            except Lost:
+                self._rulings[decision.subject] = None
+        return self._rulings[decision.subject]
+
     def _ruling(self, decision: Decision, verdict: Verdict) -> Ruling | None:
         index, subject = self.index, decision.subject
         found = index.find(subject)
@@ -178,14 +188,12 @@ class UnitReview:
     def _own(self, judgment: Judgment) -> Standing:
         subject = self.index.subject_of(judgment)
         if exact := self.decisions.get(subject):
-            return Standing(exact.verdict, (exact,)) if exact.rivals or subject in self.rulings else OPEN
+            return Standing(exact.verdict, (exact,)) if exact.rivals or self._ruling_of(exact) else OPEN
         halves = []
         for claims, latest in zip((subject.key, subject.run), self._latest, strict=True):
             found = [latest.get(claim) or latest.get(fingerprint_of(claim)) for claim in claims]
             # A verdict against the key carries over only together with what it puts in the key's place.
-            usable = [
-                each for each in found if each and (each.subject in self.rulings or each.verdict not in AGAINST_KEY)
-            ]
+            usable = [each for each in found if each and (self._ruling_of(each) or each.verdict not in AGAINST_KEY)]
             halves.append(usable[0] if usable and len(usable) == len(found) else None)
         if not judgment.differs:
             is_wrong = halves[0] and halves[0].verdict in AGAINST_KEY and halves[0].subject.key == subject.key

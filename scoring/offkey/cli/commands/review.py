@@ -10,6 +10,7 @@ import click
 from offkey.cli.options import format_option, input_options, inputs_from, load_with_progress
 from offkey.cli.printing import print_json, print_line, print_tsv, progress_line, report, report_briefly
 from offkey.cli.review_output import print_review, print_summary, review_record, verdict_records
+from offkey.files.reviews import is_review
 from offkey.files.source import open_source
 from offkey.files.text import check_encoding, decode
 from offkey.model import Evaluation, OffkeyError, Problem, Severity
@@ -46,6 +47,10 @@ def command() -> None:
 @input_options
 def new(path: Path, key: str, runs: tuple[str, ...], **given: Any) -> int:
     """Start a review of a run against a key."""
+    if path.exists() and not is_review(path):
+        raise OffkeyError(
+            "This exists already. Give a name for the new review first, then the key and the run.", str(path)
+        )
     evaluation = load_with_progress(inputs_from(key, runs, given))
     Review.create(path, Sources.of(evaluation).hashed()).close()
     print_line(f"Started {path}.")
