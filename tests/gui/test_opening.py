@@ -102,7 +102,7 @@ def test_a_broken_file_is_listed_and_the_total_marked_incomplete(ui, tmp_path):
     write_document(key, "other", [*KEY, KEY[0]])
     ui.open(key, run).click("Show the problem")
     assert "Duplicate id: “a” is already used on line 3" in ui.find("Problems").toPlainText()
-    assert "official, incomplete" in labels(ui)
+    assert "our reading, incomplete" in labels(ui)
 
 
 def test_without_texts_everything_else_works_and_texts_can_be_supplied(ui, tmp_path, monkeypatch):

@@ -9,8 +9,8 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
 from offkey.model import Judgment, Outcome, ScoredRun
 from offkey.model.annotation import format_spans
 from offkey.offsets.snippets import Snippet, snippet
-from offkey_gui.panes.judgments.cells import Piece, PiecesDelegate
 from offkey_gui.theme import GLYPHS
+from offkey_gui.widgets.cells import Piece, PiecesDelegate
 from offkey_gui.widgets.tables import Column, ItemTable
 from offkey_gui.window import Window
 
