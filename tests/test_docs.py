@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 
+from offkey.tasks.registry import all_tasks
 from offkey_resources import SAMPLES
 from tests.support import ROOT
 
@@ -55,3 +56,19 @@ def test_python(among_samples, page):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", PAGES[page])
     assert [target for target in targets if not ((ROOT / page).parent / target).exists()] == []
+
+
+def test_the_readme_leads_to_every_page():
+    assert [page for page in PAGES if f"({page})" not in PAGES["README.md"]] == ["README.md"]
+
+
+def test_every_command_is_described(offkey):
+    names = re.findall(r"^  (\w+) ", offkey("--help").out.partition("Commands:")[2], re.MULTILINE)
+    assert "score" in names
+    assert [name for name in names if f"`offkey {name}" not in PAGES["docs/commands.md"]] == []
+
+
+@pytest.mark.parametrize("task", all_tasks().values(), ids=all_tasks())
+def test_every_option_and_stand_in_is_described(task):
+    pages = PAGES[f"docs/campaigns/{task.name}.md"] + PAGES["docs/commands.md"]
+    assert [name for name in (*(option.flag for option in task.options), *task.tools) if name not in pages] == []

@@ -8,6 +8,8 @@ import tempfile
 from pathlib import Path
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+# With no screen, Qt remarks on each window manager feature that it lacks.
+os.environ["QT_LOGGING_RULES"] = "default.warning=false"
 
 names = sys.argv[1:] or [module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)])]
 print("| Benchmark | Measured | Target | Met |\n|---|---|---|---|")

@@ -3,11 +3,12 @@
 import gc
 import json
 import random
-import resource
+import re
 import subprocess
 import sys
 import time
 from itertools import pairwise
+from pathlib import Path
 
 from tests.benchmarks.timing import OFFKEY, Figure, process_cost
 from tests.benchmarks.window import driver, on_screen
@@ -89,7 +90,8 @@ def use_window(key, run):
     }
     times = {name: on_screen(ui, action) for name, action in actions.items()}
     stall = max(later - earlier for earlier, later in pairwise(beats))
-    memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    # Not ru_maxrss, which starts at the parent's peak.
+    memory = int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
     print(json.dumps({"open": opened, "stall": stall, "memory": memory, "actions": times}))
 
 
