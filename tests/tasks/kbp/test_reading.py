@@ -141,7 +141,6 @@ def test_damage_to_any_file_gives_a_message(offkey, tmp_path, monkeypatch, comma
 
 
 def test_a_list_of_slots_in_the_wrong_place_or_from_another_year_is_refused(offkey, tmp_path):
-
     (tmp_path / "slots.txt").write_text("SF99_ENG_001:per:title\n", "utf-8")
     assert "which --slots takes" in offkey("score", KEY, RUN, "--queries", tmp_path / "slots.txt").err
     assert "None of its queries is in the key" in offkey("score", KEY, RUN, "--slots", tmp_path / "slots.txt").err

@@ -11,9 +11,12 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from offkey import evaluate
+from offkey.files.source import SourceFile
 from offkey.model import Cancelled
 from offkey.tasks.fusing import fuse
 from offkey.tasks.lre import backend
+from offkey.tasks.lre.faults import Faults
+from offkey.tasks.lre.wide import read_wide
 from offkey_resources import SAMPLES
 from tests.support.lre import Corpus, make_sample, write_zip
 
@@ -174,6 +177,12 @@ def renumbered(name):
 def test_bundles_as_people_save_them(fusing, tmp_path, saved):
     results = [(fusing(OTHER, each).json, (tmp_path / "out/eval.submit").read_text()) for each in (saved, ONE)]
     assert results[0] == results[1]
+
+
+@pytest.mark.parametrize("text", ["001 1.5 2\n1.0 3 4.5\n", " 001\t1.5 2 \r1.0 3 4.5", "\xa0001 1.5 2\n1.0 3\xa04.5\n"])
+def test_segments_that_look_like_numbers_stay_as_written(text):
+    wide = read_wide(SourceFile(("eval.1.wide",), "eval.1.wide", None, text.encode()), Faults())
+    assert (wide.segments, wide.scores.tolist()) == (["001", "1.0"], [[1.5, 2], [3, 4.5]])
 
 
 def test_a_folder_is_a_bundle_and_segments_keep_their_capitals(offkey, tmp_path):

@@ -102,9 +102,12 @@ def _derivatives(margins: Matrix, posteriors: Matrix, weights: Matrix, beta: Mat
     expected = np.concatenate([np.einsum("kcs,cs->ks", margins, posteriors), posteriors])
     gradient = expected @ weights
     gradient[size:] += _BETA_PENALTY * beta - 1 / count
-    shares = margins * weighted
-    across = shares.sum(axis=2)
-    among = shares.reshape(size, -1) @ margins.reshape(size, -1).T
+    # Class by class, so that no product outgrows the processor's cache.
+    among, across = np.zeros((size, size)), np.empty((size, count))
+    for each in range(count):
+        shares = margins[:, each] * weighted[each]
+        across[:, each] = shares.sum(axis=1)
+        among += shares @ margins[:, each].T
     hessian = np.block([[among, across], [across.T, np.diag(weighted.sum(axis=1) + _BETA_PENALTY)]])
     return gradient, hessian - (expected * weights) @ expected.T
 

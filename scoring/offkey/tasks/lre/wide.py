@@ -1,9 +1,11 @@
 """One `.wide` file: a segment and its scores on each line."""
 
+import io
 from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from offkey.files.source import SourceFile
@@ -43,20 +45,21 @@ def read_wide(file: SourceFile, faults: Faults) -> Wide | None:
 
 def _read_at_once(file: SourceFile, text: str) -> Wide | None:
     """None if anything is amiss, which is then for `_read_by_line` to name."""
-    if '"' in text:
-        return None
-    lines = split_lines(text.lower())
     if "#" in text:
-        lines = [line for line in lines if not line.lstrip().startswith("#")]
-    width = next((len(line.split()) - 1 for line in lines if line.strip()), 0)
-    if not width:
+        text = "\n".join(line for line in split_lines(text) if not line.lstrip().startswith("#"))
+    # pandas would part such fields in another way.
+    if '"' in text or "\0" in text or not text.isascii():
         return None
     try:
-        table = np.loadtxt(lines, [("segment", object), ("scores", float, (width,))], comments=None, ndmin=1)
+        content = io.BytesIO(text.lower().encode())
+        table = pd.read_csv(
+            content, sep=r"\s+", header=None, index_col=0, dtype={0: object}, na_filter=False, low_memory=False
+        )
     except ValueError:
         return None
-    segments, scores = table["segment"].tolist(), np.ascontiguousarray(table["scores"])
-    return Wide(file, segments, scores) if np.isfinite(scores).all() and len(set(segments)) == len(segments) else None
+    segments, scores = table.index.tolist(), table.to_numpy()
+    is_sound = scores.size and scores.dtype == np.float64 and np.isfinite(scores).all()
+    return Wide(file, segments, scores) if is_sound and len(set(segments)) == len(segments) else None
 
 
 def _is_heading(fields: list[str]) -> bool:
