@@ -1,6 +1,6 @@
 """The start page: choose or drop files, or go back to recent work, or open a sample."""
 
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QWidget
 
@@ -28,7 +28,7 @@ class Start(QWidget):
         window.installEventFilter(self)
         window.state.opened.connect(self._opened)
         window.state.open_failed.connect(self._failed)
-        window.state.background.busy_changed.connect(self._build_if_wanted)
+        window.state.background.busy_changed.connect(self._build_if_wanted, Qt.ConnectionType.QueuedConnection)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QDropEvent) and (paths := dropped_paths(event.mimeData())):
