@@ -35,5 +35,5 @@ def check_encoding(encoding: str) -> None:
 
 def split_lines(text: str) -> list[str]:
     """Lines end at LF, CRLF or CR only; `str.splitlines` would also break at characters that data may hold."""
-    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    lines = (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text).split("\n")
     return lines if lines[-1] else lines[:-1]

@@ -37,29 +37,31 @@ def read_rows(sheet: Sheet, kind: Kind, needs_offsets: bool = True) -> tuple[lis
 
 
 def _assessment(line: TableRow) -> Row | None:
-    cells = tuple(map(str.strip, line.cells))
-    if len(cells) < 12 or not cells[11] or any(cells[12:]):
+    cells = line.cells
+    if len(cells) < 12 or not cells[11].strip() or (len(cells) > 12 and "".join(cells[12:]).strip()):
         raise _width(line, "An assessment", "12")
-    if cells[2] == NIL:
+    if (document := cells[2].strip()) == NIL:
         return None
     query, slot = _query_and_slot(cells[1])
-    offset_verdicts, verdict, answer = _ruling(cells[7:12])
-    if not cells[2]:
+    offset_verdicts, verdict, answer = _ruling(*cells[7:12])
+    if not document:
         raise OffkeyError("Column 3 needs a document id.")
-    return Row(line.line, query, slot, cells[2], cells[3], cells[4:7], verdict, offset_verdicts, answer)
+    offsets = cells[4].strip(), cells[5].strip(), cells[6].strip()
+    return Row(line.line, query, slot, document, cells[3].strip(), offsets, verdict, offset_verdicts, answer)
 
 
 @lru_cache(maxsize=256)
 def _query_and_slot(cell: str) -> tuple[str, str]:
-    query, _, slot = cell.replace(",", "/").partition(":")
+    query, _, slot = cell.strip().replace(",", "/").partition(":")
     if not (query and slot):
         raise OffkeyError("Column 2 needs query:slot.")
     return query, slot
 
 
 @lru_cache(maxsize=256)
-def _ruling(cells: tuple[str, ...]) -> tuple[tuple[str, ...], str, int]:
+def _ruling(*written: str) -> tuple[tuple[str, ...], str, int]:
     """Columns 8 to 12, which are the same on most lines."""
+    cells = tuple(map(str.strip, written))
     if (answer := whole_number(cells[4])) is None:
         raise OffkeyError(f"The equivalence class “{cells[4]}” in column 12 is not a whole number.")
     if cells[3] not in PRECEDENCE:

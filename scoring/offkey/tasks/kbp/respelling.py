@@ -28,8 +28,8 @@ def respelt_dates(sheet: Sheet, rows: Sequence[Row]) -> Iterator[Problem]:
 
 
 def lookalikes(sheet: Sheet, run: Sequence[Row], key: Sequence[Row]) -> Iterator[Problem]:
-    odd = {(row.query, row.slot) for rows in (run, key) for row in rows if not row.filler.isascii()}
-    spelt = {(row.query, row.slot, row.filler) for row in key if (row.query, row.slot) in odd}
+    given = {_plain(row.filler) for row in run}
+    spelt = {(row.query, row.slot, row.filler) for row in key if row.filler in given or not row.filler.isascii()}
     plain = {(query, slot, _plain(filler)) for query, slot, filler in spelt}
     for row in run:
         if (row.query, row.slot, row.filler) not in spelt and (row.query, row.slot, _plain(row.filler)) in plain:
