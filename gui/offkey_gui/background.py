@@ -2,7 +2,9 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -12,12 +14,13 @@ from offkey.model import Cancelled, OffkeyError, Progress, no_progress
 
 Result = TypeVar("Result")
 
-_HUSH_SECONDS = 0.08
+_HUSH_MS = 80
 
 
 @dataclass(eq=False)
 class _Job:
     topic: str
+    work: Callable[[Progress], Any]
     done: Callable[[Any], object]
     failed: Callable[[OffkeyError], object] | None
     quiet: bool
@@ -42,7 +45,9 @@ class Background(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._jobs: dict[str, _Job] = {}
-        self._hushed_until = 0.0
+        self._held: deque[_Job] = deque()
+        self._hush = QTimer(self, singleShot=True, interval=_HUSH_MS)
+        self._hush.timeout.connect(self._release)
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -69,20 +74,24 @@ class Background(QObject):
     ) -> None:
         """A job displaces any earlier one on its topic. A quiet one shows no progress; an inline one is done now."""
         self.cancel(topic)
-        job = self._jobs[topic] = _Job(topic, done, failed, quiet)
+        job = self._jobs[topic] = _Job(topic, work, done, failed, quiet)
         if inline:
             self._deliver(job, *_attempt(work, no_progress))
             return
-        thread = threading.Thread(target=self._run, args=(job, work), name=topic, daemon=True)
-        if quiet:
-            QTimer.singleShot(0, self, lambda: self._start_quietly(job, thread))
+        if self._hush.isActive():
+            (self._held.append if quiet else self._held.appendleft)(job)
+        elif quiet:
+            QTimer.singleShot(0, self, lambda: self._start(deque([job])))
         else:
-            thread.start()
+            self._start(deque([job]))
         self.busy_changed.emit()
 
-    def hush(self) -> None:
-        """Hold quiet jobs back for a moment. Threads take turns, so they would delay the next paint."""
-        self._hushed_until = time.monotonic() + _HUSH_SECONDS
+    @contextmanager
+    def hushed(self) -> Iterator[None]:
+        """Hold jobs back until a moment after this, then do them one by one. Every thread slows the window."""
+        self._hush.start()
+        yield
+        self._hush.start()
 
     def cancel(self, topic: str | None = None) -> None:
         """One job, or all. Each stops when it next reports progress, and its callbacks are not called."""
@@ -91,13 +100,19 @@ class Background(QObject):
                 job.cancelled = True
                 self.busy_changed.emit()
 
-    def _start_quietly(self, job: _Job, thread: threading.Thread) -> None:
-        if (pause := self._hushed_until - time.monotonic()) > 0:
-            QTimer.singleShot(round(pause * 1000) + 1, self, lambda: self._start_quietly(job, thread))
-        elif not job.cancelled:
-            thread.start()
+    def _release(self) -> None:
+        held, self._held = self._held, deque()
+        self._start(held)
 
-    def _run(self, job: _Job, work: Callable[[Progress], Any]) -> None:
+    def _start(self, jobs: deque[_Job]) -> None:
+        def run_in_turn() -> None:
+            while jobs:
+                if not (job := jobs.popleft()).cancelled:
+                    self._run(job)
+
+        threading.Thread(target=run_in_turn, daemon=True).start()
+
+    def _run(self, job: _Job) -> None:
         def progress(doing: str, done: int, steps: int) -> None:
             if job.cancelled:
                 raise Cancelled
@@ -105,7 +120,7 @@ class Background(QObject):
                 job.reported_at = time.monotonic()
                 self.progressed.emit(doing, done, steps)
 
-        result, error = _attempt(work, progress)
+        result, error = _attempt(job.work, progress)
         if not job.cancelled:
             self._finished.emit(job, result, error)
 

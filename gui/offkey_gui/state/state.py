@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from offkey.analysis.causes import explain
+from offkey.analysis.runs.thresholds import has_confidences
 from offkey.model import Annotation, Evaluation, Explanation, Inputs, Judgment, OffkeyError, Progress, ScoredRun, Span
 from offkey.tasks.loading import load, with_lone_input_placed
 from offkey_gui.background import Background
@@ -93,6 +94,8 @@ class State(QObject):
             run = next((run for run in evaluation.runs if before and run.name == before.name), evaluation.runs[0])
             if before and not was_headline and before.measure.name in (each.name for each in run.rules.measures):
                 run = run.but(measure=before.measure.name)
+            # Asked here so that the answers are known, since the window needs them before it draws.
+            any(map(has_confidences, evaluation.runs))
             listing = Listing(run, progress)
             chosen = wanted._replace(shortlist=None) if wanted else Filter()
             return evaluation, View.of(
@@ -103,8 +106,8 @@ class State(QObject):
             self.evaluation, view = result
             place = self._place_in(view) if keep_place else None
             self.history, self.beside = History(), None
-            self._show(view, place or view.first_place(), opened=True)
-            self.background.hush()
+            with self.background.hushed():
+                self._show(view, place or view.first_place(), opened=True)
             if then:
                 then()
 

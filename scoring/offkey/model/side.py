@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from offkey.model.annotation import Annotation
@@ -26,3 +27,7 @@ class Side:
     def annotations(self) -> Iterator[Annotation]:
         for annotations in self.units.values():
             yield from annotations
+
+    @cached_property
+    def has_confidences(self) -> bool:
+        return any(annotation.confidence is not None for annotation in self.annotations())

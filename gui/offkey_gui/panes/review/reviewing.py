@@ -38,7 +38,9 @@ class Reviewing(QObject):
         self.adjudication: Adjudication | None = None
         """None unless a key is open."""
         self.summary: Summary | None = None
+        self._prepared: Sequence[Judgment] = ()
         self.state.judged.connect(self._summarise)
+        self.state.moved.connect(self._prepare)
 
     @property
     def who(self) -> str:
@@ -72,6 +74,8 @@ class Reviewing(QObject):
         self.review, self.summary = review, None
         decisions = review.decisions if review else {}
         self.adjudication = Adjudication(evaluation.runs, decisions) if evaluation and evaluation.key else None
+        self._prepared = ()
+        self._prepare()
         self._announce(())
 
     def catch_up(self) -> None:
@@ -80,6 +84,17 @@ class Reviewing(QObject):
             before, after = self.adjudication.decisions, self.review.decisions
             self.adjudication = self.adjudication.with_decisions(after)
             self._announce([unit for unit, decisions in after.items() if decisions is not before.get(unit)])
+
+    def _prepare(self) -> None:
+        adjudication, run, judgment = self.adjudication, self.state.run, self.state.place.judgment
+        if not (adjudication and run and judgment):
+            return
+        judgments = run.judgments(judgment.unit)
+        if len(judgments) > QUICK and judgments is not self._prepared:
+            self._prepared = judgments
+            self.state.background.submit(
+                "review index", lambda progress: adjudication.prepare(run, judgment.unit), lambda _: None, quiet=True
+            )
 
     def _announce(self, touched: Sequence[str]) -> None:
         self._summarise(touched)

@@ -2,17 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, repeat
-from operator import attrgetter, is_not
 
 from offkey.model import Annotation, ScoredRun
 
 
 def has_confidences(run: ScoredRun) -> bool:
     """Whether a threshold trades precision for recall. A measure that is led by a cost has curves of its own."""
-    confidences = map(attrgetter("confidence"), chain.from_iterable(run.side.units.values()))
-    # No loop in Python, since the window asks this of a million annotations before it draws.
-    return run.measure.lead == "f1" and any(map(is_not, confidences, repeat(None)))
+    return run.measure.lead == "f1" and run.side.has_confidences
 
 
 def kept(annotations: Sequence[Annotation], threshold: float) -> list[Annotation]:
