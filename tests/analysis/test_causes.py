@@ -73,3 +73,7 @@ def test_pairs_and_ids_do_not_depend_on_order_or_file_ids(tmp_path, seed):
 def test_the_sample_shows_every_kind_of_difference():
     judgments = offkey.evaluate(SAMPLES / "anafora/gold", SAMPLES / "anafora/parser").judgments()
     assert set(judgments.cause.dropna()) == {"missed", "spurious", "boundary", "label", "property", "link"}
+
+
+def test_a_space_at_the_edge_of_a_span_is_shown(tmp_path):
+    assert "the run “␣afternoon␣”" in told(tmp_path, [entity("a", "5,14", "P")], [entity("a", "4,15", "P")])["P"][1]

@@ -131,3 +131,11 @@ def test_a_preview_is_not_called_official_and_its_refusal_goes_with_it(ui):
     ui.press("Ctrl+Shift+O")
     assert "in a preview" not in ui.notices
     assert "Official" in ui.find("The review").toPlainText()
+
+
+@pytest.mark.parametrize(("confidence", "title"), [("", "2  ben right"), ("0.9", "2  Run right")])
+def test_verdicts_name_two_people_but_not_a_system(ui, tmp_path, confidence, title):
+    header = "document\tstart\tend\tlabel\tconfidence\n"
+    (tmp_path / "ann.tsv").write_text(f"{header}d\t0\t3\tA\t\n", "utf-8")
+    (tmp_path / "ben.tsv").write_text(f"{header}d\t0\t4\tA\t{confidence}\n", "utf-8")
+    assert ui.open(tmp_path / "ann.tsv", tmp_path / "ben.tsv").find("Run right").text() == title

@@ -66,6 +66,9 @@ class _Account:
 
     def summary(self) -> Phrase:
         judgment = self._judgment
+        if judgment.cause in (Cause.MISSED, Cause.SPURIOUS) and not self._run.rules.has_text:
+            saying, silent = ("key", "run") if judgment.cause == Cause.MISSED else ("run", "key")
+            return (f"The {saying} says {judgment.label}, and the {silent} does not.",)
         if judgment.cause == Cause.MISSED:
             return (f"The key has this {judgment.label}, and the run missed it.",)
         if judgment.cause == Cause.SPURIOUS:

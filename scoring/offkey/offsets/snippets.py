@@ -32,9 +32,14 @@ def snippet(annotation: Annotation, text: str | None, context: int = 30) -> Snip
     return Snippet(text[max(start - context, 0) : start], selected, text[end : end + context])
 
 
+def with_edges_shown(words: str) -> str:
+    """A space at either end is a common fault, and easily overlooked."""
+    return ("␣" * (len(words) - len(words.lstrip(" "))) + words.strip(" ")).ljust(len(words), "␣")
+
+
 def quoted(annotation: Annotation, text: str | None, longest: int = 40) -> str:
     """The words of an annotation in quotation marks or, failing those, where it is."""
-    words = snippet(annotation, text, 0).on_one_line().selected
+    words = with_edges_shown(snippet(annotation, text, 0).on_one_line().selected)
     if not words:
         return f"at {annotation.offsets}" if annotation.anchors else ""
     return f"“{words if len(words) <= longest else words[: longest - 1] + '…'}”"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from offkey.model import Annotation, ScoredRun, Span
 from offkey.model.annotation import format_spans
 from offkey.offsets.checking import Findings
-from offkey.offsets.snippets import Snippet
+from offkey.offsets.snippets import Snippet, with_edges_shown
 from offkey_gui.state.state import QUICK
 from offkey_gui.widgets.cells import Piece, PiecesDelegate
 from offkey_gui.widgets.tables import Column, ItemTable
@@ -88,9 +88,7 @@ class SuspectTable(ItemTable[Line]):
         end = min(end, len(text))
         is_long = end - start > 2 * _EDGE + 1
         words = f"{text[start : start + _EDGE]}…{text[end - _EDGE : end]}" if is_long else text[start:end]
-        kept = words.strip(" ")
-        lead = words.index(kept) if kept else len(words)
-        words = "␣" * lead + kept + "␣" * (len(words) - lead - len(kept))
+        words = with_edges_shown(words)
         return Snippet(text[max(start - _CONTEXT, 0) : start], words, text[end : end + _CONTEXT]).on_one_line()
 
     def _pieces_at(self, row: int, column: int) -> list[Piece] | None:

@@ -38,7 +38,8 @@ def name_sides(buttons: Mapping[Verdict, QPushButton], state: State) -> None:
     if not (run and evaluation):
         return
     names = {Verdict.KEY_RIGHT: run.key.name, Verdict.RUN_RIGHT: run.name}
-    are_peers = len(evaluation.runs) == 1 and not named_like_a_key(str(evaluation.inputs.key))
+    are_alike = run.key.format == run.side.format and not evaluation.runs[0].side.has_confidences
+    are_peers = len(evaluation.runs) == 1 and are_alike and not named_like_a_key(str(evaluation.inputs.key))
     are_short = all(len(name) <= _LONGEST_NAME and not named_like_a_key(name) for name in names.values())
     uses_names = evaluation.options.get(ANNOTATORS.name) or (are_peers and are_short)
     for verdict, name in names.items():
