@@ -37,8 +37,7 @@ def recognise(sources: Sequence[Source]) -> Task:
     ratings = {task: [task.recognise(source) for source in sources] for task in all_tasks().values()}
     best = max(ratings, key=lambda task: (all(ratings[task]), sum(ratings[task])))
     if not any(ratings[best]):
-        what = "There are no files in it" if sources[0].path and not sources[0].files else "Its format is not known"
-        raise OffkeyError(f"{what}. If it is in one of {', '.join(all_tasks())}, say so with --task.", sources[0].label)
+        raise OffkeyError(_why_unknown(sources[0]), sources[0].label)
     for index, source in enumerate(sources):
         rival = max(ratings, key=lambda task: ratings[task][index])
         if not ratings[best][index] and ratings[rival][index] > 0.5:
@@ -49,3 +48,11 @@ def recognise(sources: Sequence[Source]) -> Task:
                 source.label,
             )
     return best
+
+
+def _why_unknown(source: Source) -> str:
+    if source.path and not source.files:
+        return "There are no files in it."
+    if source.is_file and not source.only_file().read().strip():
+        return "The file is empty."
+    return f"Its format is not known. If it is in one of {', '.join(all_tasks())}, say so with --task."

@@ -324,3 +324,11 @@ def test_a_name_is_found_by_whole_tokens(sentence, found):
     abstract = Abstract({0: "outer membrane", 1: sentence})
     ((start, end, _),) = abstract.find([("outer", "membrane")], [1])
     assert abstract.text[start:end] == found
+
+
+def test_a_damaged_psid_is_pointed_out(tmp_path):
+    header, first, *rest = KEY.read_text("utf-8").splitlines()
+    cells = first.split("\t")
+    cells[header.split("\t").index("PSID")] = "#REF!"
+    key = written(tmp_path / "key.tab", "\n".join([header, "\t".join(cells), *rest]))
+    assert [each.line for each in evaluate(key, PL).problems if "“#REF!” is not a number" in each.message] == [2]

@@ -290,3 +290,15 @@ def test_remarks_on_tags_as_labels_and_on_a_run_of_one_label():
 def test_numbered_tokens_are_shown_by_their_words(tmp_path):
     key = save(tmp_path / "key.conll", "1\tAna\tB-PER\n2\tran\tO\n\n1\tIn\tO\n2\t1999\tB-DATE\n")
     assert evaluate(key, key).documents["text"].text == "Ana ran\nIn 1999"
+
+
+def test_a_first_record_with_no_text_is_still_a_record(offkey, tmp_path):
+    records = '{"id": 1, "label": [[0, 3, "A"]]}\n{"id": 2, "text": "Ada", "label": [[0, 3, "A"]]}\n'
+    (tmp_path / "run.jsonl").write_text(records, "utf-8")
+    (tmp_path / "key.tsv").write_text("document\tstart\tend\tlabel\nd1\t0\t3\tA\nd2\t0\t3\tA\n", "utf-8")
+    assert "F1 1.000" in offkey("score", tmp_path / "key.tsv", tmp_path / "run.jsonl").out
+
+
+def test_an_empty_file_alone_is_called_empty(offkey, tmp_path):
+    (tmp_path / "both.txt").write_text("\n", "utf-8")
+    assert "The file is empty." in offkey("score", tmp_path / "both.txt").err

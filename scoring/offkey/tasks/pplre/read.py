@@ -82,6 +82,10 @@ def read_examples(file: SourceFile, relation: str, options: Options) -> tuple[li
             problems.append(Problem(Severity.ERROR, f"{error} The row is left out.", file.label, row.line))
     if not examples:
         raise OffkeyError(f"The key has no examples. {problems[0].message if problems else ''}".strip(), file.label)
+    odd = [example for example in examples if not example.psid.isdecimal()]
+    for example in odd if 2 * len(odd) < len(examples) else ():
+        message = f"The PSID “{example.psid}” is not a number, as the others are. It counts as an abstract of its own."
+        problems.append(Problem(Severity.WARNING, message, file.label, example.line))
     return examples, layout, problems
 
 

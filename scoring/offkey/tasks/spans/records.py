@@ -22,7 +22,9 @@ NAMES = {
 def is_record(value: object) -> bool:
     """As opposed to a single span."""
     if isinstance(value, Mapping):
-        return not _is_named_span(value) and any(name in value for name in ("text", "data", *SPAN_LISTS[:3]))
+        has_list = any(is_list(value.get(name)) for name in SPAN_LISTS)
+        has_part = any(name in value for name in ("text", "data", *SPAN_LISTS[:3]))
+        return not _is_named_span(value) and (has_part or has_list)
     return is_list(value) and len(value) == 2 and isinstance(value[0], str) and isinstance(value[1], Mapping)
 
 
