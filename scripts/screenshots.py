@@ -13,13 +13,16 @@ from offkey_gui.window import Window
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
 
-# For each picture: the sample, how many differences to step past, the tab and the theme.
+# For each picture: the sample, how many differences to step past, the tab, the theme and the verdicts to give.
 PICTURES = {
-    "window": ("anafora", 3, "Text", "light"),
+    "window": ("anafora", 3, "Text", "light", ()),
+    "offsets": ("spans", 0, "Offsets", "light", ()),
+    "review": ("anafora", 0, "Text", "dark", ("Key right", "Run right", "Key right")),
+    "runs": ("runs", 0, "Runs", "light", ()),
 }
 
 
-def draw(name: str, sample: str, steps: int, tab: str, theme: str) -> None:
+def draw(name: str, sample: str, steps: int, tab: str, theme: str, verdicts: tuple[str, ...]) -> None:
     window = Window(Preferences(keep_changes=False))
     window.theme.use(theme)
     window.showNormal()
@@ -28,6 +31,9 @@ def draw(name: str, sample: str, steps: int, tab: str, theme: str) -> None:
     settle(window)
     for _ in range(steps):
         window.state.step(True)
+    for verdict in verdicts:
+        next(command for _, command in window.menus.commands() if command.iconText() == verdict).trigger()
+        settle(window)
     window.tabs.show_tab(tab)
     settle(window)
     window.grab().save(str(IMAGES / f"{name}.png"))
