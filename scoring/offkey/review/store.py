@@ -156,7 +156,9 @@ def _explained(path: Path) -> Iterator[None]:
 
 def _connect(path: Path, mode: str) -> sqlite3.Connection:
     uri = f"{path.resolve().as_uri()}?mode={mode}"
-    connection = sqlite3.connect(uri, _PATIENCE_MS / 1000, isolation_level=None, check_same_thread=False, uri=True)
+    connection = sqlite3.connect(
+        uri, timeout=_PATIENCE_MS / 1000, isolation_level=None, check_same_thread=False, uri=True
+    )
     try:
         # Unlike a write-ahead log, a journal leaves all in the one file, which can be copied while it is open.
         for setting in ("synchronous = EXTRA", "fullfsync = ON", "trusted_schema = OFF"):
