@@ -1,13 +1,18 @@
 """The start page, options, problems and reloading."""
 
+import threading
+
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QHeaderView, QLabel, QLineEdit, QWidget
 
 from offkey.model import Problem, Severity
 from offkey.tasks.registry import task_named
+from offkey_gui.panes.start.page import StartPage
+from offkey_gui.preferences import Preferences
 from offkey_gui.samples import samples
 from offkey_gui.theme import DARK
+from offkey_gui.window import Window
 from offkey_resources import SAMPLES
 from tests.support.anafora import entity, write_document, write_pair
 from tests.support.driver import Driver
@@ -195,3 +200,16 @@ def test_a_task_that_cannot_read_the_files_does_not_stay_chosen(ui):
     ui.choose("Task", task_named("lre").title)
     assert "those from before" in ui.notices
     assert ui.find("Task").value == "anafora"
+
+
+def test_files_that_are_slow_to_open_are_named_meanwhile_and_kept_after_cancelling(qtbot, monkeypatch):
+    let_go = threading.Event()
+    monkeypatch.setattr("offkey_gui.state.state.load", lambda inputs, progress: let_go.wait(10))
+    window, inputs = Window(Preferences()), samples()["spans"].inputs
+    qtbot.addWidget(window)
+    window.open(inputs)
+    window.show()
+    qtbot.waitUntil(lambda: window.findChild(StartPage) is not None)
+    window.state.background.cancel()
+    let_go.set()
+    assert window.findChild(StartPage).inputs.paths == inputs.paths

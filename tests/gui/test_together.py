@@ -139,3 +139,11 @@ def test_verdicts_name_two_people_but_not_a_system(ui, tmp_path, confidence, tit
     (tmp_path / "ann.tsv").write_text(f"{header}d\t0\t3\tA\t\n", "utf-8")
     (tmp_path / "ben.tsv").write_text(f"{header}d\t0\t4\tA\t{confidence}\n", "utf-8")
     assert ui.open(tmp_path / "ann.tsv", tmp_path / "ben.tsv").find("Run right").text() == title
+
+
+def test_a_count_of_judgments_says_when_the_score_counts_otherwise(ui):
+    ui.open_sample("muc-st")
+    chip = ui.find(f"{ui.state.listing.count('TP')} correct (TP)")
+    assert f"The score counts {ui.state.run.headline.counts.tp} TP." in chip.toolTip()
+    ui.open_sample("anafora")
+    assert chip.toolTip() == "29 correct (TP). Click to list them."

@@ -38,6 +38,8 @@ class State(QObject):
         super().__init__(parent)
         self.background = Background(self)
         self.evaluation: Evaluation | None = None
+        self.asked_for = Inputs()
+        """What was last to be opened, whether or not that has been done."""
         self.place = Place()
         self.history: History[tuple[View, Place]] = History()
         self.beside: ScoredRun | None = None
@@ -114,6 +116,7 @@ class State(QObject):
         def failed(error: OffkeyError) -> None:
             self.open_failed.emit(error, inputs)
 
+        self.asked_for = inputs
         self.background.cancel("view")
         self.background.submit("open", work, done, failed)
 

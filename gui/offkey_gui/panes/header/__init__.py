@@ -104,7 +104,10 @@ class Header(QObject):
             count = amount(drafted[outcome] if draft else listing.count(outcome))
             chip.setText(f"{GLYPHS[outcome]} {count} {outcome}")
             chip.setAccessibleName(f"{count} {MEANINGS[outcome]}")
-            chip.setToolTip(f"{chip.accessibleName()}. Click to list them.")
+            # A judgment may be worth more or less than one, as a template with its fills is.
+            scored = amount(drafted[outcome])
+            worth = f" The score counts {scored} {outcome}." * (scored != count)
+            chip.setToolTip(f"{chip.accessibleName()}.{worth} Click to list them.")
         self._chips[Outcome.TN].setVisible("TN" in listing.headline.counts.extra)
 
     def _show_filter(self) -> None:

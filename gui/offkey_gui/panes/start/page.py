@@ -74,6 +74,9 @@ class StartPage(Scroller):
         window.state.background.progressed.connect(self._show_progress)
         window.state.background.busy_changed.connect(self._show_progress)
         self._show_progress()
+        if self._is_opening:
+            self.fill(window.state.asked_for)
+            self._typing.stop()
 
     @property
     def inputs(self) -> Inputs:
