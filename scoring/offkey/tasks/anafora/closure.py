@@ -76,7 +76,9 @@ def unclosable_links(side: Side, settings: Settings) -> Iterator[Problem]:
     """Errors for the links on which the official scorer stops, and warnings for those that it drops."""
     for unit, annotations in side.units.items():
         found: dict[Annotation, tuple[Severity, str]] = {}
-        for row in sorted(filter(names_property, settings.rows(annotations))):
+        rows = set(filter(names_property, settings.rows(annotations)))
+        # A property's row has all the links of its values' rows.
+        for row in sorted(each for each in rows if len(each) == 2 or each[:2] not in rows):
             keys = RowKeys(row, settings)
             for link in keys.members(annotations):
                 if fault := _fault(link, keys):

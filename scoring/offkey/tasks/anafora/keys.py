@@ -55,6 +55,8 @@ class RowKeys(Comparison):
             annotations = [annotation for annotation in annotations if annotation.get(rest[0]) == rest[1]]
         if self.settings.selects_all:
             return list(annotations)
+        if label != ANY:
+            return list(annotations) if self.settings.admits(label, self.row) else []
         return [annotation for annotation in annotations if self.settings.admits(annotation.label, self.row)]
 
     def grouped(self, annotations: Sequence[Annotation]) -> dict[int, Twins]:

@@ -75,6 +75,8 @@ def _with_numbers_as_text(annotation: Annotation) -> Annotation:
 
 
 def _with_time_first(annotation: Annotation) -> Annotation:
+    if "timeID" not in dict(annotation.fields):
+        return annotation
     return replace(annotation, fields=tuple(("" if n == "timeID" else n, v) for n, v in annotation.fields))
 
 

@@ -1,9 +1,11 @@
 """The official scorer's options, and the rows of its table that they select."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import TypeAlias
 
-from offkey.model import Annotation, OffkeyError, Options
+from offkey.model import Annotation, Field, OffkeyError, Options
 
 ANY = "*"
 SPAN = "<span>"
@@ -56,14 +58,13 @@ class Settings:
 
     def rows(self, *sides: Sequence[Annotation]) -> set[RowName]:
         """The rows that one document adds to."""
+        by_label: defaultdict[str, set[Field]] = defaultdict(set)
+        for annotation in chain(*sides):
+            by_label[annotation.label].update(dict(annotation.fields).items())
         rows: set[RowName] = {(ANY,), (ANY, SPAN)}
-        for annotations in sides:
-            for label, fields in {(annotation.label, annotation.fields) for annotation in annotations}:
-                rows.update([(label,), (label, SPAN)])
-                for name, value in dict(fields).items():
-                    rows.add((label, name))
-                    if isinstance(value, str):
-                        rows.add((label, name, value))
+        for label, fields in by_label.items():
+            rows.update([(label,), (label, SPAN)], [(label, name) for name in dict(fields)])
+            rows.update([(label, name, value) for name, value in fields if isinstance(value, str)])
         return {row for row in rows if self.selects(*row)}
 
 
