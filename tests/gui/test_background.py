@@ -3,6 +3,7 @@
 import threading
 
 from offkey.model import OffkeyError
+from offkey_gui.state import Listing
 
 
 def test_held_jobs_share_one_thread_and_those_that_the_user_waits_for_go_first(ui):
@@ -32,3 +33,24 @@ def test_a_held_job_that_fails_does_not_stop_the_next(ui):
         background.submit("next", lambda progress: "next", done.append, quiet=True)
     ui.settle()
     assert (done, ui.notices) == (["next"], "It broke.")
+
+
+def test_a_measure_chosen_during_a_reload_does_not_bring_the_old_files_back(ui, qtbot, monkeypatch):
+    state, let_go = ui.open_sample().state, threading.Event()
+    old, judge = state.run.but(measure="*:<span>"), Listing.__init__
+
+    def slowly(listing, run, progress):
+        if run is old:
+            let_go.wait(10)
+        judge(listing, run, progress)
+
+    monkeypatch.setattr(Listing, "__init__", slowly)
+    with qtbot.waitSignal(state.opened):
+        state.reopen()
+        state.show_run(old)
+    let_go.set()
+    ui.settle()
+    assert state.run is state.evaluation.runs[0]
+    state.show_run(old)
+    ui.settle()
+    assert state.run is state.evaluation.runs[0]

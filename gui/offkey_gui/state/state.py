@@ -105,6 +105,8 @@ class State(QObject):
             )
 
         def done(result: tuple[Evaluation, View]) -> None:
+            # The old evaluation was still in use meanwhile.
+            self.background.cancel("view")
             self.evaluation, view = result
             place = self._place_in(view) if keep_place else None
             self.history, self.beside = History(), None
@@ -132,6 +134,9 @@ class State(QObject):
 
     def show_run(self, run: ScoredRun, chosen: Filter | None = None, then: Callable[[], object] | None = None) -> None:
         """Put any scored run on screen. With a filter, go to its first judgment; without, keep the place."""
+        # A pane may still show what was open before.
+        if not (self.evaluation and run.rules is self.evaluation.rules):
+            return
         current, wanted = self.listing, chosen or self._wanted._replace(shortlist=None)
 
         def work(progress: Progress) -> View:
