@@ -107,3 +107,10 @@ def test_it_is_browsed_and_decided_in_the_window(ui, inputs, request):
         assert ui.tab(title).isVisible()
         ui.state.step(True)
     assert "error" not in ui.window.notices.texts
+
+
+@pytest.mark.parametrize("task", all_tasks())
+def test_a_run_alone_is_checked_or_refused_under_any_task(offkey, inputs, task):
+    result = offkey("check", inputs.runs[0], "--task", task)
+    assert result.status == 0 or "error" in result.out + result.err
+    assert result.status != 2 or task != inputs.task

@@ -25,7 +25,7 @@ def read_corpus(request: Request) -> Reading:
         advice = f"{WRONG_WAY_ROUND}." if is_swapped else "Score it with --task timeml."
         raise OffkeyError(f"This key is TimeML, but time intervals need an Anafora key. {advice}", request.key.label)
     scate = [source for source in request.runs if not _is_timeml(source)]
-    key, scate_runs, found = read_sides(request._replace(runs=scate))
+    key, scate_runs, found = read_sides(request._replace(runs=scate)) if request.key or scate else (None, [], {})
     documents, read = dict(found), dict(zip(scate, scate_runs, strict=True))
     runs = [read.get(source) or _read_timeml(source, key, documents, request) for source in request.runs]
     times, problems = find_times(request, key.units) if key else ({}, [])
