@@ -4,6 +4,7 @@ from collections import Counter
 
 import pytest
 
+from offkey.files.source import SourceFile
 from offkey.model import Inputs
 from offkey.model.progress import Cancelled
 from offkey.tasks.kbp.corpus import index, stream
@@ -242,3 +243,15 @@ def test_where_sfscore_crashes_the_line_and_cause_are_named(offkey, tmp_path):
     run = write_rows(tmp_path / "run", [response("a"), response("b")[:6]])
     assert f"{run}:2: A response needs at least 8 columns" in offkey("as", "SFScore", run, key).err
     assert offkey("as", "SFScore", run, key, "ignoreoffsets").status == 0
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_gzip_members_of_any_size_are_unpacked_whole(seed):
+    rng = random.Random(seed)
+    sizes = (0, 1, 500, 32_768, 131_071, 131_072, 131_073, 262_144, 300_000)
+    members = [
+        rng.choice(["a" * size, rng.randbytes(size).hex()[:size]]) for size in rng.choices(sizes, k=rng.randint(1, 6))
+    ]
+    packed = b"".join(gzip.compress(each.encode(), rng.choice([0, 1, 9])) for each in members)
+    file = SourceFile(("corpus.gz",), "corpus.gz", None, packed + b"\0" * rng.choice([0, 3, 40_000]))
+    assert "".join(stream.pieces(file)) == "".join(members)

@@ -4,9 +4,10 @@ import codecs
 import re
 import struct
 import sys
-import zlib
 from collections.abc import Iterator
 from typing import NamedTuple
+
+from isal import isal_zlib
 
 from offkey.files import limits
 from offkey.files.source import SourceFile
@@ -14,7 +15,7 @@ from offkey.model import OffkeyError, Problem, Severity
 
 _READ_BYTES = 32 * 1024
 _PIECE_BYTES = 128 * 1024
-_GZIP = zlib.MAX_WBITS + 16
+_GZIP = isal_zlib.MAX_WBITS + 16
 _WIDE = re.compile("[\U00010000-\U0010ffff]")
 
 CLOSING_TAG = re.compile(r"</(?:DOC|doc)>\r?\n?")
@@ -117,15 +118,19 @@ def _blocks(file: SourceFile) -> Iterator[bytes]:
 
 
 def _unzipped(file: SourceFile) -> Iterator[bytes]:
-    member = zlib.decompressobj(_GZIP)
+    """With ISA-L, since unpacking is most of the work and it is over twice as fast at that as zlib."""
+    member = isal_zlib.decompressobj(_GZIP)
     try:
         for block in _blocks(file):
             while block := block.lstrip(b"\0") if member.eof else block:
                 if member.eof:
-                    member = zlib.decompressobj(_GZIP)
-                yield member.decompress(block, _PIECE_BYTES)
+                    member = isal_zlib.decompressobj(_GZIP)
+                yield (piece := member.decompress(block, _PIECE_BYTES))
+                # It may have taken in the whole block and still have more to give.
+                while len(piece) == _PIECE_BYTES and not member.eof:
+                    yield (piece := member.decompress(member.unconsumed_tail, _PIECE_BYTES))
                 block = member.unused_data if member.eof else member.unconsumed_tail
-    except zlib.error as error:
-        raise OffkeyError(f"It cannot be unpacked: {str(error).rpartition(': ')[2]}.", file.label) from None
+    except isal_zlib.error:  # type: ignore[misc]  # The stubs call it an instance.
+        raise OffkeyError("It cannot be unpacked: it is damaged, or not gzipped.", file.label) from None
     if not member.eof:
         raise OffkeyError("It cannot be unpacked: it is cut short.", file.label)
