@@ -4,7 +4,7 @@ import random
 import re
 import sys
 
-from tests.benchmarks.timing import OFFKEY, not_measured, process_cost, speed_up
+from tests.benchmarks.timing import OFFKEY, in_turns, not_measured, speed_up
 from tests.support import DATA
 
 PEER = [sys.executable, "-m", "anafora.evaluate"]
@@ -29,13 +29,12 @@ def measure(folder):
         yield not_measured("Anafora scoring")
         return
     key, run = thyme_sized(folder)
-    peer = process_cost([*PEER, "-r", key, "-p", run], repeats=1).seconds
-    for name, command in (("score", ["score", key, run]), ("as", ["as", "anafora.evaluate", "-r", key, "-p", run])):
-        ours = process_cost([*OFFKEY, *command]).seconds
-        yield speed_up(f"Anafora, THYME's size, `offkey {name}`", ours, peer, "anafora.evaluate", 10)
+    pair = ["-r", key, "-p", run]
+    peer, *costs = in_turns([*PEER, *pair], [*OFFKEY, "score", key, run], [*OFFKEY, "as", "anafora.evaluate", *pair])
+    for name, ours in zip(("score", "as"), costs, strict=True):
+        yield speed_up(f"Anafora, THYME's size, `offkey {name}`", ours.seconds, peer.seconds, "anafora.evaluate", 10)
 
     key, run = DATA / "anafora-tlink/gold", DATA / "anafora-tlink/runs/perturbed"
     options = ["--include", "TLINK:relType", "--temporal-closure"]
-    peer = process_cost([*PEER, "-r", key, "-p", run, *options], repeats=1).seconds
-    ours = process_cost([*OFFKEY, "score", key, run, *options]).seconds
-    yield speed_up("Anafora, temporal closure", ours, peer, "anafora.evaluate", 20)
+    peer, ours = in_turns([*PEER, "-r", key, "-p", run, *options], [*OFFKEY, "score", key, run, *options])
+    yield speed_up("Anafora, temporal closure", ours.seconds, peer.seconds, "anafora.evaluate", 20)

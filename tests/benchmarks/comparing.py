@@ -57,7 +57,7 @@ def testing(folder):
     key = write_table(folder / "key.tsv", 10, 1, 0)
     files = [write_table(folder / f"run{number}.tsv", 10, 0.7 + number / 500, number) for number in range(RUNS)]
     (_, for_one), (parsed, for_all) = uses_of(key, files[:1]), uses_of(key, files)
-    measured = f"{parsed}; its file is opened {for_all} times, and {for_one} for one run"
+    measured = f"{parsed} (file opened: {for_all}; for one run: {for_one})"
     yield Figure(f"Times that the key is parsed for {RUNS} runs", measured, "1", parsed == 1 and for_all == for_one)
 
     runs = []

@@ -3,7 +3,7 @@
 import time
 
 import offkey
-from offkey.offsets.checking import check_offsets, glance
+from offkey.offsets.checking import check_offsets
 from offkey.tasks.loading import collector_paused
 from tests.benchmarks.timing import OFFKEY, Figure, not_measured, process_cost
 from tests.support import DATA
@@ -38,10 +38,6 @@ def measure(folder):
     for cause, with_words in [("", True), *CASES]:
         run = write_table(folder / "run.tsv", made.texts, made.run, DAMAGE[cause][0] if cause else None, with_words)
         scoring, result = cpu_seconds(scored, key, run, texts)
-        if not cause:
-            glancing, _ = cpu_seconds(glance, result)
-            measured = f"{glancing / scoring:.0%} of the scoring ({glancing:.2f} s; scoring {scoring:.2f} s)"
-            yield Figure("The glance at offsets in `offkey score`, 200,000 sound spans", measured)
         spent, records = cpu_seconds(lambda run: [each.record() for each in check_offsets(run).diagnoses], result)
         assert [record["cause"] for record in records] == [cause] * bool(cause)
         name = f"Diagnosis, 200,000 spans, {cause or 'no fault'}, {'with' if with_words else 'no'} text column"

@@ -5,7 +5,7 @@ import random
 import sys
 import time
 
-from tests.benchmarks.timing import OFFKEY, Figure, not_measured, process_cost
+from tests.benchmarks.timing import OFFKEY, Figure, in_turns, not_measured, process_cost
 from tests.support import DATA
 
 SFSCORE_CPU_SECONDS = 0.9
@@ -61,16 +61,16 @@ def scoring():
 
 def snippets(folder):
     corpus, offsets, run = folder / "corpus", folder / "doc_offsets.txt", folder / "run.tab"
-    once = process_cost([sys.executable, "-c", DECOMPRESS, corpus])
     indexing = process_cost([*OFFKEY, "snippets", run, "--text", corpus], repeats=1)
-    yield Figure("KBP corpus, snippets while first indexing", cost_text(indexing, once))
     commands = {
         "`as ShowTextForOffsets`": ["as", "ShowTextForOffsets", "SF", corpus, offsets, run],
         "`snippets` with --doc-offsets": ["snippets", run, "--text", corpus, "--doc-offsets", offsets],
         "`snippets` with the index": ["snippets", run, "--text", corpus],
     }
-    for name, command in commands.items():
-        cost = process_cost([*OFFKEY, *command])
+    once, *costs = in_turns(
+        [sys.executable, "-c", DECOMPRESS, corpus], *([*OFFKEY, *each] for each in commands.values())
+    )
+    for name, cost in zip([*commands, "`snippets` while first indexing"], [*costs, indexing], strict=True):
         met = cost.cpu_seconds <= 1.5 * once.cpu_seconds and cost.megabytes < 300
         yield Figure(f"KBP corpus, {name}", cost_text(cost, once), "≤ 1.5×, < 300 MB", met)
 

@@ -2,7 +2,7 @@
 
 import sys
 
-from tests.benchmarks.timing import OFFKEY, Figure, process_cost
+from tests.benchmarks.timing import OFFKEY, Figure, in_turns, process_cost
 from tests.support.lre import Corpus, write_zip
 
 _READ_WITH_PANDAS = r"""
@@ -22,8 +22,9 @@ def measure(folder):
         write_zip(folder / f"subsystem{number}.zip", corpus.bundle(width, 1.6 + number / 10, digits=4))
         for number, width in enumerate((14, 14, 14, 20, 20), 1)
     ]
-    peer = process_cost([sys.executable, "-c", _READ_WITH_PANDAS, *bundles]).seconds
-    ours = process_cost([*OFFKEY, "fuse", *bundles, "--key", folder / "dev.key", "-o", folder / "fused"])
+    fuse = [*OFFKEY, "fuse", *bundles, "--key", folder / "dev.key", "-o", folder / "fused"]
+    reading, ours = in_turns([sys.executable, "-c", _READ_WITH_PANDAS, *bundles], fuse)
+    peer = reading.seconds
     measured = f"{ours.seconds / peer:.1f}× ({ours.seconds:.2f} s, {ours.megabytes:.0f} MB; pandas {peer:.2f} s)"
     yield Figure("LRE07, fusing five real-sized bundles", measured, "≤ 3× reading them", ours.seconds <= 3 * peer)
     scoring = process_cost([*OFFKEY, "score", folder / "eval.key", folder / "fused/eval.submit"])

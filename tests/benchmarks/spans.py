@@ -3,7 +3,7 @@
 import random
 import sys
 
-from tests.benchmarks.timing import OFFKEY, Figure, process_cost, speed_up
+from tests.benchmarks.timing import OFFKEY, Figure, in_turns, process_cost, speed_up
 
 LABELS = ("PER", "LOC", "ORG", "MISC")
 SPANS_IN_A_DOCUMENT = 50
@@ -93,9 +93,8 @@ def measure(folder):
         ("CoNLL", columns, "seqeval", SEQEVAL, 3),
     ):
         paths = write(folder / peer, 200_000)
-        theirs = process_cost([sys.executable, "-c", script, *paths], repeats=1).seconds
-        ours = process_cost([*OFFKEY, "score", *paths]).seconds
-        yield speed_up(f"{title}, 200,000 spans, `offkey score`", ours, theirs, peer, at_least)
+        theirs, ours = in_turns([sys.executable, "-c", script, *paths], [*OFFKEY, "score", *paths])
+        yield speed_up(f"{title}, 200,000 spans, `offkey score`", ours.seconds, theirs.seconds, peer, at_least)
 
     small, large = (
         process_cost([*OFFKEY, "score", *tables(folder / str(spans), spans)], repeats=1) for spans in (10**5, 10**6)

@@ -47,6 +47,12 @@ def process_cost(command, repeats=3):
     return statistics.median_low(costs)
 
 
+def in_turns(*commands, rounds=3):
+    """Each one's median cost. Taking turns keeps a slow spell of the machine from falling on one of them alone."""
+    costs = [[process_cost(command, repeats=1) for command in commands] for _ in range(rounds)]
+    return [statistics.median_low(own) for own in zip(*costs, strict=True)]
+
+
 def seconds(work):
     started = time.perf_counter()
     work()
