@@ -30,7 +30,8 @@ def measure(folder):
         return
     key, run = thyme_sized(folder)
     pair = ["-r", key, "-p", run]
-    peer, *costs = in_turns([*PEER, *pair], [*OFFKEY, "score", key, run], [*OFFKEY, "as", "anafora.evaluate", *pair])
+    commands = [*PEER, *pair], [*OFFKEY, "score", key, run], [*OFFKEY, "as", "anafora.evaluate", *pair]
+    peer, *costs = in_turns(*commands, rounds=5)
     for name, ours in zip(("score", "as"), costs, strict=True):
         yield speed_up(f"Anafora, THYME's size, `offkey {name}`", ours.seconds, peer.seconds, "anafora.evaluate", 10)
 

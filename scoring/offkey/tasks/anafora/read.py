@@ -1,7 +1,13 @@
-"""One Anafora XML file to annotations."""
+"""One Anafora XML file to annotations.
+
+It is read a column at a time, all the ids and then all the types, since lxml finds those faster than a loop could.
+"""
 
 import re
-from typing import TypeAlias
+import sys
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise, repeat
+from typing import Any, NamedTuple, TypeAlias
 
 from offkey.files import limits
 from offkey.files.source import SourceFile
@@ -12,17 +18,25 @@ from offkey.offsets.conventions import PLAIN, Convention, Ruler
 CONVENTION = Convention(crlf_one=True)
 UNCONVERTED = Ruler(PLAIN, None)
 
-_Properties: TypeAlias = list[tuple[str, str | None]]
-_Entry: TypeAlias = tuple[str, tuple[Span, ...], _Properties, int | None]
-"""Type, spans as written, properties and line."""
+_Properties: TypeAlias = tuple[tuple[str, str | None], ...]
 
 # Span's own constructor is written in Python, and costs as much as the rest of reading an offset.
 _new_tuple = tuple.__new__
 _PIECE = re.compile(r"\s*([+-]?\d{1,18})(?:\.0*)?\s*,\s*([+-]?\d{1,18})(?:\.0*)?\s*")
+_KINDS = frozenset(["entity", "relation"])
 
 
 class LinkCycle(OffkeyError):
     """The one fault after which the official scorer carries on."""
+
+
+class _Columns(NamedTuple):
+    names: Sequence[str]
+    labels: Sequence[str]
+    spans: Sequence[tuple[Span, ...]]
+    """As written."""
+    properties: Sequence[_Properties]
+    lines: Sequence[int | None]
 
 
 def read_annotations(file: SourceFile, document: str, ruler: Ruler = UNCONVERTED) -> list[Annotation]:
@@ -31,41 +45,59 @@ def read_annotations(file: SourceFile, document: str, ruler: Ruler = UNCONVERTED
     if root.tag != "data":
         raise OffkeyError(f"The root element is <{root.tag}>, but Anafora's is <data>.", file.label, line_of(root))
     holder = root.find("annotations")
-    entries = {} if holder is None else _entries(holder, file.label)
-    return _Linker(entries, document, file.label, ruler).annotations()
+    return [] if holder is None else _Linker(_columns(holder, file.label), document, file.label, ruler).annotations()
 
 
-def _entries(holder: Element, file: str) -> dict[str, _Entry]:
-    entries: dict[str, _Entry] = {}
-    for element in holder:
-        name = label = offsets = None
-        properties: _Properties = []
+def _columns(holder: Element, file: str) -> _Columns:
+    elements = list(holder)
+
+    def texts(tag: str) -> list[Any]:
         # Backwards, so that the first of a repeated element counts, as it does officially.
-        for child in element[::-1]:  # type: ignore[index]  # The stubs lack slices.
-            tag = child.tag
-            if tag == "properties":
-                properties = [(each.tag, each.text) for each in child]
-            elif tag == "id":
-                name = child.text
-            elif tag == "type":
-                label = child.text
-            elif tag == "span":
-                offsets = child.text
-        kind, line = element.tag, line_of(element)
-        if name is None or label is None or name in entries or (kind != "entity" and kind != "relation"):
-            raise OffkeyError(_fault(kind, name, entries), file, line)
-        entries[name] = label, _spans(offsets, file, line) if kind == "entity" and offsets else (), properties, line
-    return entries
+        by_parent = {each.getparent(): each.text for each in reversed(list(holder.iter(tag)))}
+        return list(map(by_parent.get, elements))
+
+    kinds, lines = [each.tag for each in elements], list(map(line_of, elements))
+    names, labels = texts("id"), texts("type")
+    if None in names or None in labels or len(set(names)) < len(names) or not _KINDS.issuperset(kinds):
+        raise next(_faults(kinds, names, labels, lines, file))
+    spans = [
+        _spans(offsets, file, line) if offsets and kind == "entity" else ()
+        for kind, offsets, line in zip(kinds, texts("span"), lines, strict=True)
+    ]
+    return _Columns(names, list(map(sys.intern, labels)), spans, _properties(holder, elements), lines)
 
 
-def _fault(kind: str, name: str | None, entries: dict[str, _Entry]) -> str:
-    if kind not in ("entity", "relation"):
-        return f"<annotations> holds a <{kind}>, but may hold only <entity> and <relation>."
-    if name is None:
-        return f"This <{kind}> has no <id>."
-    if name in entries:
-        return f"Duplicate id: “{name}” is already used on line {entries[name][3]}. Give one of the two another id."
-    return f"The <{kind}> “{name}” has no <type>."
+def _properties(holder: Element, elements: Sequence[Element]) -> list[_Properties]:
+    # Slicing gives an element's children sooner than iterating does. The stubs lack it.
+    found: list[Any] = list(holder.iter("properties"))
+    children = {each.getparent(): each[:] for each in reversed(found)}
+    groups = list(map(children.get, elements, repeat(())))
+    # Most fields repeat, and sharing them keeps a large corpus small.
+    shared = dict[Any, Any]().setdefault
+    fields = tuple([shared(field := (each.tag, each.text), field) for group in groups for each in group])
+    return [fields[start:end] for start, end in pairwise(accumulate(map(len, groups), initial=0))]
+
+
+def _faults(
+    kinds: Sequence[str],
+    names: Sequence[str | None],
+    labels: Sequence[str | None],
+    lines: Sequence[int | None],
+    file: str,
+) -> Iterator[OffkeyError]:
+    first_lines: dict[str, int | None] = {}
+    for kind, name, label, line in zip(kinds, names, labels, lines, strict=True):
+        if kind not in _KINDS:
+            yield OffkeyError(f"<annotations> holds a <{kind}>, but may hold only <entity> and <relation>.", file, line)
+        elif name is None:
+            yield OffkeyError(f"This <{kind}> has no <id>.", file, line)
+        elif name in first_lines:
+            message = f"Duplicate id: “{name}” is already used on line {first_lines[name]}."
+            yield OffkeyError(f"{message} Give one of the two another id.", file, line)
+        elif label is None:
+            yield OffkeyError(f"The <{kind}> “{name}” has no <type>.", file, line)
+        else:
+            first_lines[name] = line
 
 
 def _spans(offsets: str, file: str, line: int | None) -> tuple[Span, ...]:
@@ -79,47 +111,56 @@ def _spans(offsets: str, file: str, line: int | None) -> tuple[Span, ...]:
 
 
 class _Linker:
-    """Builds each annotation after those it links to."""
+    """Makes every annotation with its properties as written, then puts in the links."""
 
-    def __init__(self, entries: dict[str, _Entry], document: str, file: str, ruler: Ruler) -> None:
-        self._entries = entries
-        self._document = document
-        self._file = file
-        self._ruler = ruler
-        self._built: dict[str, Annotation] = {}
-        self._depths: dict[str, int] = {}
-        # Most fields repeat, and sharing them keeps a large corpus small.
-        self._shared: dict[Field, Field] = {}
+    def __init__(self, columns: _Columns, document: str, file: str, ruler: Ruler) -> None:
+        names, labels, spans, properties, lines = columns
+        placed = zip(spans, repeat(None)) if ruler.is_plain else map(ruler.place, spans)
+        self._by_name: dict[object, Annotation] = {
+            name: Annotation(document, label, own, fields, name, file, line, written)
+            for name, label, (own, written), fields, line in zip(names, labels, placed, properties, lines, strict=False)
+        }
+        self._depths: dict[Annotation, int] = {}
 
     def annotations(self) -> list[Annotation]:
-        return [self._built.get(name) or self._build(name, ()) for name in self._entries]
+        by_name = self._by_name
+        for annotation in by_name.values():
+            for _, value in annotation.fields:
+                if value in by_name:
+                    self._link(annotation, ())
+                    break
+        return list(by_name.values())
 
-    def _build(self, name: str, path: tuple[str, ...]) -> Annotation:
-        entries, shared = self._entries, self._shared.setdefault
-        label, spans, properties, line = entries[name]
-        fields = [
-            (field[0], self._target(field[1], (*path, name))) if field[1] in entries else shared(field, field)
-            for field in properties
-        ]
-        spans, written = (spans, None) if self._ruler.is_plain else self._ruler.place(spans)
-        annotation = Annotation(self._document, label, spans, tuple(fields), name, self._file, line, written)
-        self._built[name] = annotation
-        return annotation
-
-    def _target(self, name: str, path: tuple[str, ...]) -> Annotation:
-        source = path[-1]
-        line = self._entries[source][3]
-        if name in path:
-            cycle = " → ".join([*path[path.index(name) :], name])
-            raise LinkCycle(f"Links form a cycle: {cycle}. Remove one of them.", self._file, line)
-        if len(path) > limits.LINK_DEPTH:
-            raise _too_deep(self._file, line)
-        target = self._built.get(name) or self._build(name, path)
-        depth = self._depths[source] = max(self._depths.get(source, 0), self._depths.get(name, 0) + 1)
+    def _link(self, source: Annotation, path: tuple[Annotation, ...]) -> int:
+        """Gives the length of its longest chain of links."""
+        by_name, depths, depth = self._by_name, self._depths, 0
+        fields: list[Field] = []
+        for field in source.fields:
+            if target := by_name.get(field[1]):
+                field = field[0], target
+                below = depths.get(target)
+                if below is None:
+                    onwards = (*path, source)
+                    if target in onwards:
+                        raise _cycle(onwards, target)
+                    if len(onwards) > limits.LINK_DEPTH:
+                        raise _too_deep(source)
+                    below = self._link(target, onwards)
+                if below >= depth:
+                    depth = below + 1
+            fields.append(field)
         if depth > limits.LINK_DEPTH:
-            raise _too_deep(self._file, line)
-        return target
+            raise _too_deep(source)
+        source.fields = tuple(fields)  # type: ignore[misc]  # Nobody has seen it yet.
+        depths[source] = depth
+        return depth
 
 
-def _too_deep(file: str, line: int | None) -> OffkeyError:
-    return OffkeyError(f"Links are chained more than {limits.LINK_DEPTH} deep, which is the limit.", file, line)
+def _cycle(path: tuple[Annotation, ...], target: Annotation) -> LinkCycle:
+    cycle = " → ".join(each.id for each in (*path[path.index(target) :], target))
+    return LinkCycle(f"Links form a cycle: {cycle}. Remove one of them.", target.file, path[-1].line)
+
+
+def _too_deep(source: Annotation) -> OffkeyError:
+    message = f"Links are chained more than {limits.LINK_DEPTH} deep, which is the limit."
+    return OffkeyError(message, source.file, source.line)

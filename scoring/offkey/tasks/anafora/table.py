@@ -8,7 +8,7 @@ from offkey.model import NOTHING, Annotation, Counts, Judgment
 from offkey.tasks.anafora import closure, exact, overlap
 from offkey.tasks.anafora.keys import Locations, RowKeys
 from offkey.tasks.anafora.settings import ANY, RowName, Settings
-from offkey.tasks.anafora.whole_table import tally_whole_table
+from offkey.tasks.anafora.whole_table import count_total, tally_whole_table
 
 
 class _Matching(NamedTuple):
@@ -21,8 +21,12 @@ def _matching(settings: Settings) -> _Matching:
     return _Matching(module.count, module.judge)
 
 
+def _is_default(settings: Settings) -> bool:
+    return settings.selects_all and not (settings.overlap or settings.closure)
+
+
 def tally_rows(settings: Settings, key: Sequence[Annotation], run: Sequence[Annotation]) -> dict[RowName, Counts]:
-    if settings.selects_all and not (settings.overlap or settings.closure):
+    if _is_default(settings):
         return tally_whole_table(key, run)
     count, locations = _matching(settings).tally, Locations()
     ours, theirs = _Shortlists(key), _Shortlists(run)
@@ -32,6 +36,8 @@ def tally_rows(settings: Settings, key: Sequence[Annotation], run: Sequence[Anno
 
 
 def count_row(settings: Settings, row: RowName, key: Sequence[Annotation], run: Sequence[Annotation]) -> Counts:
+    if row == (ANY,) and _is_default(settings):
+        return count_total(key, run)
     return _matching(settings).tally(RowKeys(row, settings), key, run) if _has_row(settings, row, key, run) else NOTHING
 
 

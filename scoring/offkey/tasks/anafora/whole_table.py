@@ -10,12 +10,14 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import Any, TypeAlias
 
-from offkey.model import Annotation, Counts, Value
+from offkey.model import Annotation, Counts, Field, Value
 from offkey.tasks.anafora.keys import Locations
 from offkey.tasks.anafora.settings import ANY, SPAN, RowName
 
 _Member: TypeAlias = tuple[int, int, dict[str, Value]]
 """The numbers of an annotation's span key and whole key, and its properties."""
+_Detail: TypeAlias = tuple[int, dict[str, Value]]
+"""The number of what an annotation's fields say, and its properties."""
 
 _ABSENT: Any = -1
 
@@ -47,6 +49,12 @@ def tally_whole_table(key: Sequence[Annotation], run: Sequence[Annotation]) -> d
     return rows
 
 
+def count_total(key: Sequence[Annotation], run: Sequence[Annotation]) -> Counts:
+    """The row `*` alone."""
+    numbering = _Numbering()
+    return _compared(*({member[1] for member in numbering.members(side)} for side in (key, run)))
+
+
 def _compared(key: Set[int], run: Set[int]) -> Counts:
     return _counts(len(key), len(run), len(key & run))
 
@@ -75,29 +83,37 @@ class _Numbering:
         self._locations = Locations()
         self._numbers: dict[Hashable, int] = {}
         self._members: dict[Annotation, _Member] = {}
+        self._details: dict[tuple[Field, ...], _Detail] = {}
 
     def by_label(self, annotations: Sequence[Annotation]) -> defaultdict[str, list[_Member]]:
         members = defaultdict(list)
-        for annotation in annotations:
-            members[annotation.label].append(self._members.get(annotation) or self._member(annotation))
+        for annotation, member in zip(annotations, self.members(annotations), strict=True):
+            members[annotation.label].append(member)
         return members
 
+    def members(self, annotations: Sequence[Annotation]) -> list[_Member]:
+        return [self._members.get(annotation) or self._member(annotation) for annotation in annotations]
+
     def _member(self, annotation: Annotation) -> _Member:
-        numbers, members = self._numbers, self._members
+        numbers = self._numbers
         place = numbers.setdefault((annotation.spans or self._locations.of(annotation), annotation.label), len(numbers))
-        values = dict(annotation.fields)
-        detail: list[Hashable] = [place]
+        detail, values = self._details.get(annotation.fields) or self._detail(annotation.fields)
+        member = self._members[annotation] = place, detail << 32 | place, values
+        return member
+
+    def _detail(self, fields: tuple[Field, ...]) -> _Detail:
+        values = dict(fields)
+        said: list[Hashable] = []
         for field in values.items():
             value = field[1]
             if value is None:
                 continue
             if isinstance(value, str):
-                detail.append(field)
+                said.append(field)
             else:
-                detail.append((field[0], (members.get(value) or self._member(value))[1]))
-        whole = numbers.setdefault(frozenset(detail), len(numbers)) if len(detail) > 1 else place
-        member = members[annotation] = place, whole, values
-        return member
+                said.append((field[0], (self._members.get(value) or self._member(value))[1]))
+        detail = self._details[fields] = self._numbers.setdefault(frozenset(said), len(self._numbers)), values
+        return detail
 
     def property_keys(self, members: list[_Member], label: str, name: str) -> set[tuple[int, Hashable]]:
         return {
