@@ -1,10 +1,13 @@
 """Any plot can be saved as PNG and SVG."""
 
+from itertools import product
+
 import pytest
 from lxml import etree
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
+from offkey import Outcome
 from offkey_gui.widgets.plot_export import export_button
 
 
@@ -20,11 +23,13 @@ def save(ui, monkeypatch):
     return save_as
 
 
-def test_a_png_is_the_plot_at_three_times_its_size(save, tmp_path):
+def test_a_png_is_the_plot_at_three_times_its_size(ui, save, tmp_path):
     chart = save(tmp_path / "labels.PNG")
     picture = QImage(str(tmp_path / "labels.PNG"))
     assert picture.size() == chart.view.viewport().size() * 3
-    assert len({picture.pixel(x, picture.height() // 8) for x in range(picture.width())}) > 3
+    grid = product(range(0, picture.width(), 7), range(0, picture.height(), 7))
+    colours = {picture.pixelColor(*point).name() for point in grid}
+    assert {ui.window.theme.colours.of(outcome) for outcome in (Outcome.FP, Outcome.FN)} <= colours
 
 
 def test_an_svg_keeps_text_as_text_and_takes_its_ending_from_the_chosen_kind(save, tmp_path):
