@@ -17,7 +17,7 @@ from offkey_gui.menus import Menus
 from offkey_gui.preferences import Preferences
 from offkey_gui.state import State
 from offkey_gui.theme import Theme
-from offkey_gui.widgets.basic import boxed, column, row
+from offkey_gui.widgets.basic import boxed, column, row, splitter
 from offkey_gui.widgets.notices import Notices
 from offkey_gui.widgets.tables import Column
 from offkey_gui.widgets.tabs import LazyTabs
@@ -130,10 +130,8 @@ class Window(QMainWindow):
 
 
 def _splitter(direction: Qt.Orientation, *widgets: QWidget, stretch: int) -> QSplitter:
-    splitter = QSplitter(direction)
-    splitter.setHandleWidth(1)
-    splitter.setChildrenCollapsible(False)
-    for index, widget in enumerate(widgets):
-        splitter.addWidget(widget)
-        splitter.setStretchFactor(index, 2 if index == stretch else int(direction == Qt.Orientation.Vertical))
-    return splitter
+    parts = splitter(*widgets, direction=direction)
+    parts.setChildrenCollapsible(False)
+    for index in range(len(widgets)):
+        parts.setStretchFactor(index, 2 if index == stretch else int(direction == Qt.Orientation.Vertical))
+    return parts

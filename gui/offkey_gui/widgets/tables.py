@@ -113,8 +113,11 @@ class ItemTable(QTableView, Generic[Item]):
             for index, column in enumerate(columns):
                 mode = QHeaderView.ResizeMode.Interactive if column.width else QHeaderView.ResizeMode.Stretch
                 header.setSectionResizeMode(index, mode)
-                cells, title = (self.fontMetrics().horizontalAdvance(each) for each in ("0", column.title))
-                header.resizeSection(index, max(cells * column.width, title + 4) + 12)
+                header.resizeSection(index, self.full_width(column))
+
+    def full_width(self, column: Column[Item]) -> int:
+        digit, title = (self.fontMetrics().horizontalAdvance(each) for each in ("0", column.title))
+        return max(digit * column.width, title + 4) + 12
 
     def set_items(self, items: Sequence[Item]) -> None:
         self._unsorted = items

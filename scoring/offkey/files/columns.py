@@ -41,8 +41,7 @@ class Layout(NamedTuple):
 
     def cells(self, row: TableRow) -> dict[str, str]:
         """Trimmed, by the name of each column that was found."""
-        cells, size = row.cells, len(row.cells)
-        return {name: cells[place].strip() if place < size else "" for name, place in self.places.items()}
+        return {name: row.cell(place) for name, place in self.places.items()}
 
 
 class ColumnsNeeded(OffkeyError):

@@ -38,12 +38,12 @@ class LineEditor:
             if (kept := self._replaced.get(number, line)) is not None:
                 pieces += [kept, end]
             pieces += [piece for added in self._inserted.get(number, ()) for piece in (added, self._newline)]
-        return encoded_like(self._file, "".join(pieces[:-1] if self._is_open_ended else pieces))
+        return encoded_like(self._file, self._text, "".join(pieces[:-1] if self._is_open_ended else pieces))
 
 
-def encoded_like(file: SourceFile, text: str) -> bytes:
+def encoded_like(file: SourceFile, own_text: str, text: str) -> bytes:
     """In the encoding that gives the file's own bytes back, with its byte-order mark."""
-    own_bytes, own_text = file.read(), file.text()
+    own_bytes = file.read()
     codecs = [*filter(None, [file.encoding]), *_CODECS]
     ways = ((mark, codec) for codec in codecs for mark in ("", "\ufeff"))
     same = (way for way in ways if (way[0] + own_text).encode(way[1], "replace") == own_bytes)

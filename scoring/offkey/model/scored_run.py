@@ -33,11 +33,8 @@ class ScoredRun:
         self.key = key
         self.side = side
         self.rules = rules
-        has_no_official_score = any(
-            problem.severity is Severity.ERROR or OUR_READING in problem.message
-            for problem in (*key.problems, *side.problems)
-        )
-        self.measure = measure._replace(official=False) if has_no_official_score else measure
+        is_our_reading = any(OUR_READING in problem.message for problem in (*key.problems, *side.problems))
+        self.measure = measure._replace(official=False) if is_our_reading or self.incomplete else measure
         self.units = units
         self.documents = documents
         self._judgments: dict[str, Sequence[Judgment]] = {}

@@ -36,7 +36,7 @@ class DetPlot(Plot):
             offset=(-1, 1), verSpacing=-8, labelTextSize=f"{self.font().pointSize() - 1}pt"
         )
         self.plot.showGrid(True, True, 0.35)
-        ticks = [(float(probit([percent / 100])[0]), f"{percent:g}") for percent in DET_PERCENTS]
+        ticks = [(geometry.probit(percent / 100, LEAST_RATE), f"{percent:g}") for percent in DET_PERCENTS]
         for side in ("left", "bottom"):
             self.plot.getAxis(side).setTicks([ticks, []])
 

@@ -61,13 +61,8 @@ class JudgmentTable(ItemTable[Judgment]):
 
     def _share_room(self) -> None:
         """The snippet says the most, so in a narrow pane the columns of names give way to it."""
-        columns, metrics = self.item_model.columns, self.fontMetrics()
-        digit = metrics.horizontalAdvance("0")
-        widths = {
-            index: max(digit * column.width, metrics.horizontalAdvance(column.title) + 4) + 12
-            for index, column in enumerate(columns)
-            if column.width
-        }
+        columns, digit = self.item_model.columns, self.fontMetrics().horizontalAdvance("0")
+        widths = {index: self.full_width(column) for index, column in enumerate(columns) if column.width}
         spare = {
             index: max(width - digit * _NARROWEST_NAME, 0) * (columns[index].title not in ("Offsets", "Outcome"))
             for index, width in widths.items()

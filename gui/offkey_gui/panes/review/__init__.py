@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
+from offkey.files.reviews import is_review
 from offkey.model import Inputs, Judgment
-from offkey.review import is_review
 from offkey.tasks.amending import Verdict
 from offkey_gui.window import Window
 

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from offkey.files.folders import user_folder
+from offkey.files.reviews import ENDING
 from offkey.model import Inputs
 from offkey.model.annotation import digest
-from offkey.review import ENDING
 from offkey.review.sources import KEY, RUN, Sources
 from offkey.tasks.annotators import ANNOTATORS
 from offkey_gui.panes.start.recent import remember_inputs

@@ -9,9 +9,9 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QFileDialog
 
+from offkey.files.reviews import ENDING
 from offkey.model import Evaluation, Inputs, OffkeyError, Progress
 from offkey.model.wording import counted
-from offkey.review import ENDING
 from offkey.review.decision import Decision, StepKind
 from offkey.review.opening import MissingInputs, changes, inputs_with
 from offkey.review.review import Review

@@ -42,7 +42,7 @@ class ScoresPane(RefreshedWhenShown):
         super().__init__(window.state)
         self._scored: _Scored | None = None
         self._asked: object = None
-        self._view = Chooser("Which table or chart", lambda view: self._arrange(), 6)
+        self._view = Chooser("Which table or chart", lambda view: self._show_view(), 6)
         self._part = Chooser("Which part of the corpus", lambda part: self.invalidate(), 10)
         self._signature = ElidedLabel(faint=True)
         self.tree = ScoreTree(self._follow_cell)
@@ -103,14 +103,16 @@ class ScoresPane(RefreshedWhenShown):
         self._view.offer([(title, title) for title in (_TABLE, _CHART, *scored.grids)], self._view.value)
         self.chart.show_counts(scored.by_label, scored.run.rules.label_noun)
         self.tree.show_rows(scored.run, scored.rows)
+        self._show_view()
+
+    def _show_view(self) -> None:
+        if self._scored and (grid := self._scored.grids.get(self._view.value)):
+            self._grid.show_sheet(grid)
         self._arrange()
 
     def _arrange(self) -> None:
         """The table comes first. The chart goes beside it or under it, if there is room."""
         tree, view = self.tree, self._view.value
-        grid = self._scored.grids.get(view) if self._scored else None
-        if grid:
-            self._grid.show_sheet(grid)
         names = min(tree.sizeHintForColumn(0) + 8, _WIDEST_NAMES)
         numbers = sum(map(tree.columnWidth, range(1, tree.columnCount()))) + tree.verticalScrollBar().sizeHint().width()
         numbers += 2 * self._halves.handleWidth()

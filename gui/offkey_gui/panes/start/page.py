@@ -9,9 +9,9 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
+from offkey.files.reviews import is_review
 from offkey.model import Inputs, OffkeyError, Progress
 from offkey.model.wording import counted
-from offkey.review import is_review
 from offkey.tasks.loading import prepare, with_lone_input_placed
 from offkey.tasks.registry import all_tasks, task_named
 from offkey.tasks.swapping import named_like_a_key

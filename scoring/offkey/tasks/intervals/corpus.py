@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from offkey.files.source import Source
 from offkey.model import Document, OffkeyError, Problem, Severity, Side, Span
+from offkey.model.problem import OUR_READING
 from offkey.model.wording import counted, listed
 from offkey.tasks import anafora, timeml
 from offkey.tasks.anafora.corpus import read_sides
@@ -56,7 +57,7 @@ def _read_timeml(source: Source, key: Side | None, documents: dict[str, Document
     units = {name: [each for each in annotations if each.label in LABELS] for name, annotations in side.units.items()}
     message = (
         f"In {counted(len(moved), 'document')} the run's header is not as long as the key's, so its offsets were "
-        f"counted from <TEXT> ({listed(moved)}). The official scorer does not do that, so the score is our reading."
+        f"counted from <TEXT> ({listed(moved)}). The official scorer does not do that, so {OUR_READING}."
     )
     notes = [Problem(Severity.WARNING, message, side.path)] * bool(moved)
     return replace(side, units=units, problems=[*side.problems, *notes])

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from offkey.model import Annotation, Problem, Severity, Side
+from offkey.model.problem import OUR_READING
 from offkey.model.timeline import Interval
 from offkey.tasks.composition import parts_of
 from offkey.tasks.intervals.context import Context
@@ -16,7 +17,7 @@ def own_readings(side: Side, times: Mapping[str, Interval]) -> Iterator[Problem]
             if not suspects.isdisjoint(parts_of(top)):
                 Interpreter(times.get(unit), context := Context()).expression(top)
                 for reading in sorted(context.readings):
-                    yield Problem(Severity.WARNING, f"{reading} So the score is our reading.", top.file, top.line, unit)
+                    yield Problem(Severity.WARNING, f"{reading} So {OUR_READING}.", top.file, top.line, unit)
 
 
 def _may_stop_the_scorer(annotation: Annotation) -> bool:

@@ -42,7 +42,7 @@ def read_sheet(file: SourceFile) -> Sheet:
         text = file.text()
         table = parse_table(file, text, quoting=bool(_SAVED_BY_SPREADSHEET.search(text)))
     # The first column of an assessment is never read, whatever it holds.
-    comments = [row for row in table.rows if row.cells[0][:1] == "#" and _kind_of(row) is not Kind.ASSESSMENTS]
+    comments = [row for row in table.rows if row.cells[0].startswith("#") and _kind_of(row) is not Kind.ASSESSMENTS]
     skipped = {row.line for row in comments}
     rows = [row for row in table.rows if row.line not in skipped] if skipped else table.rows
     first = next((index for index, row in enumerate(rows) if _SLOT.fullmatch(row.cell(1))), None)

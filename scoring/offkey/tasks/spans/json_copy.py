@@ -61,7 +61,7 @@ def _written(content: Content, file: SourceFile, changes: Changes) -> bytes:
         changed = _Records(content, scratch, values).edit(changes)
     else:
         raise OffkeyError("A copy cannot be written of JSON that is only tags, or spans with no document.", file.label)
-    return encoded_like(file, _spliced(text, values, changed))
+    return encoded_like(file, text, _spliced(text, values, changed))
 
 
 class _Records:

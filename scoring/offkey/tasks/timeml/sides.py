@@ -7,6 +7,7 @@ from typing import NamedTuple
 from offkey.files.source import Source, SourceFile
 from offkey.files.xml import line_of
 from offkey.model import Annotation, OffkeyError, Problem, Progress, Severity, Side
+from offkey.model.problem import OUR_READING
 from offkey.offsets.alignment import text_difference
 from offkey.tasks.document_files import KeyNames, domain_of, known_start, read_documents
 from offkey.tasks.timeml import FORMAT, ROOT
@@ -14,7 +15,7 @@ from offkey.tasks.timeml.markup import Markup, read_markup
 from offkey.tasks.timeml.placing import Frame
 from offkey.tasks.timeml.read import frame_of, read_content
 
-TEXTS_DIFFER = "Its tags are moved onto the key's words, so the score is our reading: the official scorer gives none."
+TEXTS_DIFFER = f"Its tags are moved onto the key's words, so {OUR_READING}: the official scorer gives none."
 
 
 class Layout(NamedTuple):
