@@ -28,6 +28,9 @@ class LabelChart(Plot):
         self._counts: list[tuple[str, Counts]] = []
         self._shown: list[tuple[str, Counts]] = []
         self.plot.invertY(True)
+        # Above the bars alone, the legend would push them out of a narrow pane.
+        self.plot.layout.removeItem(self.plot.titleLabel)
+        self.plot.layout.addItem(self.plot.titleLabel, 0, 0, 1, 2)
         self.plot.getAxis("left").setStyle(tickLength=0, hideOverlappingLabels=False)
         self.follow_clicks(self._clicked)
 
