@@ -6,9 +6,11 @@ import weakref
 import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication, QFileDialog, QLabel
 
 from offkey_gui.samples import samples
+from offkey_gui.widgets.saving import save_as
+from offkey_resources import SAMPLES
 from tests.support.wandering import Wanderer
 
 
@@ -147,3 +149,20 @@ def test_a_count_of_judgments_says_when_the_score_counts_otherwise(ui):
     assert f"The score counts {ui.state.run.headline.counts.tp} TP." in chip.toolTip()
     ui.open_sample("anafora")
     assert chip.toolTip() == "29 correct (TP). Click to list them."
+
+
+@pytest.mark.parametrize(
+    ("name", "save"),
+    [
+        ("slots.tsv", lambda ui: ui.press("Ctrl+E")),
+        ("slots.tsv", lambda ui: save_as(ui.window, "Save", "table", "TSV (*.tsv)", lambda ending: "a table")),
+        ("slots.html", lambda ui: ui.menu("Save a Report")),
+    ],
+    ids=["judgments", "table", "report"],
+)
+def test_nothing_is_saved_over_a_file_that_an_option_names(ui, tmp_path, monkeypatch, name, save):
+    kbp, slots = SAMPLES / "kbp", tmp_path / name
+    slots.write_bytes(before := (kbp / "slots.txt").read_bytes())
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(slots), ""))
+    save(ui.open(kbp / "assessments.tab", kbp / "run_a.tab", slots=str(slots)))
+    assert ("Inputs are never changed" in ui.notices, slots.read_bytes()) == (True, before)

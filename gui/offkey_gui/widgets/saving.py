@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
-from offkey.files.output import refuse_overwriting, write_file
+from offkey.files.output import write_file
 from offkey.model import OffkeyError
+from offkey.tasks.protecting import refuse_replacing
 from offkey_gui.widgets.paths import ask_where_to_save
 from offkey_gui.window import Window
 
@@ -14,7 +15,8 @@ def save_as(window: Window, title: str, name: str, kinds: str, content: Callable
     if target is None:
         return
     try:
-        refuse_overwriting(target, evaluation.inputs.paths if evaluation else ())
+        if evaluation:
+            refuse_replacing(target, evaluation)
         write_file(target, content(target.suffix.lower()))
     except OffkeyError as error:
         window.tell(error)

@@ -3,10 +3,11 @@
 from PySide6.QtGui import QGuiApplication
 
 from offkey.analysis.causes import as_text
-from offkey.files.output import records_as_tsv, refuse_overwriting, write_file
+from offkey.files.output import records_as_tsv, write_file
 from offkey.model import Progress
 from offkey.model.records import Record, flat_judgment_record
 from offkey.model.wording import counted
+from offkey.tasks.protecting import refuse_replacing
 from offkey_gui.panes.judgments.filter_bar import FilterBar
 from offkey_gui.panes.judgments.table import JudgmentTable
 from offkey_gui.widgets.paths import ask_where_to_save
@@ -52,7 +53,7 @@ def _export(window: Window) -> None:
         return
 
     def work(progress: Progress) -> None:
-        refuse_overwriting(target, evaluation.inputs.paths)
+        refuse_replacing(target, evaluation)
         records: list[Record] = []
         for judgment in rows:
             progress("Exporting", len(records), len(rows))

@@ -1,8 +1,9 @@
 """Saving what is open as a report."""
 
 from offkey.analysis.runs.comparison import Comparison
-from offkey.files.output import refuse_overwriting, write_file
+from offkey.files.output import write_file
 from offkey.report.page import report_html
+from offkey.tasks.protecting import refuse_replacing
 from offkey_gui.panes.runs.comparing import Comparing
 from offkey_gui.widgets.paths import ask_where_to_save
 
@@ -16,7 +17,7 @@ def save_report(comparing: Comparing, with_text: bool) -> None:
         return
 
     def write(comparison: Comparison) -> None:
-        refuse_overwriting(target, evaluation.inputs.paths)
+        refuse_replacing(target, evaluation)
         write_file(target, report_html(evaluation, comparison, adjudication, with_text=with_text))
 
     comparing.ask(write, lambda _: window.say(f"Saved {target}."), "report")
