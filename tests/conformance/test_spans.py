@@ -163,10 +163,9 @@ def test_conlleval_report(spans, name, offkey, monkeypatch):
 def test_other_campaigns_files_are_not_taken_for_spans(data):
     others = [
         path
-        for campaign in data.iterdir()
-        if campaign.is_dir() and campaign.name != "spans"
+        for campaign in ("anafora-tlink", "intervals", "kbp", "lre", "muc", "pplre", "timeml", "timenorm")
         for pattern in ("*", "*/*")
-        for path in sorted(campaign.glob(pattern))[:40]
+        for path in sorted((data / campaign).glob(pattern))[:40]
         if "expected" not in path.parts
     ]
     assert others
