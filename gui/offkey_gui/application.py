@@ -1,5 +1,6 @@
 """Starting Qt, and running the window or taking its picture."""
 
+import math
 import signal
 import sys
 import time
@@ -12,6 +13,7 @@ from PySide6.QtWidgets import QApplication
 
 from offkey.files.output import write_file
 from offkey.model import Evaluation, Inputs, OffkeyError
+from offkey.tasks.protecting import refuse_replacing
 from offkey_gui.collector import Collector
 from offkey_gui.preferences import Preferences
 from offkey_gui.window import Window
@@ -65,6 +67,8 @@ def save_picture(inputs: Inputs | None, target: Path, document: str | None = Non
             raise errors[0]
         _go_to(window, document)
         settle(window)
+        if window.state.evaluation:
+            refuse_replacing(target, window.state.evaluation)
         _save(window, target)
         return window.state.evaluation
     finally:
@@ -73,10 +77,12 @@ def save_picture(inputs: Inputs | None, target: Path, document: str | None = Non
         QApplication.sendPostedEvents(window, QEvent.Type.DeferredDelete)
 
 
-def settle(window: Window) -> None:
+def settle(window: Window, seconds: float = math.inf) -> None:
     """Run until no work is left in the background and the layout has caught up."""
-    calm_turns = 0
+    calm_turns, deadline = 0, time.monotonic() + seconds
     while calm_turns < 3:
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"The window is still at work after {seconds:g} s.")
         QApplication.processEvents()
         calm_turns = calm_turns + 1 if window.state.background.idle else 0
         time.sleep(0.002)

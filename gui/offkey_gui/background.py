@@ -6,9 +6,10 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QEventLoop, QObject, Qt, QTimer, Signal
 
 from offkey.model import Cancelled, OffkeyError, Progress, no_progress
 
@@ -24,6 +25,7 @@ class _Job:
     done: Callable[[Any], object]
     failed: Callable[[OffkeyError], object] | None
     quiet: bool
+    writes: bool = False
     cancelled: bool = False
     reported_at: float = 0
 
@@ -40,11 +42,14 @@ class Background(QObject):
     failed = Signal(object)
     """An OffkeyError that its job had no handler for."""
 
+    writing = Signal(object)
+    """The Path that a job is about to write."""
     _finished = Signal(object, object, object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._jobs: dict[str, _Job] = {}
+        self._failed_writes = 0
         self._held: deque[_Job] = deque()
         self._hush = QTimer(self, singleShot=True, interval=_HUSH_MS)
         self._hush.timeout.connect(self._release)
@@ -85,6 +90,36 @@ class Background(QObject):
         else:
             self._start(deque([job]))
         self.busy_changed.emit()
+
+    def write(
+        self,
+        target: Path,
+        work: Callable[[Progress], Result],
+        done: Callable[[Result], object],
+        failed: Callable[[OffkeyError], object] | None = None,
+        topic: str = "",
+    ) -> None:
+        """A job that only the user's Cancel, or another on the same target, may stop."""
+
+        def report(error: OffkeyError) -> None:
+            self._failed_writes += 1
+            (failed or self.failed.emit)(error)
+
+        self.writing.emit(target)
+        self.submit(topic := topic or f"write {target}", work, done, report)
+        self._jobs[topic].writes = True
+
+    def finish_writes(self) -> bool:
+        """Wait for them, and say whether all went well."""
+        before = self._failed_writes
+        while any(job.writes for job in self._jobs.values()):
+            QCoreApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+            time.sleep(0.01)
+        return self._failed_writes == before
+
+    def cancel_all_but_writes(self) -> None:
+        for topic in [topic for topic, job in self._jobs.items() if not job.writes]:
+            self.cancel(topic)
 
     @contextmanager
     def hushed(self) -> Iterator[None]:

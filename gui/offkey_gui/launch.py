@@ -5,15 +5,20 @@ import os
 import sys
 from typing import NoReturn
 
-from offkey.cli.main import COMMANDS, run
-
-PACKAGES = (COMMANDS, "offkey_gui.commands")
+PACKAGES = ("offkey.cli.commands", "offkey_gui.commands")
 
 
 def main() -> NoReturn:
     # A command makes millions of objects and next to no garbage; the window collects on its own schedule.
     gc.disable()
-    status = run(sys.argv[1:] or ["view"], PACKAGES)
+    try:
+        # Imported here, so that Ctrl-C is as quiet while offkey starts as it is later.
+        from offkey.cli.main import outlast_closed_pipes, run
+
+        outlast_closed_pipes()
+        status = run(sys.argv[1:] or ["view"], PACKAGES)
+    except KeyboardInterrupt:
+        status = 130
     # Freeing a large corpus object by object would take a tenth of the time that scoring it did.
     sys.stderr.flush()
     os._exit(status)

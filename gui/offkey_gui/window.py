@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 import pkgutil
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, Qt, QTimer, Signal
@@ -12,6 +13,7 @@ from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QWidget
 
 import offkey_gui.panes
+from offkey.files.staging import clear_abandoned
 from offkey.model import Inputs, Judgment, OffkeyError
 from offkey_gui.menus import Menus
 from offkey_gui.preferences import Preferences
@@ -26,12 +28,16 @@ if TYPE_CHECKING:
     from offkey.review.adjudication import Adjudication
 
 
+_WRITTEN_TO = "written to"
+
+
 class Window(QMainWindow):
     columns_changed = Signal()
     """Emit it when what a judgment column shows has changed, and the table will be drawn again."""
     problems_found = Signal(object)
     """Further problems of the run on screen, to be listed but not announced. They replace the last such."""
     closing = Signal()
+    focus_judgments = Signal()
     verdict_asked = Signal(str, object)
     """Emit it with a title and some judgments of the run on screen, to have the user give them all one verdict."""
 
@@ -63,6 +69,9 @@ class Window(QMainWindow):
         self.adjudication: Callable[[], Adjudication | None] = lambda: None
         """The verdicts of the review that is open, if one is."""
 
+        self.awaiting_words: QWidget | None = None
+        """A form that takes the words selected in the text. Enter and Esc, pressed there, are meant for it."""
+
         self._centre = _splitter(Qt.Orientation.Vertical, self.tabs, boxed(self.bottom), stretch=0)
         self._across = _splitter(Qt.Orientation.Horizontal, boxed(self.left), self._centre, self.side_tabs, stretch=1)
         self._pages = QStackedWidget()
@@ -79,8 +88,10 @@ class Window(QMainWindow):
             importlib.import_module(f"offkey_gui.panes.{module.name}").install(self)
         self.state.opened.connect(self._opened)
         self.state.moved.connect(self.menus.refresh)
+        self.state.background.writing.connect(self._remember_writing)
         self._restore_layout()
         self._opened()
+        self._clear_abandoned_writes()
 
     def open(self, inputs: Inputs, then: Callable[[], object] | None = None) -> None:
         if not any(opener(inputs) for opener in self.openers):
@@ -96,15 +107,29 @@ class Window(QMainWindow):
 
     def show_start_page(self, shown: bool = True) -> None:
         self._pages.setCurrentIndex(0 if shown else 1)
+        self.state.hold_reloads("start page", shown)
         self.menus.refresh(is_open=not shown)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.state.background.finish_writes():
+            event.ignore()
+            return
         self.closing.emit()
-        self.state.background.cancel()
+        self.state.stop()
         if self.state.evaluation:
             parts = (self.saveGeometry(), self._across.saveState(), self._centre.saveState())
             self.preferences.set("layout", [bytes(part.data()).hex() for part in parts])
         super().closeEvent(event)
+
+    def _remember_writing(self, target: Path) -> None:
+        folders = [*self.preferences.get(_WRITTEN_TO, list[str]()), str(target.resolve().parent)]
+        self.preferences.set(_WRITTEN_TO, list(dict.fromkeys(folders))[-10:])
+
+    def _clear_abandoned_writes(self) -> None:
+        if folders := [Path(str(each)) for each in self.preferences.get(_WRITTEN_TO, list[str]())]:
+            self.state.background.submit(
+                "clearing", lambda progress: list(map(clear_abandoned, folders)), lambda _: None, quiet=True
+            )
 
     def _restore_layout(self) -> None:
         room = self.screen().availableSize()

@@ -94,6 +94,6 @@ def test_a_review_that_was_made_with_other_options_says_so(offkey, spans):
     pair = "gold.tsv", "tagger.tsv"
     offkey("review", "new", "work.offkey", *pair, "--offsets", "bytes")
     found = offkey("judgments", *pair, "--offsets", "bytes", "--differences", "--format", "json").json["judgments"]
-    offkey("review", "set", "work.offkey", "run-right", *(each["id"] for each in found))
+    offkey("review", "set", "work.offkey", "key-right", *(each["id"] for each in found))
     (run,) = offkey("score", *pair, "--review", "work.offkey", "--format", "json").json["runs"]
     assert "another setting of --offsets" in run["problems"][-1]["message"]

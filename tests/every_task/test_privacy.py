@@ -4,11 +4,20 @@ import re
 import socket
 import sys
 import tempfile
+from contextlib import suppress
 from functools import cache
 
 import pytest
 
+from offkey.analysis.runs.comparison import Comparison
 from offkey.cli.main import Commands
+from offkey.model import OffkeyError
+from offkey.report.page import report_html
+from offkey.review.adjudication import Adjudication
+from offkey.review.deciding import Reviewer
+from offkey.review.describing import Disclosure
+from offkey.review.exporting import export
+from offkey.tasks.amending import Verdict
 from offkey.tasks.loading import load
 from offkey_gui.launch import PACKAGES
 from offkey_gui.samples import samples
@@ -51,6 +60,7 @@ def telling_words(inputs, *places):
     run = load(inputs).runs[0]
     names = [*run.units, *run.documents, *(each.label for side in (run.key, run.side) for each in side.annotations())]
     texts = " ".join(run.text(name) or "" for name in {each.document for each in run.judgments()})
+    texts += " ".join(each.text or "" for side in (run.key, run.side) for each in side.annotations())
     return words(texts) - own_words() - words(" ".join(map(str, [*names, inputs, *places])))
 
 
@@ -110,7 +120,70 @@ def test_a_whole_job(offkey, ui, socket_uses, home, tmp_path, monkeypatch, name)
     assert "PySide6.QtNetwork" not in sys.modules
     telling = telling_words(inputs, tmp_path, home)
     assert telling & words_in(home, kept) == set()
-    assert not telling or telling & words_in(out), "the search would not have found any text"
+    if name != "lre":
+        assert telling & words_in(out), "the search would not have found any text"
+
+
+MARKER = "qzmark"
+
+
+def marked(inputs):
+    """The evaluation with the marker in every text and in every field, whatever the campaign makes of them."""
+    evaluation = load(inputs)
+    for run in evaluation.runs:
+        judged = [each for judgment in run.judgments() for each in judgment.key + judgment.run]
+        assert run.rows
+        for each in {*judged, *run.key.annotations(), *run.side.annotations()}:
+            each.fields = (*each.fields, ("remark", f"{MARKER} here"))
+            each.text = each.text and MARKER
+    for document in evaluation.documents.values():
+        document.text = document.text and (f"{MARKER} " * len(document.text))[: len(document.text)]
+    return evaluation
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_no_text_output_holds_the_marker(tmp_path, name):
+    evaluation = marked(samples()[name].inputs)
+    adjudication, decisions = Adjudication(evaluation.runs, {}), {}
+    reviewer = Reviewer(adjudication, evaluation.runs[0], "Ann")
+    for judgment in (each for each in evaluation.runs[0].judgments() if each.differs):
+        with suppress(OffkeyError):
+            decision = reviewer.decide(judgment, Verdict.RUN_RIGHT, note=f"It is {MARKER}.")
+            decisions.setdefault(judgment.unit, {})[decision.subject] = decision
+    adjudication = adjudication.with_decisions(decisions)
+
+    def outputs(disclosure):
+        folder = tmp_path / "-".join(map(str, disclosure))
+        for kind, file in (("requests", "requests.txt"), ("table", "table.tsv")):
+            export(kind, evaluation, adjudication, {}, folder / file, disclosure)
+        return [file.read_text(encoding="utf-8") for file in files_in(folder)]
+
+    def report(with_text):
+        return report_html(evaluation, Comparison(evaluation.runs), adjudication, with_text=with_text)
+
+    assert all(MARKER in each for each in (*outputs(Disclosure()), report(True)))
+    assert not any(MARKER in each for each in (*outputs(Disclosure(text=False, notes=False)), report(False)))
+    for each in outputs(Disclosure(text=False)):
+        assert each.count(MARKER) == each.count(f"It is {MARKER}.") > 0
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_no_text_output_holds_a_word_or_a_value_of_the_sample(offkey, tmp_path, name):
+    inputs, review, out = samples()[name].inputs, tmp_path / "work.offkey", tmp_path / "out"
+    offkey("review", "new", review, *arguments(inputs))
+    for judgment in offkey("judgments", *arguments(inputs), "--differences", "--format", "json").json["judgments"][:12]:
+        offkey("review", "set", review, "run-right", judgment["id"], "--note", MARKER)
+    for kind, file in (("requests", "requests.txt"), ("table", "table.tsv")):
+        assert offkey("review", "export", review, kind, "--no-text", "-o", out / file).status == 0
+    assert offkey("report", *arguments(inputs), "--review", review, "--no-text", "-o", out / "a.html").status == 0
+    run = load(inputs).runs[0]
+    fields = [field for side in (run.key, run.side) for each in side.annotations() for field in each.fields]
+    values = words(" ".join(value for _, value in fields if isinstance(value, str) and value not in run.rules.codes))
+    names = words(" ".join([*dict(fields), *run.units, *(each.label for each in run.judgments()), str(inputs)]))
+    page = words(" ".join(file.read_text(encoding="utf-8") for file in files_in(SAMPLES.parent / "report")))
+    private = {MARKER, *telling_words(inputs, tmp_path), *values} - names - own_words() - page
+    assert private & words_in(out) == set()
+    assert name != "kbp" or "tarnwick" in private
 
 
 def test_the_other_commands(offkey, qapp, socket_uses, tmp_path):

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from offkey.files.text import EncodingNeeded
 from offkey.model import OffkeyError
 from offkey.tasks.loading import load
 from offkey_gui.samples import samples
@@ -53,6 +54,11 @@ def test_a_run_saved_in_another_way(tmp_path, name, way):
     clean = result(inputs)
     for path in files:
         rewrite(path, lambda content: WAYS[way](content.decode()))
+    if way == "windows-1252":
+        try:
+            assert result(inputs) == clean
+        except EncodingNeeded:
+            inputs = inputs._replace(encoding="cp1252")
     assert result(inputs) == clean
 
 
@@ -87,8 +93,32 @@ def damaged(content, rng):
     return b"".join(pieces[: rng.randrange(len(pieces))] if rng.random() < 0.1 else pieces)
 
 
+JUNK = (b"\x81", b"\xc3", b"\xe2\x82", b"\xff", b"\xf0\x9f")
+
+
 @pytest.mark.parametrize("name", NAMES)
-def test_damage_gives_a_message(offkey, tmp_path, name):
+def test_damaged_bytes_give_the_clean_score_or_an_error(offkey, tmp_path, name):
+    """Damage that changes no letter or digit. Other damage can leave a sound file that says something else."""
+    inputs, rng = copy_of(name, tmp_path / "copy"), random.Random(name)
+    clean = offkey("score", *arguments(inputs), "--format", "json").json["runs"][0]["headline"]
+    statuses = []
+    for _ in range(15):
+        path = rng.choice(files_in(rng.choice([inputs.key, inputs.runs[0]])))
+        original = path.read_bytes()
+        at = rng.randrange(len(original))
+        path.write_bytes(original[:at] + rng.choice(JUNK) + original[at:])
+        outcome = offkey("score", *arguments(inputs), "--format", "json")
+        statuses.append(outcome.status)
+        if outcome.status:
+            assert f"error: {path}" in outcome.err or path.name in outcome.err
+        else:
+            assert outcome.json["runs"][0]["headline"] == clean, (path, at)
+        path.write_bytes(original)
+    assert any(statuses)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_other_damage_gives_a_message_and_no_traceback(offkey, tmp_path, name):
     inputs, rng = copy_of(name, tmp_path / "copy"), random.Random(name)
     for _ in range(15):
         path = rng.choice(files_in(rng.choice([inputs.key, inputs.runs[0]])))

@@ -22,7 +22,8 @@ SPANISH = "Niño con fiebre y dolor torácico.\r\nSegunda línea €\r\n"
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_decoding_drops_a_bom_and_keeps_line_ends(encoding):
-    assert decode(SPANISH.encode(encoding), "f") == SPANISH
+    decoded = decode(SPANISH.encode(encoding), "f", "cp1252")
+    assert (decoded.text, decoded.encoded(decoded.text)) == (SPANISH, SPANISH.encode(encoding))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
@@ -30,7 +31,7 @@ def test_unicode_is_never_taken_for_windows_1252(encoding):
     rng = random.Random(0)
     pieces = ["the cat ", "12\t", "\n", "<x>", *"αβ°µ×→€—“éñ中😀\u200b\x0c"]
     texts = ["".join(rng.choices(pieces, k=rng.choice([1, 3, 10, 100]))) for _ in range(300)]
-    assert [decode(text.encode(encoding), "f") for text in texts] == texts
+    assert [decode(text.encode(encoding), "f", "cp1252").text for text in texts] == texts
 
 
 def test_lines_break_only_at_line_ends():
@@ -120,8 +121,8 @@ def deep_xml(folder):
         (huge_file, "more than 512 MB"),
         (gzip_that_swells, "more than 512 MB"),
         (tar_that_swells, "more than 512 MB"),
-        (entities_that_swell, "XML is malformed"),
-        (deep_xml, "XML is malformed"),
+        (entities_that_swell, "XML is past a limit"),
+        (deep_xml, "XML is past a limit"),
     ],
 )
 def test_past_a_limit_comes_a_refusal_within_a_cap_on_memory_and_time(tmp_path, make, message):

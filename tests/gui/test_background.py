@@ -50,7 +50,7 @@ def test_a_measure_chosen_during_a_reload_does_not_bring_the_old_files_back(ui, 
         state.show_run(old)
     let_go.set()
     ui.settle()
-    assert state.run is state.evaluation.runs[0]
+    assert (state.run.side, state.run.measure.name) == (state.evaluation.runs[0].side, "*:<span>")
     state.show_run(old)
     ui.settle()
-    assert state.run is state.evaluation.runs[0]
+    assert state.run.side is state.evaluation.runs[0].side is not old.side

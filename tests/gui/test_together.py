@@ -24,11 +24,15 @@ def standing(ui):
 
 
 @pytest.mark.parametrize("sample", ["intervals", "kbp", "lre", "muc-st", "runs", "spans"])
-def test_a_random_walk_raises_nothing(ui, tmp_path, monkeypatch, sample):
+@pytest.mark.parametrize("haste", [0, 0.7])
+def test_a_random_walk_raises_nothing(ui, tmp_path, monkeypatch, sample, haste):
     monkeypatch.chdir(tmp_path)
-    wanderer = Wanderer(ui.open_sample(sample), sample, tmp_path, monkeypatch)
+    wanderer = Wanderer(ui.open_sample(sample), sample, tmp_path, monkeypatch, haste)
     for _ in range(50):
         wanderer.step()
+    ui.settle()
+    if ui.state.run and ui.window.tabs.isVisible():
+        assert ui.find("Measure").value == ui.state.run.measure.name, wanderer.trail
     ui.window.open(samples()[sample].inputs)
     ui.settle()
     assert ui.state.evaluation.inputs.paths == samples()[sample].inputs.paths, wanderer.trail

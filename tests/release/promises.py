@@ -80,7 +80,7 @@ def _offkey(*words):
 
 
 def _store_review(name):
-    """With each verdict, a correction, a note, a withdrawal, an addition and a conflict, where the campaign has them."""
+    """With each verdict, a correction, a note, a withdrawal, an addition and a conflict, where it can."""
     key, runs, flags = sample(name)
     judgments = json.loads(_offkey("judgments", key, runs[0], *flags, "--format", "json")[1])["judgments"]
     waiting = [each for each in judgments if each["outcome"] in ("FP", "FN", "FP+FN")]

@@ -38,7 +38,7 @@ class Case:
 
     def exported(self):
         """The run against the key as written out and read again."""
-        export("key", self.evaluation, self.adjudication, self.folder / "out")
+        export("key", self.evaluation, self.adjudication, {}, self.folder / "out")
         again = library.evaluate(self.folder / "out", self.evaluation.inputs.runs[0])
         assert again.key.problems == []
         assert again.headline.counts == self.adjudication.what_if(self.run).counts

@@ -24,7 +24,7 @@ class Driver:
         self.settle()
 
     def settle(self):
-        settle(self.window)
+        settle(self.window, seconds=60)
 
     def open(self, key, *runs, text=None, task=None, **options):
         self.window.open(Inputs(key and str(key), tuple(map(str, runs)), text and str(text), task, options=options))

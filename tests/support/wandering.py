@@ -43,6 +43,7 @@ class Wanderer:
         monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: "")
         monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: (self.random.choice(WORDS), True))
         monkeypatch.setattr(QMessageBox, "about", lambda *_: None)
+        monkeypatch.setattr(QMessageBox, "question", lambda *_: QMessageBox.StandardButton.No)
 
     def step(self):
         window, chance = self.ui.window, self.random.random()

@@ -1,9 +1,9 @@
 """The state object."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 
 from offkey.analysis.causes import explain
 from offkey.analysis.runs.thresholds import has_confidences
@@ -14,9 +14,21 @@ from offkey_gui.state.filtering import EVERYTHING, Filter, Shortlist
 from offkey_gui.state.listing import Listing
 from offkey_gui.state.place import History, Place, carried_over
 from offkey_gui.state.view import View
+from offkey_gui.state.watching import RunWatcher, stamp_of
 
 # Up to this many judgments, going to the background and back takes longer than the work.
 QUICK = 5_000
+
+
+class _Wanted(NamedTuple):
+    """What the user last asked to see. The view is derived from it, so a request that is overtaken is not lost."""
+
+    run: ScoredRun | None = None
+    filter: Filter = Filter()
+    is_jump: bool = False
+    """Whether Back should lead to what is on screen now."""
+    starts_afresh: bool = False
+    then: Callable[[], object] | None = None
 
 
 class State(QObject):
@@ -48,8 +60,11 @@ class State(QObject):
         """Drawn in the text in place of the run on screen, until there is another listing."""
         self.text_selection: Span | None = None
         self._view: View | None = None
-        self._wanted = Filter()
+        self._wanted = _Wanted()
         self._explanations: Sequence[Explanation] | None = None
+        self._holding_reloads: set[str] = set()
+        self._watcher = RunWatcher(self.background, self._reload)
+        self.background.busy_changed.connect(self._forget_if_given_up, Qt.ConnectionType.QueuedConnection)
 
     @property
     def listing(self) -> Listing | None:
@@ -59,6 +74,11 @@ class State(QObject):
     def run(self) -> ScoredRun | None:
         """The run on screen, which may be a preview or another measure's rather than one of `evaluation.runs`."""
         return self._view.listing.run if self._view else None
+
+    @property
+    def wanted_run(self) -> ScoredRun | None:
+        """The run on screen, or the one on its way there. Derive the next choice from this."""
+        return self._wanted.run
 
     @property
     def filter(self) -> Filter:
@@ -88,10 +108,11 @@ class State(QObject):
         return self._explanations or ()
 
     def open(self, inputs: Inputs, *, keep_place: bool = False, then: Callable[[], object] | None = None) -> None:
-        before, wanted = self.run if keep_place else None, self._wanted if keep_place else None
+        before, wanted = self._wanted[:2] if keep_place else (None, None)
         was_headline = bool(before and self.evaluation and before.measure.name == self.evaluation.runs[0].measure.name)
 
-        def work(progress: Progress) -> tuple[Evaluation, View]:
+        def work(progress: Progress) -> tuple[Evaluation, View, int]:
+            stamp = stamp_of(inputs)
             evaluation = load(with_lone_input_placed(inputs), progress)
             run = next((run for run in evaluation.runs if before and run.name == before.name), evaluation.runs[0])
             if before and not was_headline and before.measure.name in (each.name for each in run.rules.measures):
@@ -100,18 +121,21 @@ class State(QObject):
             any(map(has_confidences, evaluation.runs))
             listing = Listing(run, progress)
             chosen = wanted._replace(shortlist=None) if wanted else Filter()
-            return evaluation, View.of(
-                listing, chosen if evaluation.key else chosen._replace(outcomes=EVERYTHING), progress
-            )
+            chosen = chosen if evaluation.key else chosen._replace(outcomes=EVERYTHING)
+            return evaluation, View.of(listing, chosen, progress), stamp
 
-        def done(result: tuple[Evaluation, View]) -> None:
+        def done(result: tuple[Evaluation, View, int]) -> None:
             # The old evaluation was still in use meanwhile.
             self.background.cancel("view")
-            self.evaluation, view = result
+            meanwhile = self._wanted if keep_place and self._wanted[:2] != (before, wanted) else None
+            self.evaluation, view, stamp = result
+            self._watcher.watch(inputs, stamp)
             place = self._place_in(view) if keep_place else None
             self.history, self.beside = History(), None
             with self.background.hushed():
                 self._show(view, place or view.first_place(), opened=True)
+            if meanwhile:
+                self._want_again(meanwhile)
             if then:
                 then()
 
@@ -127,8 +151,16 @@ class State(QObject):
         if self.evaluation:
             self.open(self.evaluation.inputs._replace(**changes), keep_place=True)
 
+    def hold_reloads(self, why: str, is_held: bool) -> None:
+        """While the user is in the middle of something that an automatic reload would throw away."""
+        (self._holding_reloads.add if is_held else self._holding_reloads.discard)(why)
+
+    def stop(self) -> None:
+        self._watcher.stop()
+        self.background.cancel_all_but_writes()
+
     def close(self) -> None:
-        self.background.cancel()
+        self.stop()
         self.evaluation, self.history, self.beside = None, History(), None
         self._show(None, Place(), opened=True)
 
@@ -137,19 +169,8 @@ class State(QObject):
         # A pane may still show what was open before.
         if not (self.evaluation and run.rules is self.evaluation.rules):
             return
-        current, wanted = self.listing, chosen or self._wanted._replace(shortlist=None)
-
-        def work(progress: Progress) -> View:
-            return View.of(current if current and current.run is run else Listing(run, progress), wanted, progress)
-
-        def done(view: View) -> None:
-            self._remember()
-            self._show(view, (None if chosen else self._place_in(view)) or view.first_place(self.place))
-            if then:
-                then()
-
-        is_quick = bool(current and current.run is run and len(current.judgments) <= QUICK)
-        self.background.submit("view", work, done, inline=is_quick)
+        wanted = chosen or self._wanted.filter._replace(shortlist=None)
+        self._want(_Wanted(run, wanted, is_jump=True, starts_afresh=chosen is not None, then=then))
 
     def show_only(self, title: str, judgments: Sequence[Judgment], run: ScoredRun | None = None) -> None:
         """List these judgments of a run, by default the one on screen."""
@@ -168,20 +189,10 @@ class State(QObject):
 
     def set_filter(self, **changes: Any) -> None:
         """Change some fields of the Filter and stay in place. With no changes, apply it afresh."""
-        listing = self.listing
-        if listing is None:
-            return
-        wanted = self._wanted = self._wanted._replace(**changes)
-
-        def done(view: View) -> None:
-            is_same_way = view.filter.browse_by == self.filter.browse_by
-            self._show(view, self.place if is_same_way else self._place_in(view) or view.first_place())
-
-        is_quick = len(listing.judgments) <= QUICK
-        self.background.submit("view", lambda progress: View.of(listing, wanted, progress), done, inline=is_quick)
+        self._want(self._wanted._replace(filter=self._wanted.filter._replace(**changes)))
 
     def set_test(self, name: str, test: Callable[[Judgment], bool] | None) -> None:
-        others = {each: value for each, value in self._wanted.tests.items() if each != name}
+        others = {each: value for each, value in self._wanted.filter.tests.items() if each != name}
         self.set_filter(tests=others | ({name: test} if test else {}))
 
     def select(self, judgment: Judgment, annotation: Annotation | None = None) -> None:
@@ -223,12 +234,59 @@ class State(QObject):
 
     def retrace(self, backwards: bool) -> None:
         if self._view and (entry := self.history.retrace((self._view, self.place), backwards)):
+            self.background.cancel("view")
             self._show(*entry)
 
     def select_text(self, span: Span | None) -> None:
         if span != self.text_selection:
             self.text_selection = span
             self.text_selected.emit()
+
+    def _want(self, wanted: _Wanted) -> None:
+        run, current = wanted.run, self.listing
+        if run is None:
+            return
+        known = current if current and current.run is run else None
+
+        def done(view: View) -> None:
+            if wanted.is_jump:
+                self._remember()
+                place = (None if wanted.starts_afresh else self._place_in(view)) or view.first_place(self.place)
+            elif view.filter.browse_by == self.filter.browse_by:
+                place = self.place
+            else:
+                place = self._place_in(view) or view.first_place()
+            self._show(view, place)
+            if wanted.then:
+                wanted.then()
+
+        def work(progress: Progress) -> View:
+            return View.of(known or Listing(run, progress), wanted.filter, progress)
+
+        self._wanted = wanted
+        self.background.submit("view", work, done, inline=known is not None and len(known.judgments) <= QUICK)
+
+    def _want_again(self, wanted: _Wanted) -> None:
+        """What was chosen while the files were being read again, in what has been read."""
+        if self.evaluation and self.run and (old := wanted.run):
+            run = next((each for each in self.evaluation.runs if each.name == old.name), self.run)
+            if any(each.name == old.measure.name != run.measure.name for each in run.rules.measures):
+                run = run.but(measure=old.measure.name)
+            self._want(_Wanted(run, wanted.filter._replace(shortlist=None), is_jump=True))
+
+    def _forget_if_given_up(self) -> None:
+        """After Cancel or a failure, the controls go back to naming what is on screen."""
+        if self._view and not self.background.is_running("view") and self._wanted[:2] != (self.run, self.filter):
+            self._wanted = _Wanted(self.run, self.filter)
+            self.judged.emit()
+            self.filtered.emit()
+            self.moved.emit()
+
+    def _reload(self) -> bool:
+        if self._holding_reloads or self.background.is_running("open"):
+            return False
+        self.reopen()
+        return True
 
     def _go(self, place: Place) -> None:
         if place != self.place:
@@ -255,7 +313,7 @@ class State(QObject):
         if is_new_listing:
             self.draft = None
         if is_new_view:
-            self._wanted = view.filter if view else Filter()
+            self._wanted = _Wanted(view.listing.run, view.filter) if view else _Wanted()
         if place.document != self.place.document:
             self.select_text(None)
         self._view, self.place, self._explanations = view, place, None

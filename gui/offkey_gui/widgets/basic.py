@@ -4,8 +4,8 @@ import html
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -89,6 +89,17 @@ def button(text: str, action: Callable[[], object], kind: str = "", tip: str = "
     return widget
 
 
+def takes_typing(event: QEvent, but: str = "") -> bool:
+    """For `event` in a widget where typing finds an entry: claims the key, which a command would otherwise get."""
+    if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+        is_plain = not event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier)
+        typed = event.text() or (chr(event.key()) if 0x20 < event.key() < 0x7F else "")
+        if is_plain and typed.strip() and typed.isprintable() and typed not in but:
+            event.accept()
+            return True
+    return False
+
+
 class Chooser(QComboBox):
     """A drop-down list of Python values, which calls back only when the user chooses."""
 
@@ -98,6 +109,8 @@ class Chooser(QComboBox):
         self.setAccessibleName(name)
         self.setToolTip(name)
         self.setMaxVisibleItems(25)
+        # After a choice by mouse, keys go on giving verdicts. Reached by Tab, it takes what is typed.
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(width)
         self.activated.connect(lambda index: chosen(self._items[index][1]))
@@ -123,6 +136,9 @@ class Chooser(QComboBox):
         option.currentText = self.fontMetrics().elidedText(option.currentText, Qt.TextElideMode.ElideRight, room)
         painter.drawComplexControl(box, option)
         painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+
+    def event(self, event: QEvent) -> bool:
+        return takes_typing(event) or super().event(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Scrolling past it must not change the run, the measure or an option."""

@@ -13,7 +13,7 @@ from offkey_gui.widgets.paths import PathField
 
 DOCUMENTS = Option("documents", "texts", "Score only these, or type run for those that the run covers.")
 TEXT = Option("text", "path", "The source texts, if they are not beside the key.")
-ENCODING = Option("encoding", "text", "Needed only for files that are not UTF-8, UTF-16 or Windows-1252.")
+ENCODING = Option("encoding", "text", "That of the files that are not Unicode, such as cp1252 or gbk.")
 _SHARED = (DOCUMENTS, TEXT, ENCODING)
 """Every task has these. They are fields of Inputs, not among its options."""
 

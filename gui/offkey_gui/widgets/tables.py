@@ -155,6 +155,9 @@ class ItemTable(QTableView, Generic[Item]):
             self.setCurrentIndex(self.item_model.index(index, max(self.currentIndex().column(), 0)))
         self._is_being_set = False
 
+    def keyboardSearch(self, search: str) -> None:
+        """Letters and digits are commands here, so none may seem to find a row."""
+
     def selectionChanged(self, selected: Any, deselected: Any) -> None:
         super().selectionChanged(selected, deselected)
         if self._chosen and not self._is_being_set and not selected.isEmpty():

@@ -140,7 +140,7 @@ def _evaluate(inputs: Inputs, problems: list[Problem]) -> Evaluation:
             inputs, effect = inputs._replace(documents=shared), "They are left out"
         which = f"{counted(len(apart), 'document')}: {listed(apart)}"
         problems.append(Problem(Severity.NOTE, f"Only one of {first.name} and {second.name} has {which}. {effect}."))
-    return assemble(task, inputs, request.options, reading)
+    return assemble(task, inputs, request, reading)
 
 
 def _pair(evaluation: Evaluation) -> Pair:

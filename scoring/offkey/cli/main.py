@@ -1,11 +1,12 @@
 """The `offkey` command: finds the subcommand, runs it, and turns its faults into a message and an exit status."""
 
+import errno
 import importlib
 import io
-import os
 import pkgutil
 import sys
 from collections.abc import Sequence
+from typing import Any
 
 import click
 
@@ -14,6 +15,7 @@ from offkey.model import OffkeyError
 from offkey.model.version import __version__
 
 COMMANDS = "offkey.cli.commands"
+INTERRUPTED = 130
 
 
 class Commands(click.Group):
@@ -51,16 +53,32 @@ def run(arguments: Sequence[str], packages: Sequence[str] = (COMMANDS,)) -> int:
     except click.ClickException as error:
         error.show()
         return FAILED
-    except click.Abort:
-        return 130
-    except BrokenPipeError:
-        # Whoever reads the output has had enough, and Python must not complain again as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return DONE
+    except (click.Abort, KeyboardInterrupt):
+        return INTERRUPTED
     except OSError as error:
         report([OffkeyError(f"{error.strerror or error}.", str(error.filename or "")).problem])
         return FAILED
     return status or DONE
+
+
+class _Pipe(io.FileIO):
+    """A reader that has had enough, as `head` has, is no fault: the command goes on to its own exit status."""
+
+    def write(self, data: Any, /) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            # Windows reports a closed pipe as EINVAL.
+            if error.errno not in (errno.EPIPE, errno.EINVAL):
+                raise
+            return len(data)
+
+
+def outlast_closed_pipes() -> None:
+    for name in ("stdout", "stderr"):
+        if (stream := getattr(sys, name)) and not stream.isatty():
+            pipe = io.BufferedWriter(_Pipe(stream.fileno(), "w", closefd=False))
+            setattr(sys, name, io.TextIOWrapper(pipe, "utf-8", line_buffering=name == "stderr"))
 
 
 def _write_utf8() -> None:

@@ -1,6 +1,8 @@
 """The options that commands share, and those that tasks declare."""
 
+import os
 from collections.abc import Callable, Mapping, Sequence
+from glob import glob
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -39,7 +41,7 @@ def input_options(command: Command) -> Command:
             metavar="LIST",
             help="Score only these: names joined by commas, a file of names, or `run` for those that the run covers.",
         ),
-        click.option("--encoding", metavar="NAME", help="Else UTF-8, UTF-16 or Windows-1252, as the bytes show."),
+        click.option("--encoding", metavar="NAME", help="That of the files that are not Unicode."),
         click.help_option("-h", "--help", is_eager=False, callback=show_help),
     ]
     for option in reversed([*shared, *(_task_option(declared[0][1]) for declared in all_options().values())]):
@@ -47,22 +49,34 @@ def input_options(command: Command) -> Command:
     return command
 
 
+def with_wildcards_expanded(context: object, parameter: object, paths: Sequence[str]) -> tuple[str, ...]:
+    """Windows' shells leave this to the program. Click's way would also expand the `*` of `--measure *`."""
+    matches = ([] if os.path.lexists(path) else sorted(glob(path)) for path in paths)  # noqa: PTH207
+    return tuple(found for path, own in zip(paths, matches, strict=True) for found in own or [path])
+
+
 def inputs_from(key: str | None, runs: Sequence[str], given: Mapping[str, Any]) -> Inputs:
+    if key is not None:
+        key, *runs = with_wildcards_expanded(None, None, [key, *runs])
     options = {
         name.removeprefix(_TASK_OPTION): ",".join(value) if isinstance(value, tuple) else value
         for name, value in given.items()
         if name.startswith(_TASK_OPTION) and value
     }
-    documents = _documents(given["documents"] or "")
+    documents = _documents(given["documents"] or "", given["encoding"])
     return Inputs(
         key, tuple(runs), given["text"], given["task"], given["measure"], documents, given["encoding"], options
     )
 
 
-def load_with_progress(inputs: Inputs) -> Evaluation:
+def load_with_progress(inputs: Inputs, review: str | None = None) -> Evaluation:
     """With a glance at the offsets, since wrong ones make any other result meaningless."""
     from offkey.offsets.checking import with_offsets_checked
 
+    if review:
+        from offkey.review.opening import read_as_reviewed
+
+        inputs = read_as_reviewed(inputs, review)
     if review := next(filter(is_review, inputs.paths), None):
         message = "This is a review, not a key or a run. `offkey review show` gives its scores, and `view` opens it."
         raise OffkeyError(message, review)
@@ -74,9 +88,9 @@ def load_with_progress(inputs: Inputs) -> Evaluation:
     return evaluation
 
 
-def _documents(given: str) -> tuple[str, ...]:
+def _documents(given: str, encoding: str | None) -> tuple[str, ...]:
     is_file = given != "run" and len(given) < 250 and Path(given).is_file()
-    names = split_lines(file_at(given).text()) if is_file else given.split(",")
+    names = split_lines(file_at(given, encoding).text()) if is_file else given.split(",")
     return tuple(filter(None, map(str.strip, names)))
 
 

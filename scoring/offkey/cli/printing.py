@@ -7,21 +7,15 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-from offkey.files.output import records_as_tsv
+from offkey.files.output import harmless, records_as_tsv
 from offkey.model import Problem, Progress, Severity, no_progress
 from offkey.model.records import Record
 
 DONE, INPUT_HAS_ERRORS, FAILED = 0, 1, 2
 
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _FEW_PROBLEMS, _MOST_ALIKE, _EXAMPLES = 10, 4, 3
 _QUOTATION = re.compile("“[^”]*”")
 _PLAIN_WORD = re.compile(r"(?<!\S)([a-z]{2,}?)s?(?=[.,:;]?(?!\S))")
-
-
-def harmless(text: str) -> str:
-    """Users' text with the characters that would steer a terminal spelt out."""
-    return _CONTROLS.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
 def print_line(text: str = "") -> None:
@@ -32,8 +26,8 @@ def print_json(content: object) -> None:
     print(json.dumps(content, indent=2 if sys.stdout.isatty() else None))
 
 
-def print_tsv(records: Sequence[Record]) -> None:
-    text = records_as_tsv(records) if records else ""
+def print_tsv(records: Sequence[Record], header: Sequence[str] = ()) -> None:
+    text = records_as_tsv(records, header) if records or header else ""
     sys.stdout.write(re.sub(r"[^\t\n]+", lambda cell: harmless(cell[0]), text) if sys.stdout.isatty() else text)
 
 

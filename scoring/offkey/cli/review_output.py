@@ -24,10 +24,11 @@ def print_summary(adjudication: Adjudication) -> None:
 def print_review(review: Review, adjudication: Adjudication) -> None:
     print_summary(adjudication)
     for run in adjudication.runs:
-        if (effort := effort_on(run, review, adjudication)).seconds:
+        if (effort := effort_on(run, review.history(), adjudication)).seconds:
             print_line(f"{run.name}: {effort}")
     _print_decisions("In conflict", [each for each in review.current() if each.rivals], adjudication)
     _print_decisions("Added, as both sides missed them", adjudication.additions(), adjudication)
+    _print_decisions("Kept from an earlier run", adjudication.outlasting(), adjudication)
     _print_decisions("No longer applying", adjudication.lapsed(), adjudication)
 
 
@@ -38,7 +39,7 @@ def review_record(review: Review, evaluation: Evaluation, adjudication: Adjudica
             "headline": row_record(run.headline),
             "what_if": row_record(adjudication.what_if(run)),
             "differences": {str(status): tally[status] for status in STATUSES},
-            "effort": effort_on(run, review, adjudication)._asdict(),
+            "effort": effort_on(run, review.history(), adjudication)._asdict(),
         }
         for run in evaluation.runs
         for tally in [adjudication.tally(run)]

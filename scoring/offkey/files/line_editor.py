@@ -1,13 +1,11 @@
 """Changing some lines of a text file, and no other byte."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from offkey.files.source import SourceFile
 from offkey.model import OffkeyError
-
-_CODECS = ("utf-8", "utf-16-le", "utf-16-be", "cp1252")
 
 
 class LineEditor:
@@ -16,8 +14,7 @@ class LineEditor:
     def __init__(self, file: SourceFile) -> None:
         file.refuse_if_changed()
         self._file = file
-        self._text = file.text()
-        pieces = re.split(r"(\r\n|\r|\n)", self._text)
+        pieces = re.split(r"(\r\n|\r|\n)", file.text())
         self._newline = pieces[1] if pieces[1:] else "\n"
         self._is_open_ended = bool(pieces[-1])
         self.lines = pieces[0::2] if self._is_open_ended else pieces[0:-1:2]
@@ -38,18 +35,16 @@ class LineEditor:
             if (kept := self._replaced.get(number, line)) is not None:
                 pieces += [kept, end]
             pieces += [piece for added in self._inserted.get(number, ()) for piece in (added, self._newline)]
-        return encoded_like(self._file, self._text, "".join(pieces[:-1] if self._is_open_ended else pieces))
+        return encoded_like(self._file, "".join(pieces[:-1] if self._is_open_ended else pieces))
 
 
-def encoded_like(file: SourceFile, own_text: str, text: str) -> bytes:
-    """In the encoding that gives the file's own bytes back, with its byte-order mark."""
-    own_bytes = file.read()
-    codecs = [*filter(None, [file.encoding]), *_CODECS]
-    ways = ((mark, codec) for codec in codecs for mark in ("", "\ufeff"))
-    same = (way for way in ways if (way[0] + own_text).encode(way[1], "replace") == own_bytes)
-    mark, codec = next(same, ("", codecs[0]))
+def encoded_like(file: SourceFile, text: str) -> bytes:
+    """In the file's own encoding, with its byte-order mark."""
+    own = file.decoded()
+    if file.doubt and not "".join(Counter(text) - Counter(own.text)).isascii():
+        raise file.doubt
     try:
-        return (mark + text).encode(codec)
+        return own.encoded(text)
     except UnicodeEncodeError as error:
-        message = f"Its encoding, {codec}, cannot hold “{error.object[error.start]}”. Save it as UTF-8 first."
+        message = f"Its encoding, {own.codec}, cannot hold “{error.object[error.start]}”. Save it as UTF-8 first."
         raise OffkeyError(message, file.label) from None

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from offkey.files import limits
-from offkey.files.text import decode
+from offkey.files.text import WINDOWS, Decoded, EncodingNeeded, decode, glimpse
 from offkey.model import OffkeyError
 
 _SAMPLE_BYTES = 16 * 1024
@@ -31,6 +31,7 @@ class SourceFile:
     """Set when it is held in memory, as an archive's member is. Otherwise `label` is its path on disk."""
     _checksums: list[int] = field(default_factory=list, init=False, repr=False)
     """Of the first reading, once there has been one."""
+    _doubts: list[EncodingNeeded] = field(default_factory=list, init=False, repr=False)
 
     @property
     def name(self) -> str:
@@ -79,11 +80,30 @@ class SourceFile:
             raise OffkeyError("The file has changed since it was read. Open it again.", self.label)
 
     def text(self) -> str:
-        return decode(self.read(), self.label, self.encoding)
+        return self.decoded().text
+
+    def decoded(self, presuming: bool = False) -> Decoded:
+        """`presuming` takes what is not Unicode for Windows-1252. Then only ASCII may be compared: see `doubt`."""
+        data = self.read()
+        try:
+            return decode(data, self.label, self.encoding)
+        except EncodingNeeded as error:
+            if self.encoding or error.is_damaged or b"\0" in data or b"\x1b" in data or not (presuming or self.doubt):
+                raise
+            self._doubts[:] = [error]
+        try:
+            return decode(data, self.label, WINDOWS)
+        except EncodingNeeded:
+            raise self._doubts.pop() from None
+
+    @property
+    def doubt(self) -> EncodingNeeded | None:
+        """If its encoding was presumed, the error to raise should anything depend on that."""
+        return next(iter(self._doubts), None)
 
     @cached_property
     def sample(self) -> str:
-        """The start of the file, good only for recognising its format: what is not ASCII is left out."""
+        """The start of the file, good only for recognising its format."""
         try:
             if self.is_gzipped:
                 head = self.read()[:_SAMPLE_BYTES]
@@ -92,7 +112,7 @@ class SourceFile:
                     head = stream.read(_SAMPLE_BYTES)
         except OffkeyError:
             return ""
-        return head.replace(b"\0", b"").decode("ascii", "ignore")
+        return glimpse(head)
 
 
 @dataclass(frozen=True, eq=False)
@@ -163,6 +183,8 @@ def bare_name(name: str) -> str:
 def unreadable(file: str, error: OSError) -> OffkeyError:
     if isinstance(error, FileNotFoundError):
         return OffkeyError("There is no such file or folder.", file)
+    if isinstance(error, NotADirectoryError):
+        return OffkeyError("There is no such file: in an archive, it is a link that leads outside.", file)
     return OffkeyError(f"It cannot be read: {error.strerror or error}.", file)
 
 
@@ -196,9 +218,10 @@ def _walk(
 def _members(path: Path, encoding: str | None) -> Iterator[SourceFile]:
     from offkey.files.archives import unpack
 
-    for name, content in unpack(path):
+    for name, content in unpack(path).items():
         parts = [part for part in name.replace("\\", "/").split("/") if part not in ("", ".", "..")]
         if parts and not any(map(_is_litter, parts)):
+            # With no content it is like a dangling link on disk: reading it gives an error, if it is needed.
             yield SourceFile((*parts[:-1], _without_gz(parts[-1])), f"{path}/{'/'.join(parts)}", encoding, content)
 
 

@@ -55,17 +55,20 @@ class Table(NamedTuple):
         return [Problem(Severity.NOTE, message, self.file.label)]
 
 
-def read_table(file: SourceFile, *, quoting: bool = True, suits: Callable[[Table], object] = bool) -> Table:
-    """Of a workbook's sheets, the first that `suits` is read, or else the first.
+def read_table(
+    file: SourceFile, *, quoting: bool = True, suits: Callable[[Table], object] = bool, presuming: bool = False
+) -> Table:
+    """Of a workbook's sheets that are not hidden, the first that `suits` is read, or else the first.
 
     Between tabs, quotation marks are often part of the text, so they are removed only where a writer would have had to
     add them. With `quoting` off they are always kept there.
     """
     if is_workbook(file):
-        sheets = _sheets(file) or [Table(file, [])]
+        shown, hidden = _sheets(file)
+        sheets = shown or hidden or [Table(file, [])]
         chosen = next(filter(suits, sheets), sheets[0])
-        return chosen._replace(other_sheets=tuple(each.sheet for each in sheets if each is not chosen))
-    return parse_table(file, file.text(), quoting=quoting)
+        return chosen._replace(other_sheets=tuple(each.sheet for each in (*shown, *hidden) if each is not chosen))
+    return parse_table(file, file.decoded(presuming).text, quoting=quoting)
 
 
 def sample_tables(file: SourceFile) -> list[Table]:
@@ -73,7 +76,8 @@ def sample_tables(file: SourceFile) -> list[Table]:
     if not is_workbook(file):
         return [parse_table(file, "\n".join(split_lines(file.sample)[:_SAMPLED_LINES]))]
     try:
-        return _sheets(file, _SAMPLED_LINES)
+        shown, hidden = _sheets(file, _SAMPLED_LINES)
+        return shown or hidden
     except OffkeyError:
         return []
 
@@ -85,14 +89,15 @@ def sample_text(file: SourceFile) -> str:
     return "\n".join("\t".join(row.cells) for table in sample_tables(file)[:1] for row in table.rows)
 
 
-def _sheets(file: SourceFile, last_row: int | None = None) -> list[Table]:
+def _sheets(file: SourceFile, last_row: int | None = None) -> tuple[list[Table], list[Table]]:
+    """Of those that hold something, the shown and the hidden."""
     from offkey.files.workbook import read_sheets
 
-    return [
-        Table(file, [TableRow(line, cells, cells) for line, cells in rows], sheet=name)
-        for name, rows in read_sheets(file, last_row)
-        if rows
-    ]
+    sheets: tuple[list[Table], list[Table]] = [], []
+    for name, is_hidden, rows in read_sheets(file, last_row):
+        if rows:
+            sheets[is_hidden].append(Table(file, [TableRow(line, cells, cells) for line, cells in rows], sheet=name))
+    return sheets
 
 
 def parse_table(file: SourceFile, text: str, *, quoting: bool = True) -> Table:

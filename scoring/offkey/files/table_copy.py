@@ -1,12 +1,12 @@
 """A copy of a table with some rows changed, removed or added, and all else kept."""
 
-import io
 from collections.abc import Mapping, Sequence
 from typing import TypeAlias
 
 from offkey.files.line_editor import LineEditor
 from offkey.files.table import Table, TableRow, unquoted
-from offkey.files.workbook import opened
+from offkey.files.workbook import LONGEST_CELL, opened, put_text, saved
+from offkey.model import OffkeyError
 
 Cells: TypeAlias = Mapping[int, str | int | float]
 """Values by the index of their column."""
@@ -50,18 +50,17 @@ def _spelled_cell(value: str, delimiter: str, uses_quoting: bool) -> str:
 
 
 def _changed_workbook(table: Table, changed: Mapping[int, Cells | None], added: Sequence[tuple[int, Cells]]) -> bytes:
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
-
-    stream = io.BytesIO()
     with opened(table.file, to_change=True) as workbook:
         sheet = workbook[table.sheet] if table.sheet else workbook.worksheets[0]
 
         def fill(line: int, cells: Cells) -> None:
             for index, value in cells.items():
                 cell = sheet.cell(line, index + 1)
-                cell.value = ILLEGAL_CHARACTERS_RE.sub(" ", value) if isinstance(value, str) else value
-                if isinstance(value, str):
-                    cell.data_type = "s"  # Text that starts with = is no formula.
+                if not isinstance(value, str):
+                    cell.value = value
+                elif not put_text(cell, value):
+                    message = f"A cell cannot hold more than {LONGEST_CELL:,} characters. Save the table as .tsv first."
+                    raise OffkeyError(message, table.file.label, line)
 
         # Rows are about to move, and no program will work the formulas out again before the copy is read.
         for row in table.rows:
@@ -75,5 +74,4 @@ def _changed_workbook(table: Table, changed: Mapping[int, Cells | None], added: 
             fill(line, cells)
         for line in sorted((line for line, cells in changed.items() if cells is None), reverse=True):
             sheet.delete_rows(line)
-        workbook.save(stream)
-    return stream.getvalue()
+        return saved(workbook)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 
 from offkey.files.source import Source, SourceFile, file_at, open_source
+from offkey.files.text import composed
 from offkey.model import Document, OffkeyError
 
 _TEXT_FOLDERS = ("text", "texts", "txt")
@@ -22,11 +23,11 @@ class TextFinder:
             if isinstance(source.data, Mapping):
                 self._given.update({str(name): text for name, text in source.data.items()})
             for file in source.files:
-                self._files.setdefault(file.stem if file.suffix == ".txt" else file.name, []).append(file)
+                self._files.setdefault(composed(file.stem if file.suffix == ".txt" else file.name), []).append(file)
 
     def file(self, document: str) -> SourceFile | None:
         """A document may be named with its folders, to tell it from another of the same name."""
-        *folders, name = document.split("/")
+        *folders, name = composed(document).split("/")
         found = self._files.get(name) or self._files.get(name.removesuffix(".txt"))
         if not found:
             return None
@@ -55,14 +56,4 @@ def _neighbours(source: Source, encoding: str | None) -> Iterator[SourceFile]:
 
 
 def document_from(name: str, file: SourceFile | None) -> Document:
-    """A text that cannot be read counts as absent, since no score may depend on being able to show it."""
-    if file is None:
-        return Document(name)
-
-    def load() -> str | None:
-        try:
-            return file.text()
-        except OffkeyError:
-            return None
-
-    return Document(name, load, file.label)
+    return Document(name, file.text, file.label) if file else Document(name)

@@ -8,9 +8,9 @@ from offkey.model.evaluation import Evaluation
 from offkey.model.explanation import Explanation, Mention, Phrase, Table
 from offkey.model.inputs import Inputs
 from offkey.model.judgment import Cause, Judgment, Outcome, Part
-from offkey.model.measure import Measure, Row, Scores, precision_recall
+from offkey.model.measure import WHOLE, Measure, Row, Scope, Scores, precision_recall
 from offkey.model.option import Option, Options
-from offkey.model.problem import OffkeyError, Problem, Severity
+from offkey.model.problem import Code, OffkeyError, Problem, Severity
 from offkey.model.progress import Cancelled, Progress, no_progress
 from offkey.model.rules import RowSource, Rules
 from offkey.model.scored_run import ScoredRun
@@ -22,9 +22,11 @@ __all__ = [
     "MISS",
     "NEAR_MISS",
     "NOTHING",
+    "WHOLE",
     "Annotation",
     "Cancelled",
     "Cause",
+    "Code",
     "Counts",
     "Document",
     "Edits",
@@ -46,6 +48,7 @@ __all__ = [
     "Row",
     "RowSource",
     "Rules",
+    "Scope",
     "ScoredRun",
     "Scores",
     "Severity",

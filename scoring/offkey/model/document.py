@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from functools import cached_property
 
+from offkey.model.problem import OffkeyError
+
 
 class Document:
     def __init__(
@@ -13,6 +15,8 @@ class Document:
         self.file = file
         self.is_slow = is_slow
         """Whether loading the text can take long enough to belong in the background."""
+        self.error: OffkeyError | None = None
+        """Why the text could not be loaded, once that has been tried."""
         self._text = text
 
     @property
@@ -27,4 +31,14 @@ class Document:
     @cached_property
     def text(self) -> str | None:
         """Exactly as decoded: never trimmed, normalised or given other line ends."""
-        return self._text() if callable(self._text) else self._text
+        try:
+            return self._text() if callable(self._text) else self._text
+        except OffkeyError as error:
+            self.error = error
+            return None
+
+    def needed_text(self) -> str | None:
+        """For where a score depends on the text, so that one which cannot be read must not pass for none."""
+        if self.text is None and self.error:
+            raise self.error
+        return self.text

@@ -49,8 +49,8 @@ class Evaluation:
 
     @property
     def problems(self) -> list[Problem]:
-        own = [problem for run in self.runs for problem in run.problems]
-        return list(dict.fromkeys([*own, *self.further_problems()]))
+        further = self.further_problems()
+        return list(dict.fromkeys([*(problem for run in self.runs for problem in run.problems), *further]))
 
     def scores(self, per_document: bool = False) -> DataFrame:
         """A line for each row of each run's score table."""

@@ -56,7 +56,7 @@ class Judgment:
     cause: Final[str] = ""
     """One of a few words to filter by; empty when nothing differs."""
     reason: Final[str] = ""
-    """The cause as a short phrase, such as "Value differs". It quotes no source text."""
+    """The cause as a short phrase, such as "Value differs". It may name a field's value."""
     code: Final[str] = ""
     """The campaign's own name for the outcome."""
     parts: Final[tuple[Part, ...]] = ()
@@ -77,6 +77,12 @@ class Judgment:
     @property
     def differs(self) -> bool:
         return self.outcome in DIFFERENCES
+
+    @property
+    def reason_without_values(self) -> str:
+        """For where no text may be shown."""
+        names = ", ".join(dict.fromkeys(part.name for part in self.parts if not part.agrees))
+        return f"{self.cause} ({names})" if self.cause and names else str(self.cause)
 
     @property
     def position(self) -> tuple[str, int, int, str]:

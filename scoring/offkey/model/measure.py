@@ -24,6 +24,30 @@ def precision_recall(counts: Counts, if_empty: float = 0.0) -> Scores:
     return {"precision": precision, "recall": recall, "f1": f_measure(precision, recall)}
 
 
+class Scope(NamedTuple):
+    """What a measure compared in one judgment, and so all that a verdict on it may change."""
+
+    place: bool = True
+    label: bool = True
+    fields: tuple[str, ...] | None = None
+    """None for all."""
+    values: tuple[str, ...] = ()
+    """Digests, where the judgment is of particular values of the one field, and not of the annotation that has them."""
+
+    def covers(self, field: str) -> bool:
+        return self.fields is None or field in self.fields
+
+    def joined(self, other: "Scope") -> "Scope":
+        if bool(self.values) != bool(other.values):
+            return self
+        fields = None if self.fields is None or other.fields is None else tuple(sorted({*self.fields, *other.fields}))
+        values = tuple(sorted({*self.values, *other.values}))
+        return Scope(self.place or other.place, self.label or other.label, fields, values)
+
+
+WHOLE = Scope()
+
+
 class Measure(NamedTuple):
     name: str
     title: str
@@ -40,6 +64,8 @@ class Measure(NamedTuple):
     """Names in `Counts.extra` to show in place of Key, Run, TP, FP and FN, for a campaign that has its own."""
     places: int = 3
     """The decimals that its field quotes a headline to."""
+    scope: Callable[[Judgment, Sequence[Annotation]], Scope] = lambda judgment, run: WHOLE
+    """Given a judgment, and the run's annotations in its unit."""
 
     def counts(self, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> Counts:
         if self.quick_counts:

@@ -14,6 +14,14 @@ class Severity(StrEnum):
     NOTE = "note"
 
 
+class Code(StrEnum):
+    """The kinds of problem that code acts on. Programs may rely on these names, and never on a message's words."""
+
+    ENCODING = "encoding"
+    PRESUMED_ENCODING = "presumed-encoding"
+    UTF16_OFFSETS = "utf16-offsets"
+
+
 class Problem(NamedTuple):
     severity: Severity
     message: str
@@ -21,6 +29,7 @@ class Problem(NamedTuple):
     file: str = ""
     line: int | None = None
     document: str = ""
+    code: str = ""
 
     @property
     def place(self) -> str:
@@ -35,8 +44,10 @@ class Problem(NamedTuple):
 class OffkeyError(Exception):
     """A fault of the input or the request, with a message that is fit to show."""
 
-    def __init__(self, message: str, file: str = "", line: int | None = None, document: str = "") -> None:
-        self.problem = Problem(Severity.ERROR, message, file, line, document)
+    def __init__(
+        self, message: str, file: str = "", line: int | None = None, document: str = "", code: str = ""
+    ) -> None:
+        self.problem = Problem(Severity.ERROR, message, file, line, document, code)
         super().__init__(str(self.problem))
 
     def with_consequence(self, consequence: str, document: str = "") -> Problem:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -36,6 +36,8 @@ class Rules:
     label_noun = "label"
     supporting_roles: Mapping[str, Literal["box", "wash"]] = MappingProxyType({})
     """Spans in these roles back an annotation up. They are drawn in this way, and only while it is selected."""
+    codes: Container[str] = frozenset()
+    """Values of fields that the campaign itself defines, and so may be shown where the text may not."""
     has_text = True
     """False for a campaign that has no source texts at all."""
     has_offsets = True

@@ -119,10 +119,19 @@ class ScoredRun:
         names = sorted(groups, key=lambda name: re.sub(r"\d+", lambda digits: digits[0].zfill(20), name))
         return {name: groups[name] for name in names} if len(groups) > 1 else {}
 
-    @cached_property
+    @property
     def problems(self) -> Sequence[Problem]:
-        """The key's, the run's, and the remarks of scoring."""
-        return list(dict.fromkeys([*self.key.problems, *self.side.problems, *self.rules.remarks(self)]))
+        """The key's, the run's, the remarks of scoring, and those of the texts that have been looked at."""
+        return list(dict.fromkeys([*self.key.problems, *self.side.problems, *self._remarks, *self.unreadable_texts]))
+
+    @property
+    def unreadable_texts(self) -> list[Problem]:
+        consequence = "Until then the text is not shown, and no offsets are checked against it."
+        return [each.error.with_consequence(consequence) for each in self.documents.values() if each.error]
+
+    @cached_property
+    def _remarks(self) -> Sequence[Problem]:
+        return list(self.rules.remarks(self))
 
     @property
     def incomplete(self) -> bool:

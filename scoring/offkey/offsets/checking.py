@@ -57,7 +57,10 @@ def glance(run: ScoredRun, progress: Progress = no_progress) -> Findings:
 def unchecked(run: ScoredRun) -> str:
     """Finding nothing wrong means little where there was no text to look at."""
     names = {annotation.document for annotation in run.side.annotations() if annotation.spans}
-    absent = sorted(name for name in names if run.text(name) is None)
+    unreadable = {
+        name for name, document in run.documents.items() if name in names and not document.text and document.error
+    }
+    absent = sorted(name for name in names - unreadable if run.text(name) is None)
     return bool(absent) * (
         f"No text was found for {len(absent):,} of {counted(len(names), 'document')} ({listed(absent, 3)}), so the "
         "offsets there were not checked against one. Give the texts with --text."

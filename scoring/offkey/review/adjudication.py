@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain
+from types import MappingProxyType
 from weakref import WeakKeyDictionary
 
 from offkey.model import Annotation, Counts, Edits, Judgment, Progress, Row, ScoredRun, no_progress, total
 from offkey.review.claims import UnitIndex
 from offkey.review.decision import UNDECIDED, Decision
+from offkey.review.keeping import Kept, KeyValues, Recall, to_keep
 from offkey.review.review import Decisions
 from offkey.review.unit_review import OPEN, Standing, UnitReview
 from offkey.tasks.amending import amending_of
@@ -24,7 +26,11 @@ class Adjudication:
     methods take any run that was scored against the same key, under any measure.
     """
 
-    def __init__(self, runs: Sequence[ScoredRun], decisions: Decisions) -> None:
+    def __init__(
+        self, runs: Sequence[ScoredRun], decisions: Decisions, kept: Mapping[str, Kept] = MappingProxyType({})
+    ) -> None:
+        self.kept = kept
+        self._key_values = KeyValues(runs[0])
         self.runs = runs
         self.decisions = decisions
         self.amending = amending_of(runs[0].rules)
@@ -32,11 +38,11 @@ class Adjudication:
         self._units: dict[str, UnitReview] = {}
         self._unamended: WeakKeyDictionary[ScoredRun, Mapping[str, Counts]] = WeakKeyDictionary()
 
-    def with_decisions(self, decisions: Decisions) -> Adjudication:
-        other = Adjudication(self.runs, decisions)
-        other._indexes, other._unamended = self._indexes, self._unamended
-        kept = self._units.copy().items()
-        other._units = {name: unit for name, unit in kept if unit.decisions is decisions.get(name)}
+    def with_decisions(self, decisions: Decisions, kept: Mapping[str, Kept] | None = None) -> Adjudication:
+        other = Adjudication(self.runs, decisions, self.kept if kept is None else kept)
+        other._indexes, other._unamended, other._key_values = self._indexes, self._unamended, self._key_values
+        known = self._units.copy().items()
+        other._units = {name: unit for name, unit in known if unit.decisions is decisions.get(name)}
         return other
 
     def index(self, unit: str) -> UnitIndex:
@@ -52,8 +58,20 @@ class Adjudication:
 
     def unit(self, name: str) -> UnitReview:
         if name not in self._units:
-            self._units.setdefault(name, UnitReview(self.index(name), self.amending, self.decisions.get(name, {})))
+            index, decisions = self.index(name), self.decisions.get(name, {})
+            recall = Recall(index, self.kept, self._key_values)
+            self._units.setdefault(name, UnitReview(index, self.amending, decisions, recall))
         return self._units[name]
+
+    def to_keep(self, decisions: Iterable[Decision] | None = None) -> dict[str, Kept]:
+        """What these decisions, or all, take from the runs and the review does not keep yet."""
+        if decisions is None:
+            decisions = (each for own in self.decisions.values() for each in own.values())
+        kept: dict[str, Kept] = {}
+        for decision in decisions:
+            if (unit := decision.subject.unit) in self._scored:
+                kept |= to_keep(self.index(unit), self.amending, decision, self.kept)
+        return kept
 
     def units(self, run: ScoredRun | None = None, progress: Progress = no_progress) -> Iterator[UnitReview]:
         """Those with decisions, among the units that one run, or any, is scored on."""
@@ -113,6 +131,15 @@ class Adjudication:
             for unit in self.units()
             for subject, decision in unit.decisions.items()
             if subject.missed and (subject in unit.rulings or decision.rivals)
+        ]
+
+    def outlasting(self) -> list[Decision]:
+        """Those that still change the key, although no run has their annotations any more."""
+        return [
+            unit.decisions[subject]
+            for unit in self.units()
+            for subject in unit.rulings
+            if subject.run and unit.index.find(subject) is None
         ]
 
     @cached_property

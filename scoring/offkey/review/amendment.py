@@ -1,11 +1,12 @@
 """What the rulings on one unit do to its key, with links kept whole."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from types import MappingProxyType
 
 from offkey.analysis.roots import Dependencies
-from offkey.model import Annotation, Edits, Judgment, rewrite
+from offkey.model import WHOLE, Annotation, Edits, Judgment, Scope, rewrite
 from offkey.review.claims import UnitIndex
 from offkey.tasks.amending import Amending, Ruling, Verdict
 
@@ -20,8 +21,13 @@ class Amendment:
         rulings: Iterable[Ruling],
         verdict_on: Callable[[Judgment, Dependencies], Verdict | None],
         repeats: Collection[Annotation] = (),
+        recalled: Mapping[Annotation, Judgment] = MappingProxyType({}),
     ) -> None:
-        """`repeats` are annotations of a run that count although they say again what another says."""
+        """`repeats` are annotations of a run that count although they say again what another says.
+
+        `recalled` has the judgments of annotations that the review kept, and that no run has any more.
+        """
+        self._recalled = recalled
         self._index = index
         self._amending = amending
         self._verdict_on = verdict_on
@@ -38,7 +44,10 @@ class Amendment:
         self.refused: dict[Annotation, Ruling] = {}
         """Those that a ruling's links want but another verdict keeps out."""
 
-        planned = [(ruling, amending.amend(ruling, index.key)) for ruling in rulings]
+        planned, earlier = [], dict[Annotation, Annotation | None]()
+        for ruling in rulings:
+            planned.append((ruling, amending.amend(ruling._replace(earlier=earlier), index.key)))
+            earlier.update(planned[-1][1].replaced)
         self._last_word = {old: ruling for ruling, edits in planned for old in edits.replaced}
         for ruling, edits in planned:
             self._apply(ruling, edits, ruling)
@@ -109,7 +118,7 @@ class Amendment:
         twins = self._index.key_claims.twins.get(new.fingerprint, ())
         kept = (twin for twin in twins if twin in self._index.in_key and twin not in self._last_word)
         existing = None if is_repeat else self._new.get(new.fingerprint) or next(kept, None)
-        if existing and (place is new or new in self._index.in_runs):
+        if existing and (place is new or any(new.fingerprint in each.twins for each in self._index.run_claims)):
             if place is not new:
                 self._places[place], self._moved[place] = None, existing
             self._targets[new] = existing
@@ -127,9 +136,13 @@ class Amendment:
         standing = (each for each in index.key_claims.twins.get(fingerprint, ()) if self._places.get(each, each))
         if known := self._stand_ins.get(fingerprint) or next(standing, None):
             return known
-        judgment, dependencies = index.judgment_of(target) or (None, None)
+        # Where only places were compared, the key's annotation in that place will do, whatever else it says.
+        is_shallow = cause.scope.fields is not None and not (cause.run or cause.key)[0].spans
+        if is_shallow and (counterpart := self._amending.counterpart(target, index.key)):
+            return counterpart
+        judgment, dependencies = index.judgment_of(target) or (self._recalled.get(target), Dependencies(()))
         partners = judgment.key if judgment else ()
-        if not (judgment and dependencies and judgment.differs):
+        if not (judgment and judgment.differs):
             if partner := next(iter(partners), None) or self._amending.counterpart(target, index.key):
                 return partner
         else:
@@ -138,10 +151,11 @@ class Amendment:
                 self.refused[target] = cause
                 return next(iter(partners), None)
         twins = [each for each in judgment.run if each is not target] if judgment and judgment.differs else []
-        ruling = Ruling(index.unit, Verdict.RUN_RIGHT, partners, (target, *twins))
+        scope = Scope(fields=()) if is_shallow and target.spans else WHOLE
+        ruling = Ruling(index.unit, Verdict.RUN_RIGHT, partners, (target, *twins), scope=scope)
         self._apply(ruling, self._amending.amend(ruling, index.key), cause)
         self.brought[target] = cause
-        return self._stand_ins.get(fingerprint)
+        return self._stand_ins.get(fingerprint) or next(iter(partners), None)
 
     def _content(self, place: Annotation) -> Annotation | None:
         content = self._places.get(place, place)

@@ -36,8 +36,9 @@ def _consequences(adjudication: Adjudication, run: ScoredRun, judgment: Judgment
             yield ("Removing it from the key clears the link from ", *mentions(linkers), ".")
         return
     trial = Decision(subject, Verdict.RUN_RIGHT, "", now(), judgment.first.document)
+    trial = trial._replace(scope=run.measure.scope(judgment, run.annotations(judgment.unit)[1]))
     others = {each: decision for each, decision in unit.decisions.items() if each != subject}
-    imagined = UnitReview(index, adjudication.amending, {**others, subject: trial})
+    imagined = UnitReview(index, adjudication.amending, {**others, subject: trial}, unit.recall)
     ruling, amendment = imagined.rulings.get(subject), imagined.amendment
     clauses: list[Phrase] = []
     if brought := [annotation for annotation, cause in amendment.brought.items() if cause is ruling]:

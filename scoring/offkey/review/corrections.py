@@ -9,8 +9,10 @@ from offkey.model.annotation import digest
 from offkey.model.records import selected_text
 from offkey.offsets.conventions import PLAIN, Ruler
 from offkey.review.decision import AsInRun, Correction, Quote, Stored
-from offkey.review.redaction import PIECE
 
+_PIECE = re.compile(r"[^\s|]{3,}|[^\s|\x00-\u2e7f]+")
+"""A part of a field's value that may come from the source although the whole does not: `Toledo CITY`, `Ana|Roth`.
+In East Asian scripts a name may have fewer than three characters."""
 _SPAN = re.compile(r"(\d{1,12})\s*(?:[-–—,:]|\s)\s*(\d{1,12})")
 
 
@@ -36,7 +38,7 @@ def _pieces(value: str, source: str) -> tuple[tuple[int, int] | str, ...]:
         return ((start, start + len(value)),)
     pieces: list[tuple[int, int] | str] = []
     done = 0
-    for word in PIECE.finditer(value):
+    for word in _PIECE.finditer(value):
         if (start := source.find(word[0])) >= 0:
             pieces += [value[done : word.start()], (start, start + len(word[0]))]
             done = word.end()

@@ -3,14 +3,19 @@
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 
-from offkey.model import Annotation, Judgment, OffkeyError, ScoredRun
+from offkey.model import Annotation, Judgment, OffkeyError, Scope, ScoredRun
 from offkey.model.annotation import format_spans
 from offkey.model.wording import listed
 from offkey.review.adjudication import Adjudication
 from offkey.review.corrections import corrected, key_ruler, sources_of, stored, to_store
 from offkey.review.decision import Correction, Decision, Stored, Subject, now
+from offkey.review.keeping import NEEDING_THE_RUN
 from offkey.review.review import withdrawn
 from offkey.tasks.amending import Question, Verdict
+
+
+class MisplacedSpan(OffkeyError):
+    """A verdict on a group passes over the judgments for which this is raised."""
 
 
 class Reviewer:
@@ -45,11 +50,35 @@ class Reviewer:
                 raise OffkeyError(f"The correction says just what the {'key' if judgment.key else 'run'} says.")
         if note is None:
             note = self.adjudication.standing(self.run, judgment).note
-        return Decision(
-            *(subject, verdict, self.who, now(), first.document, first.label, first.offsets, note.strip()),
-            correction,
-            self._answers(judgment, verdict, answers),
+        decision = Decision(
+            subject=subject,
+            verdict=verdict,
+            who=self.who,
+            time=now(),
+            document=first.document,
+            label=first.label,
+            offsets=first.offsets,
+            note=note.strip(),
+            correction=correction,
+            answers=self._answers(judgment, verdict, answers),
+            scope=self._scope(judgment, verdict),
         )
+        if verdict in NEEDING_THE_RUN and (span := self.adjudication.unit(judgment.unit).misplaced_by(decision)):
+            raise MisplacedSpan(
+                f"The run's span {span} is reversed or outside its text, so it cannot go into the key. "
+                "Give the right span with the verdict neither."
+            )
+        return decision
+
+    def _scope(self, judgment: Judgment, verdict: Verdict) -> Scope:
+        """Of every judgment that shares the verdict, and of the same verdict if it was given under another measure."""
+        index, run = self.adjudication.index(judgment.unit), self.run.annotations(judgment.unit)[1]
+        subject, scope = index.subject_of(judgment), self.run.measure.scope(judgment, run)
+        for other in index.of_run(self.run).holding([judgment.first.fingerprint]) if scope.values else ():
+            if index.subject_of(other) == subject:
+                scope = scope.joined(self.run.measure.scope(other, run))
+        earlier = self.adjudication.decisions.get(judgment.unit, {}).get(subject)
+        return scope.joined(earlier.scope) if earlier and earlier.scope and earlier.verdict is verdict else scope
 
     def annotate(self, judgment: Judgment, note: str) -> list[Decision]:
         """Change only the note. A judgment with no verdict of its own keeps the one it inherits, or becomes unsure."""

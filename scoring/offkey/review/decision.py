@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from types import MappingProxyType
 from typing import Literal, NamedTuple, TypeAlias
 
-from offkey.model import OffkeyError, Span
+from offkey.model import OffkeyError, Scope, Span
 from offkey.model.annotation import digest
 from offkey.tasks.amending import Verdict
 
@@ -76,6 +76,8 @@ class Decision(NamedTuple):
     """The decisions that a merge found to be in conflict."""
     seconds: float | None = None
     """How long it took in the window. The decisions on a group share the time equally."""
+    scope: Scope | None = None
+    """What the measure compared. None if it was not stored, and then the review's own measure stands in."""
 
     @property
     def status(self) -> str:

@@ -3,20 +3,20 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
-from offkey.model import Annotation, ScoredRun
+from offkey.model import Annotation, Judgment, ScoredRun
 from offkey.model.annotation import format_spans
-from offkey.model.records import selected_text
 from offkey.model.wording import counted
 from offkey.offsets.conventions import Ruler
 from offkey.offsets.snippets import snippet
 from offkey.review.corrections import Lost, key_ruler, restored, sources_of
 from offkey.review.decision import CONFLICT, AsInRun, Correction, Decision, Stored
-from offkey.review.redaction import WITHHELD, draws_on, without_quotes
 from offkey.tasks.amending import Verdict
 
 NOTHING = "(nothing)"
 AS_IN_RUN = "(as in run)"
+WITHHELD = "[…]"
 
 _CONTEXT = 60
 _MOST_DESCRIBED = 12
@@ -37,12 +37,22 @@ def said(decision: Decision) -> str:
     return f"{decision.status} by {decision.who}" + f" (“{decision.note}”)" * bool(decision.note)
 
 
+class Disclosure(NamedTuple):
+    """What an export may hold. Nothing can tell a quotation from a comment, so notes go or stay whole."""
+
+    text: bool = True
+    notes: bool = True
+
+
+EVERYTHING = Disclosure()
+
+
 class Describer:
     """Offsets are all given as the key counts them, since it is the key that is to be corrected."""
 
-    def __init__(self, run: ScoredRun, with_text: bool = True) -> None:
+    def __init__(self, run: ScoredRun, disclosure: Disclosure = EVERYTHING) -> None:
         self._run = run
-        self._with_text = with_text
+        self._with_text, self._with_notes = disclosure
         self._rulers: dict[str, Ruler] = {}
 
     def ruler(self, document: str) -> Ruler:
@@ -66,9 +76,7 @@ class Describer:
 
     def whole(self, annotation: Annotation) -> str:
         fields = [
-            f"{name} → {self.brief(value)}"
-            if isinstance(value, Annotation)
-            else f"{name}: {self.value(value, annotation)}"
+            f"{name} → {self.brief(value)}" if isinstance(value, Annotation) else f"{name}: {self.value(value)}"
             for name, value in annotation.fields
             if value is not None
         ]
@@ -88,10 +96,8 @@ class Describer:
         def shown(name: str, value: Stored) -> str:
             if isinstance(value, AsInRun):
                 return AS_IN_RUN
-            if name in decision.answers and isinstance(value, str):
-                return value  # A code. An answer with words of the source in it is a Quote.
             with suppress(Lost):
-                return self.value(restored(value, sources), about[0]) if value else ""
+                return self.value(restored(value, sources)) if value else ""
             return ""
 
         main = (
@@ -101,12 +107,12 @@ class Describer:
         )
         return label or "", format_spans(main), "; ".join(f"{name}={shown(name, values[name])}" for name in values)
 
-    def value(self, value: str, annotation: Annotation) -> str:
-        is_safe = self._with_text or not self._run.rules.has_text
-        return value if is_safe or not draws_on(value, self._run.text(annotation.document)) else WITHHELD
+    def value(self, value: str) -> str:
+        """Any value may come from the text, if in other words, unless it is one of the campaign's own codes."""
+        return value if self._with_text or value in self._run.rules.codes else WITHHELD
 
-    def note(self, note: str, annotations: Iterable[Annotation]) -> str:
-        for annotation in () if self._with_text or not note else annotations:
-            text = self._run.text(annotation.document)
-            note = without_quotes(note, text, selected_text(annotation, text))
-        return note
+    def cause(self, judgment: Judgment) -> str:
+        return judgment.reason if self._with_text else judgment.reason_without_values
+
+    def note(self, note: str) -> str:
+        return note if self._with_notes else ""

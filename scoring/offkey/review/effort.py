@@ -6,7 +6,7 @@ from typing import NamedTuple
 from offkey.model import Judgment, Outcome, ScoredRun
 from offkey.model.wording import counted
 from offkey.review.adjudication import Adjudication
-from offkey.review.review import Review
+from offkey.review.review import History
 from offkey.tasks.amending import Verdict
 
 LONGEST_LOOK = 300.0
@@ -38,12 +38,12 @@ def by_confidence(judgments: Iterable[Judgment]) -> list[Judgment]:
     return sorted(rated, key=rated.__getitem__, reverse=True)
 
 
-def effort_on(run: ScoredRun, review: Review, adjudication: Adjudication) -> Effort:
+def effort_on(run: ScoredRun, history: History, adjudication: Adjudication) -> Effort:
     """Time spent on a verdict that was later changed counts too."""
     predictions = true_positives = 0
     seconds = 0.0
     for judgment, standing in adjudication.standings(run).items():
-        past = (each for decision in standing.decisions for each in review.history(decision.subject))
+        past = (each for decision in standing.decisions for each in history.get(decision.subject, ()))
         # Undo and redo repeat a decision, with its time.
         timed = {each.time: each.seconds for each in past if each.seconds is not None}
         if timed and judgment.run and judgment.outcome is not Outcome.TN:

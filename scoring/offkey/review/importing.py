@@ -6,22 +6,27 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from offkey.files.columns import Column, by_header
+from offkey.files.columns import Column, Layout, by_header
+from offkey.files.output import spreadsheet_cell
+from offkey.files.reviews import FILLED_IN, TABLE_COLUMNS
 from offkey.files.source import SourceFile, file_at
 from offkey.files.table import decimal_number, read_table, whole_number
+from offkey.files.workbook import LONGEST_CELL, has_comments
 from offkey.model import OffkeyError, Problem, Severity
 from offkey.model.wording import counted
 from offkey.review.adjudication import Adjudication
 from offkey.review.decision import Decision, Subject, parse_verdict
-from offkey.review.describing import Describer
-from offkey.review.review import Review
-from offkey.review.table import FILLED_IN, WIDTHS, Cells, added_annotation, decision_cells, place_cells, time_cell
+from offkey.review.describing import Describer, Disclosure
+from offkey.review.review import History
+from offkey.review.table import IN_CONFLICT, SETTLED, Cells, added_annotation, decision_cells, place_cells, time_cell
 from offkey.review.typed import Clerk, Typed, parse_field
 from offkey.tasks.amending import Verdict
+from offkey.tasks.presuming import presumption_note
 
 _OTHER_NAMES = {"note": ("notes", "comment", "comments"), "who": ("reviewer", "by"), "fields": ("corrected_fields",)}
-_COLUMNS = [Column(name, _OTHER_NAMES.get(name, ()), required=name in ("id", "verdict")) for name in WIDTHS]
+_COLUMNS = [Column(name, _OTHER_NAMES.get(name, ()), required=name in ("id", "verdict")) for name in TABLE_COLUMNS]
 _BETWEEN_FIELDS = re.compile(r"\s*[;\n]\s*(?=[^;=\n]+=|$)")
+_INTO_THE_KEY = ("corrected_label", "fields")
 _GUARD = re.compile(r"^'(?=\s*[-=+@])")
 
 
@@ -30,12 +35,17 @@ class Imported(NamedTuple):
     problems: Sequence[Problem]
 
 
-def read_verdicts(file: SourceFile, review: Review, adjudication: Adjudication, who: str) -> Imported:
+def read_verdicts(file: SourceFile, history: History, adjudication: Adjudication, who: str) -> Imported:
     """What the table says that is new. A row that cannot be understood is reported, and the rest are read."""
-    rows, has_notes = _rows(file)
-    reader = _RowReader(review, adjudication, who)
+    layout = _layout(file)
+    rows, has_notes = _rows(layout), "note" in layout.places
+    reader = _RowReader(history, adjudication, who)
     found: dict[Subject, tuple[int, Decision]] = {}
     problems = []
+    if doubt := file.doubt:
+        if not all(cells[name].isascii() for _, cells in rows if _says_something(cells) for name in _INTO_THE_KEY):
+            raise doubt
+        problems.append(presumption_note(doubt))
     for line, cells in rows:
         try:
             for decision in reader.decisions(cells, has_notes):
@@ -53,43 +63,51 @@ def read_verdicts(file: SourceFile, review: Review, adjudication: Adjudication, 
     return Imported(decisions, problems)
 
 
-def is_filled_in(path: Path, rows: Sequence[Cells]) -> bool:
-    """Whether a file is an exported table that someone has since written in. `rows` are what an export has now."""
-    now = {(row["id"], row.get("time")): row for row in rows}
+def is_untouched(path: Path, history: History, adjudication: Adjudication) -> bool:
+    """Whether a table holds only what this review once exported, so that nothing is lost with it."""
     try:
-        found = [cells for _, cells in _rows(file_at(str(path)))[0]]
+        layout = _layout(file := file_at(path))
     except OffkeyError:
         return False
+    table, reader = layout.table, _RowReader(history, adjudication, "")
+    has_own_shape = (
+        layout.header is table.rows[0]
+        and layout.places.keys() == set(TABLE_COLUMNS)
+        and not any(cell.strip() for row in table.rows for cell in row.cells[len(TABLE_COLUMNS) :])
+        and not (table.other_sheets or has_comments(file))
+    )
+    return has_own_shape and all(reader.is_as_exported(cells) for _, cells in _rows(layout))
 
-    def is_written_in(cells: Cells) -> bool:
-        if not cells["time"]:
-            return any(cells[column] for column in FILLED_IN)
-        return cells["verdict"] != now.get((cells["id"], cells["time"]), cells)["verdict"]
 
-    return any(map(is_written_in, found))
-
-
-def _rows(file: SourceFile) -> tuple[list[tuple[int, Cells]], bool]:
-    """Each with its line, and whether there is a column for notes."""
-    table = read_table(file, suits=lambda sheet: by_header(sheet, _COLUMNS))
+def _layout(file: SourceFile) -> Layout:
+    table = read_table(file, suits=lambda sheet: by_header(sheet, _COLUMNS), presuming=True)
     layout = by_header(table, _COLUMNS)
     if layout is None:
         raise OffkeyError("No header names the columns id and verdict, as `review export table` does.", file.label)
-    places = layout.places
-    rows = [(row.line, {name: _GUARD.sub("", row.cell(places.get(name))) for name in WIDTHS}) for row in layout.body]
-    return [*rows], "note" in places
+    return layout
+
+
+def _rows(layout: Layout) -> list[tuple[int, Cells]]:
+    """Each with its line."""
+    places = {name: layout.places.get(name) for name in TABLE_COLUMNS}
+    return [(row.line, {name: _GUARD.sub("", row.cell(at)) for name, at in places.items()}) for row in layout.body]
+
+
+def _says_something(cells: Cells) -> bool:
+    return any(cells[name] for name in FILLED_IN)
 
 
 class _RowReader:
-    def __init__(self, review: Review, adjudication: Adjudication, who: str) -> None:
-        self._review = review
+    def __init__(self, history: History, adjudication: Adjudication, who: str) -> None:
+        self._history = history
         self._adjudication = adjudication
         self._who = who
         self._clerk = Clerk(adjudication)
-        self._describers = [Describer(adjudication.runs[0], with_text) for with_text in (True, False)]
+        disclosures = Disclosure(), Disclosure(text=False), Disclosure(text=False, notes=False)
+        self._describers = [Describer(adjudication.runs[0], each) for each in disclosures]
 
     def current(self, subject: Subject) -> Decision | None:
-        return self._review.decisions.get(subject.unit, {}).get(subject)
+        return self._adjudication.decisions.get(subject.unit, {}).get(subject)
 
     def is_current(self, decision: Decision) -> bool:
         old = self.current(decision.subject)
@@ -99,8 +117,14 @@ class _RowReader:
             else not decision.verdict
         )
 
+    def is_as_exported(self, cells: Cells) -> bool:
+        if not cells["id"] or (cells["remark"] and not cells["remark"].startswith((SETTLED, IN_CONFLICT))):
+            return False
+        exported = [*self._as_exported(self._id(cells), cells), dict.fromkeys(cells, "")]
+        return any(all(_alike(each[name], cells[name]) for name in (*FILLED_IN, "who")) for each in exported)
+
     def decisions(self, cells: Cells, has_notes: bool) -> list[Decision]:
-        if not any(cells[name] for name in FILLED_IN):
+        if not _says_something(cells):
             return []
         name = self._id(cells)
         exported = self._as_exported(name, cells)
@@ -150,16 +174,17 @@ class _RowReader:
         if name in self._clerk.judgments:
             run, judgment = self._clerk.judgments[name]
             standing = adjudication.standing(run, judgment)
-            past = [*self._review.history(adjudication.index(judgment.unit).subject_of(judgment))]
+            past = [*self._history.get(adjudication.index(judgment.unit).subject_of(judgment), ())]
             past += [each._replace(verdict=standing.verdict) for each in standing.decisions]
             about = judgment.key + judgment.run
         elif (decision := self._clerk.decisions.get(name)) and (added := added_annotation(adjudication, decision)):
-            past, about = [*self._review.history(decision.subject)], (added,)
+            past, about = [*self._history.get(decision.subject, ())], (added,)
         else:
             return []
         sent = [decision for decision in past if time_cell(decision) == cells["time"]]
         return [decision_cells(decision, about, describer) for decision in sent for describer in self._describers]
 
 
-def _alike(one: str, other: str) -> bool:
-    return one.split() == other.split()
+def _alike(sent: str, cell: str) -> bool:
+    is_cut_off = len(cell) > LONGEST_CELL // 2 and sent.startswith(cell[:-7])
+    return is_cut_off or any(each.split() == cell.split() for each in (sent, _GUARD.sub("", spreadsheet_cell(sent))))

@@ -76,7 +76,7 @@ def merge_into_new(ours: Review, theirs: Review, target: Path, who: str) -> Merg
     inputs = (*sources.inputs, *(each for each in runs if known.isdisjoint((each.path, each.sha256))))
     steps = [*ours.steps, Step("merge", who, now(), tuple(merger.decisions))]
     place = {"status": CONFLICT} if merger.conflicts else ours.place
-    Review.create(target, sources._replace(inputs=inputs), steps, place).close()
+    Review.create(target, sources._replace(inputs=inputs), steps, place, {**theirs.kept, **ours.kept}).close()
     return merger
 
 

@@ -1,10 +1,12 @@
 """From a review file to an evaluation, and from an evaluation to its verdicts."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from offkey.model import Evaluation, Inputs, OffkeyError, Problem, Progress, ScoredRun, Severity, no_progress
+from offkey.files.text import WINDOWS
+from offkey.model import Code, Evaluation, Inputs, OffkeyError, Problem, Progress, ScoredRun, Severity, no_progress
 from offkey.model.wording import counted, listed
 from offkey.review.adjudication import Adjudication
 from offkey.review.review import Review
@@ -14,10 +16,10 @@ from offkey.tasks.registry import task_named
 
 
 class MissingInputs(OffkeyError):
-    def __init__(self, review: Review, sources: Sources) -> None:
+    def __init__(self, review: Path, sources: Sources) -> None:
         self.sources = sources
         self.summary = " ".join(f"Its {each.title} is no longer at {each.path}." for each in sources.missing())
-        super().__init__(f"{self.summary} Say where with `offkey review locate`.", str(review.path))
+        super().__init__(f"{self.summary} Say where with `offkey review locate`.", str(review))
 
 
 class Opened(NamedTuple):
@@ -34,15 +36,42 @@ class Reviewed(NamedTuple):
     problems: Sequence[Problem]
 
 
-def located(review: Review, sources: Sources | None = None) -> Sources:
+def located(review: Path, sources: Sources) -> Sources:
     """The inputs where they are now. One that has moved is found if it lies near the review, unchanged."""
-    sources = (sources or review.sources).found_near(_surroundings(review))
+    sources = sources.found_near(_surroundings(review))
     if sources.missing():
         raise MissingInputs(review, sources)
-    return sources
+    return _with_presumptions_stated(sources)
 
 
-def inputs_with(review: Review, given: Inputs, sources: Sources | None = None) -> Inputs:
+def _with_presumptions_stated(sources: Sources) -> Sources:
+    """The verdicts were given on the files as they were read then, so that is how they are read for this review."""
+    if not sources.has_presumptions:
+        return sources
+    try:
+        evaluation = load(sources.to_load())
+        texts = [each for each in evaluation.documents.values() if not each.is_slow and each.text is None]
+        problems = [problem for run in evaluation.runs for problem in (*run.key.problems, *run.side.problems)]
+        problems += [each.error.problem for each in texts if each.error]
+    except OffkeyError as error:
+        problems = [error.problem]
+    codes, stated = {problem.code for problem in problems}, sources
+    if not sources.encoding and codes & {Code.ENCODING, Code.PRESUMED_ENCODING}:
+        stated = sources._replace(encoding=WINDOWS)
+    elif Code.UTF16_OFFSETS in codes:
+        units = {name: ["characters", *(sources.options.get(name) or ())] for name in ("offsets", "key_offsets")}
+        stated = sources._replace(options={**sources.options, **units})
+    return sources._replace(has_presumptions=False) if stated is sources else _with_presumptions_stated(stated)
+
+
+def read_as_reviewed(given: Inputs, path: str) -> Inputs:
+    """With no encoding given, that of a review which is to be applied to these inputs."""
+    with Review(path) as review, suppress(OffkeyError):
+        return given._replace(encoding=given.encoding or located(review.path, review.sources).encoding)
+    return given
+
+
+def inputs_with(review: Path, sources: Sources, given: Inputs) -> Inputs:
     """The review's inputs, with the runs of `given` beside its own, and any other settings in place of its own."""
     before = located(review, sources).to_load()
     runs = dict.fromkeys([*before.runs, *(str(Path(run).resolve()) for run in given.runs)])
@@ -55,13 +84,24 @@ def relocated(review: Review, given: Inputs) -> Inputs:
     if given.task and given.task.lower() != sources.task and any(review.decisions.values()):
         raise OffkeyError(f"This is a review of {sources.task}, not of {given.task}.", str(review.path))
     near = [folder for path in given.paths for folder in list(Path(path).resolve().parents)[:3]]
-    return _overridden(sources.found_near([*near, *_surroundings(review)]).to_load(), given)
+    found = sources.found_near([*near, *_surroundings(review.path)])
+    if found.has_presumptions:
+        moved = _overridden(found.to_load(), given._replace(encoding=None, options={}))
+        found = _with_presumptions_stated(found.at(moved) if found.missing() else found)
+    return _overridden(found.to_load(), given)
+
+
+def keep_from_present_runs(review: Review, progress: Progress = no_progress) -> None:
+    """Before a review's runs are exchanged: one of format 1 has kept nothing of them."""
+    if any(each.subject.run and each.scope is None for each in review.current()):
+        with suppress(OffkeyError):
+            review.save_kept(open_inputs(review, progress).adjudication.to_keep())
 
 
 def open_inputs(review: Review, progress: Progress = no_progress) -> Opened:
-    sources = located(review).hashed()
+    sources = located(review.path, review.sources).hashed()
     evaluation = load(sources.to_load(), progress)
-    adjudication = Adjudication(evaluation.runs, review.decisions)
+    adjudication = Adjudication(evaluation.runs, review.decisions, review.kept)
     problems = [*changes(review, sources), *lapses(review, adjudication)]
     return Opened(evaluation, adjudication, sources, problems)
 
@@ -75,9 +115,9 @@ def apply_review(path: str | Path, evaluation: Evaluation, progress: Progress = 
     with Review(path) as review:
         if review.sources.task != evaluation.task:
             raise OffkeyError(f"This is a review of {review.sources.task}, not of {evaluation.task}.", str(path))
-        adjudication = Adjudication(evaluation.runs, review.decisions)
+        adjudication = Adjudication(evaluation.runs, review.decisions, review.kept)
         if adjudication.lapsed() and (others := _own_runs(review, evaluation, progress)):
-            adjudication = Adjudication([*others, *evaluation.runs], review.decisions)
+            adjudication = Adjudication([*others, *evaluation.runs], review.decisions, review.kept)
         problems = lapses(review, adjudication)
         return Reviewed(adjudication, problems and [*problems, *_other_options(review, evaluation)])
 
@@ -110,8 +150,8 @@ def _other_options(review: Review, evaluation: Evaluation) -> list[Problem]:
     return [Problem(Severity.NOTE, message, str(review.path))] if flags else []
 
 
-def _surroundings(review: Review) -> list[Path]:
-    return [*review.path.resolve().parents[:2], Path.cwd()]
+def _surroundings(review: Path) -> list[Path]:
+    return [*review.resolve().parents[:2], Path.cwd()]
 
 
 def _overridden(before: Inputs, given: Inputs) -> Inputs:
@@ -121,7 +161,7 @@ def _overridden(before: Inputs, given: Inputs) -> Inputs:
 
 def _own_runs(review: Review, evaluation: Evaluation, progress: Progress) -> list[ScoredRun]:
     given = {Path(path).resolve() for path in evaluation.inputs.paths}
-    sources = review.sources.found_near(_surroundings(review))
+    sources = review.sources.found_near(_surroundings(review.path))
     missing = sources.missing()
     runs = [each for each in sources.inputs if each.role == RUN and each.path not in given and each not in missing]
     if not runs:

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
+from offkey.files.output import harmless
 from offkey.model import Annotation, Counts, Evaluation, Progress, ScoredRun, no_progress, total
 from offkey.model.measure import score_title
 from offkey.model.wording import counted
 from offkey.review.adjudication import Adjudication
 from offkey.review.decision import Subject
-from offkey.review.describing import Describer
+from offkey.review.describing import EVERYTHING, Describer, Disclosure
 from offkey.review.effects import Effects
 from offkey.review.unit_review import AGAINST_KEY, UnitReview
 from offkey.tasks.amending import Ruling, Verdict
@@ -40,9 +41,9 @@ def default_name(evaluation: Evaluation, adjudication: Adjudication, site: str |
 
 
 def find_requests(
-    adjudication: Adjudication, with_text: bool = True, progress: Progress = no_progress
+    adjudication: Adjudication, disclosure: Disclosure = EVERYTHING, progress: Progress = no_progress
 ) -> list[Request]:
-    describer = Describer(adjudication.runs[0], with_text)
+    describer = Describer(adjudication.runs[0], disclosure)
     return [request for unit in adjudication.units(progress=progress) for request in _requests(unit, describer)]
 
 
@@ -73,7 +74,7 @@ def requests_text(evaluation: Evaluation, adjudication: Adjudication, requests: 
         }
         lines += ["", f"Request {number}"]
         lines += [f"  {name + ':':14}{' '.join(text.splitlines())}" for name, text in parts.items() if text]
-    return "\n".join([*lines, ""])
+    return "".join(harmless(line) + "\n" for line in lines)
 
 
 def _requests(unit: UnitReview, describer: Describer) -> Iterator[Request]:
@@ -114,9 +115,8 @@ def _reason(unit: UnitReview, subject: Subject, ruling: Ruling, describer: Descr
     elif not (ruling.key and ruling.run):
         reason = "The key lacks this" if ruling.run else "The key should not have this"
     else:
-        reason = "The response is right" + (f": {judgment.reason}" if judgment and judgment.reason else "")
-    about = filter(None, (*ruling.key[:1], *ruling.run[:1], ruling.corrected))
-    return f"{reason}. {describer.note(unit.decisions[subject].note, about)}".rstrip()
+        reason = "The response is right" + (f": {describer.cause(judgment)}" if judgment and judgment.cause else "")
+    return f"{reason}. {describer.note(unit.decisions[subject].note)}".rstrip()
 
 
 def _effect(run: ScoredRun, change: Counts) -> str:

@@ -3,16 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from offkey.files.output import refuse_overwriting
 from offkey.review.decision import UNDECIDED, Decision, Step, StepKind, Subject, now
+from offkey.review.keeping import Kept
 from offkey.review.sources import Sources
 from offkey.review.store import Contents, Store
 
 Decisions: TypeAlias = Mapping[str, Mapping[Subject, Decision]]
 """By unit, oldest first. A unit's mapping is replaced rather than changed, so it can be shared with other threads."""
+
+
+History: TypeAlias = Mapping[Subject, Sequence[Decision]]
+"""Oldest first. Undoing a step repeats what was there before it."""
 
 
 class _Change(NamedTuple):
@@ -29,6 +35,8 @@ class Review:
         self.sources: Sources
         self.place: Mapping[str, Any]
         self.decisions: Decisions
+        self.kept: Mapping[str, Kept]
+        """By fingerprint, the runs' annotations that verdicts need. It is replaced rather than changed."""
         self._store = Store(self.path)
         try:
             self._load()
@@ -38,11 +46,22 @@ class Review:
 
     @classmethod
     def create(
-        cls, path: Path, sources: Sources, steps: Sequence[Step] = (), place: Mapping[str, Any] | None = None
+        cls,
+        path: Path,
+        sources: Sources,
+        steps: Sequence[Step] = (),
+        place: Mapping[str, Any] | None = None,
+        kept: Mapping[str, Kept] | None = None,
     ) -> Review:
         refuse_overwriting(path, sources.paths())
-        Store.create(path, Contents(sources, place or {}, steps))
+        Store.create(path, Contents(sources, place or {}, steps, kept or {}))
         return cls(path)
+
+    @staticmethod
+    def sources_of(path: Path) -> Sources:
+        """Without reading its verdicts."""
+        with closing(Store(path)) as store:
+            return store.read_sources()
 
     def __enter__(self) -> Review:
         return self
@@ -67,9 +86,9 @@ class Review:
     def current(self) -> list[Decision]:
         return [decision for decisions in self.decisions.values() for decision in decisions.values()]
 
-    def history(self, subject: Subject) -> Sequence[Decision]:
-        """Oldest first. Undoing a step repeats what was there before it."""
-        return self._history.get(subject, ())
+    def history(self) -> History:
+        """A snapshot, which can be handed to another thread."""
+        return dict(self._history)
 
     def held(self) -> Mapping[Subject, Sequence[Decision]]:
         """The history without what was undone: each decision that the review has, or has knowingly left behind."""
@@ -80,12 +99,17 @@ class Review:
         return held
 
     def record(
-        self, decisions: Iterable[Decision], who: str, kind: StepKind = "decide", sources: Sources | None = None
+        self,
+        decisions: Iterable[Decision],
+        who: str,
+        kind: StepKind = "decide",
+        sources: Sources | None = None,
+        kept: Mapping[str, Kept] | None = None,
     ) -> None:
         """`sources` are what the decisions were made on, if that may not be what the review has."""
         self.claim()
         if made := tuple(decisions):
-            self._append(Step(kind, who, now(), made), sources)
+            self._append(Step(kind, who, now(), made), sources, kept)
 
     def can_retrace(self, backwards: bool) -> bool:
         return bool(self._done if backwards else self._undone)
@@ -104,14 +128,22 @@ class Review:
         self._store.save(sources=sources)
         self.sources = sources
 
+    def save_kept(self, kept: Mapping[str, Kept]) -> None:
+        if kept:
+            self.claim()
+            self._store.save(kept=kept)
+            self.kept = {**self.kept, **kept}
+
     def save_place(self, place: Mapping[str, Any]) -> None:
         self.claim()
         if place != self.place:
             self._store.save(place=place)
             self.place = place
 
-    def _append(self, step: Step, sources: Sources | None = None) -> None:
-        self._store.save([step], None if sources == self.sources else sources)
+    def _append(self, step: Step, sources: Sources | None = None, kept: Mapping[str, Kept] | None = None) -> None:
+        self._store.save([step], None if sources == self.sources else sources, kept=kept)
+        if kept:
+            self.kept = {**self.kept, **kept}
         self.sources = sources or self.sources
         touched = {decision.subject.unit for decision in step.decisions}
         decisions = {unit: dict(self.decisions.get(unit, {})) for unit in touched}
@@ -119,9 +151,9 @@ class Review:
         self.decisions = {**self.decisions, **decisions}
 
     def _load(self) -> None:
-        self.sources, self.place, steps = self._store.read()
+        self.sources, self.place, steps, self.kept = self._store.read()
         self.steps: list[Step] = []
-        self._history: dict[Subject, list[Decision]] = {}
+        self._history: dict[Subject, tuple[Decision, ...]] = {}
         self._done: list[_Change] = []
         self._undone: list[_Change] = []
         decisions: dict[str, dict[Subject, Decision]] = {}
@@ -141,7 +173,7 @@ class Review:
             after[subject] = decision
             if decision.status != UNDECIDED:
                 standing[subject] = decision
-            self._history.setdefault(subject, []).append(decision)
+            self._history[subject] = (*self._history.get(subject, ()), decision)
         self.steps.append(step)
         if step.kind in ("undo", "redo"):
             source, target = (self._done, self._undone) if step.kind == "undo" else (self._undone, self._done)

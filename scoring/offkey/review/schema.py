@@ -8,19 +8,27 @@ from datetime import datetime
 from typing import Any, TypeVar
 
 from offkey.files.reviews import APPLICATION_ID
-from offkey.model import Span
+from offkey.model import Scope, Span
 from offkey.review.decision import AsInRun, Correction, Decision, Quote, Stored, Subject
+from offkey.review.keeping import Kept, Link
 from offkey.tasks.amending import Verdict
 
 APPLICATION_NUMBER = int.from_bytes(APPLICATION_ID)
 
-MIGRATIONS: Sequence[Callable[[sqlite3.Connection], None]] = ()
+
+def _keep_what_was_accepted(connection: sqlite3.Connection) -> None:
+    connection.execute("CREATE TABLE kept (fingerprint TEXT PRIMARY KEY, annotation TEXT NOT NULL)")
+    connection.execute("INSERT OR REPLACE INTO settings VALUES ('has_presumptions', 'true')")
+
+
+MIGRATIONS: Sequence[Callable[[sqlite3.Connection], None]] = (_keep_what_was_accepted,)
 """The first takes format 1 to format 2, and so on. Name each for what it does, and store a fixture of each format."""
 
 TABLES = {
     "settings": "name TEXT PRIMARY KEY, value TEXT NOT NULL",
     "inputs": "number INTEGER PRIMARY KEY, role TEXT NOT NULL, path TEXT NOT NULL, sha256 TEXT",
     "steps": "number INTEGER PRIMARY KEY, kind TEXT NOT NULL, who TEXT NOT NULL, time TEXT NOT NULL",
+    "kept": "fingerprint TEXT PRIMARY KEY, annotation TEXT NOT NULL",
     "verdicts": """
         number INTEGER PRIMARY KEY, step INTEGER NOT NULL REFERENCES steps,
         unit TEXT NOT NULL, key TEXT NOT NULL, run TEXT NOT NULL, missed TEXT NOT NULL,
@@ -70,6 +78,28 @@ def decision_from(row: Sequence[Any]) -> Decision:
     return _decision_from(dict(zip(VERDICT_COLUMNS, [*cells, json.loads(details or "{}")], strict=True)))
 
 
+def kept_text(kept: Kept) -> str:
+    fields = [(name, {"link": v.fingerprint} if isinstance(v, Link) else _value_record(v)) for name, v in kept.fields]
+    return json.dumps({**kept._asdict(), "fields": fields})
+
+
+def kept_from(text: str) -> Kept:
+    def value(record: Any) -> Any:
+        is_link = isinstance(record, dict) and "link" in record
+        return Link(checked(record["link"], str)) if is_link else _value_from(record)
+
+    record = json.loads(text)
+    return Kept(
+        document=checked(record["document"], str),
+        label=checked(record["label"], str),
+        spans=_spans_from(record["spans"]),
+        fields=tuple((checked(name, str), value(each)) for name, each in record["fields"]),
+        is_looked_up=bool(record["is_looked_up"]),
+        differs=None if record["differs"] is None else bool(record["differs"]),
+        partners=_texts_from(record["partners"]),
+    )
+
+
 DAMAGE = (ValueError, TypeError, LookupError, RecursionError)
 
 
@@ -94,6 +124,8 @@ def _cells(decision: Decision) -> list[Any]:
         details["correction"] = {"label": correction.label, "spans": correction.spans, "fields": fields}
     if decision.answers:
         details["answers"] = _values_record(decision.answers)
+    if decision.scope:
+        details["scope"] = decision.scope._asdict()
     if decision.rivals:
         details["rivals"] = [dict(zip(VERDICT_COLUMNS, _cells(each), strict=True)) for each in decision.rivals]
     unit, key, run, missed = decision.subject
@@ -117,37 +149,53 @@ def _decision_from(record: Any) -> Decision:
         _values_from(details.get("answers", {})),
         tuple(map(_decision_from, details.get("rivals", ()))),
         seconds,
+        _scope_from(details["scope"]) if "scope" in details else None,
     )
 
 
+def _scope_from(record: Any) -> Scope:
+    fields, values = None if record["fields"] is None else _texts_from(record["fields"]), _texts_from(record["values"])
+    if values and len(fields or ()) != 1:
+        raise ValueError("values belong to one field")
+    return Scope(bool(record["place"]), bool(record["label"]), fields, values)
+
+
+def _texts_from(record: Any) -> tuple[str, ...]:
+    return tuple(checked(each, str) for each in checked(record, list))
+
+
+def _spans_from(record: Any) -> tuple[Span, ...]:
+    return tuple(Span(checked(start, int), checked(end, int), checked(role, str)) for start, end, role in record)
+
+
 def _correction_from(record: Any) -> Correction:
-    label, spans = record["label"], record["spans"]
-    if spans is not None:
-        spans = tuple(Span(checked(start, int), checked(end, int), checked(role, str)) for start, end, role in spans)
+    label, spans = record["label"], None if record["spans"] is None else _spans_from(record["spans"])
     return Correction(None if label is None else checked(label, str), spans, _values_from(record["fields"]))
 
 
 def _values_record(values: Mapping[str, Stored]) -> dict[str, Any]:
-    def record(value: Stored) -> Any:
-        if isinstance(value, Quote):
-            return {"quote": value.pieces, "digest": value.digest}
-        return {"as_in": "run"} if isinstance(value, AsInRun) else value
+    return {name: _value_record(value) for name, value in values.items()}
 
-    return {name: record(value) for name, value in values.items()}
+
+def _value_record(value: Stored) -> Any:
+    if isinstance(value, Quote):
+        return {"quote": value.pieces, "digest": value.digest}
+    return {"as_in": "run"} if isinstance(value, AsInRun) else value
 
 
 def _values_from(records: Any) -> dict[str, Stored]:
-    def value(record: Any) -> Stored:
-        if record is None or isinstance(record, str):
-            return record
-        if record == {"as_in": "run"}:
-            return AsInRun()
-        return Quote(tuple(map(piece, checked(record["quote"], list))), checked(record["digest"], str))
+    return {name: _value_from(record) for name, record in checked(records, dict).items()}
 
+
+def _value_from(record: Any) -> Stored:
     def piece(record: Any) -> tuple[int, int] | str:
         if isinstance(record, str):
             return record
         start, end = record
         return checked(start, int), checked(end, int)
 
-    return {name: value(record) for name, record in checked(records, dict).items()}
+    if record is None or isinstance(record, str):
+        return record
+    if record == {"as_in": "run"}:
+        return AsInRun()
+    return Quote(tuple(map(piece, checked(record["quote"], list))), checked(record["digest"], str))

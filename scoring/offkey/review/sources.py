@@ -39,6 +39,8 @@ class Sources(NamedTuple):
     encoding: str | None
     options: Mapping[str, Any]
     """Those that were given, but for paths."""
+    has_presumptions: bool = False
+    """They were stored when files were read as Windows-1252, and offsets as characters, without being told to."""
 
     @classmethod
     def of(cls, evaluation: Evaluation) -> "Sources":
@@ -61,6 +63,12 @@ class Sources(NamedTuple):
         paths = {each.role.removeprefix(OPTION): str(each.path) for each in self.inputs if OPTION in each.role}
         options = {**self.options, **paths}
         return Inputs(key, self.paths(RUN), text, self.task, self.measure, self.documents, self.encoding, options)
+
+    def at(self, given: Inputs) -> "Sources":
+        """With the key, runs and text of `given`."""
+        roles = [(KEY, given.key), *((RUN, run) for run in given.runs), (TEXT, given.text)]
+        inputs = [Input(role, Path(path).resolve()) for role, path in roles if path]
+        return self._replace(inputs=(*inputs, *(each for each in self.inputs if OPTION in each.role)))
 
     def paths(self, *roles: str) -> tuple[str, ...]:
         """Of the inputs in these roles, or of all."""

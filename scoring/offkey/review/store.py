@@ -6,14 +6,15 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any, NamedTuple, cast, get_args
 
-from offkey.files.output import staged
+from offkey.files.staging import staged
 from offkey.model import OffkeyError
 from offkey.model.version import __version__
 from offkey.review import schema
 from offkey.review.decision import Step, StepKind
+from offkey.review.keeping import Kept
 from offkey.review.schema import checked
 from offkey.review.sources import KEY, Input, Sources, relative_path
 
@@ -38,6 +39,7 @@ class Contents(NamedTuple):
     sources: Sources
     place: Mapping[str, Any]
     steps: Sequence[Step]
+    kept: Mapping[str, Kept]
 
 
 class Store:
@@ -66,6 +68,7 @@ class Store:
             connection.execute("BEGIN")
             schema.create_tables(connection)
             _write(connection, path.resolve().parent, contents.steps, contents.sources, contents.place)
+            _write_kept(connection, contents.kept)
             connection.execute("COMMIT")
 
     def read(self) -> Contents:
@@ -87,6 +90,14 @@ class Store:
                 if self._connection.in_transaction:
                     self._connection.execute("RELEASE reading")
 
+    def read_sources(self) -> Sources:
+        with _explained(self.path):
+            self._check()
+            try:
+                return _read_sources(self._connection, self._folder, _read_settings(self._connection))
+            except schema.DAMAGE:
+                raise OffkeyError(_DAMAGED, str(self.path)) from None
+
     def claim(self, wait_ms: int = 0) -> bool:
         """Become the one writer. Says whether another has written since the last `read`."""
         if not os.path.lexists(self.path):
@@ -106,13 +117,18 @@ class Store:
             return self._version() != self._version_read
 
     def save(
-        self, steps: Sequence[Step] = (), sources: Sources | None = None, place: Mapping[str, Any] | None = None
+        self,
+        steps: Sequence[Step] = (),
+        sources: Sources | None = None,
+        place: Mapping[str, Any] | None = None,
+        kept: Mapping[str, Kept] | None = None,
     ) -> None:
         """All of it or, with an OffkeyError, none. Call `claim` first."""
         try:
             with _explained(self.path):
                 schema.migrate(self._connection)
                 _write(self._connection, self._folder, steps, sources, place)
+                _write_kept(self._connection, kept or {})
                 self._connection.execute("COMMIT")
         finally:
             with suppress(sqlite3.Error, OffkeyError):
@@ -154,8 +170,14 @@ def _explained(path: Path) -> Iterator[None]:
         raise OffkeyError(message, str(path)) from None
 
 
+def database_uri(path: PurePath) -> str:
+    """SQLite takes no host but localhost, so a Windows share's server goes into the path: file:////server/share."""
+    uri = path.as_uri()
+    return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
+
+
 def _connect(path: Path, mode: str) -> sqlite3.Connection:
-    uri = f"{path.resolve().as_uri()}?mode={mode}"
+    uri = f"{database_uri(path.resolve())}?mode={mode}"
     connection = sqlite3.connect(
         uri, timeout=_PATIENCE_MS / 1000, isolation_level=None, check_same_thread=False, uri=True
     )
@@ -193,8 +215,11 @@ def _storable(cell: object) -> object:
     return cell
 
 
-def _read(connection: sqlite3.Connection, folder: Path) -> Contents:
-    settings = {name: json.loads(value) for name, value in _rows(connection, "SELECT name, value FROM settings")}
+def _read_settings(connection: sqlite3.Connection) -> dict[str, Any]:
+    return {name: json.loads(value) for name, value in _rows(connection, "SELECT name, value FROM settings")}
+
+
+def _read_sources(connection: sqlite3.Connection, folder: Path, settings: Mapping[str, Any]) -> Sources:
     inputs = tuple(
         Input(checked(role, str), Path(os.path.normpath(folder / path)), sha256)
         for role, path, sha256 in _rows(connection, "SELECT role, path, sha256 FROM inputs ORDER BY number")
@@ -204,7 +229,11 @@ def _read(connection: sqlite3.Connection, folder: Path) -> Contents:
     measure, encoding = (settings[name] and checked(settings[name], str) for name in ("measure", "encoding"))
     documents = tuple(checked(name, str) for name in settings["documents"])
     task, options = checked(settings["task"], str), checked(settings["options"], dict)
-    decisions = defaultdict(list)
+    return Sources(inputs, task, measure, documents, encoding, options, bool(settings.get("has_presumptions")))
+
+
+def _read(connection: sqlite3.Connection, folder: Path) -> Contents:
+    settings, decisions = _read_settings(connection), defaultdict(list)
     for step, *row in _rows(connection, f"SELECT {_VERDICT_COLUMNS} FROM verdicts ORDER BY number"):
         decisions[step].append(schema.decision_from(row))
     steps = [
@@ -213,8 +242,15 @@ def _read(connection: sqlite3.Connection, folder: Path) -> Contents:
     ]
     if decisions or any(step.kind not in get_args(StepKind) for step in steps):
         raise ValueError("verdicts and steps do not match")
-    sources = Sources(inputs, task, measure, documents, encoding, options)
-    return Contents(sources, checked(settings.get("place", {}), dict), steps)
+    sources = _read_sources(connection, folder, settings)
+    kept = {
+        name: schema.kept_from(text) for name, text in _rows(connection, "SELECT fingerprint, annotation FROM kept")
+    }
+    return Contents(sources, checked(settings.get("place", {}), dict), steps, kept)
+
+
+def _write_kept(connection: sqlite3.Connection, kept: Mapping[str, Kept]) -> None:
+    _insert(connection, "kept", "fingerprint, annotation", ((name, schema.kept_text(kept[name])) for name in kept))
 
 
 def _write(
@@ -226,7 +262,7 @@ def _write(
 ) -> None:
     settings: dict[str, Any] = {} if place is None else {"place": dict(place)}
     if sources:
-        settings |= {name: getattr(sources, name) for name in ("task", "measure", "documents", "encoding", "options")}
+        settings |= {name: value for name, value in sources._asdict().items() if name != "inputs"}
         settings["offkey"] = __version__
         connection.execute("DELETE FROM inputs")
         rows = ((role, relative_path(path, folder), sha256) for role, path, sha256 in sources.inputs)

@@ -10,8 +10,7 @@ from offkey.review.adjudication import Adjudication
 from offkey.review.corrections import parse_spans, with_main_spans
 from offkey.review.deciding import Reviewer
 from offkey.review.decision import AsInRun, Correction, Decision, Stored
-from offkey.review.describing import AS_IN_RUN
-from offkey.review.redaction import WITHHELD
+from offkey.review.describing import AS_IN_RUN, WITHHELD
 from offkey.review.review import withdrawn
 from offkey.tasks.amending import Verdict
 

@@ -7,12 +7,14 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from offkey.analysis.roots import Dependencies
-from offkey.model import Annotation, Cause, Counts, Judgment, ScoredRun
+from offkey.model import NOTHING, WHOLE, Annotation, Cause, Counts, Judgment, Outcome, Scope, ScoredRun
 from offkey.review.amendment import Amendment
 from offkey.review.claims import UnitIndex, fingerprint_of
 from offkey.review.corrections import Lost, corrected, restored_answers, sources_of
 from offkey.review.decision import CONFLICT, UNDECIDED, Decision, Subject
+from offkey.review.keeping import NEEDING_THE_RUN, Recall
 from offkey.tasks.amending import Amending, Ruling, Verdict
+from offkey.tasks.composition import parts_of
 
 AGAINST_KEY = (Verdict.RUN_RIGHT, Verdict.NEITHER)
 
@@ -53,8 +55,11 @@ OPEN = Standing()
 class UnitReview:
     """It never changes, and works things out when first asked."""
 
-    def __init__(self, index: UnitIndex, amending: Amending, decisions: Mapping[Subject, Decision]) -> None:
+    def __init__(
+        self, index: UnitIndex, amending: Amending, decisions: Mapping[Subject, Decision], recall: Recall
+    ) -> None:
         self.index = index
+        self.recall = recall
         self.decisions = decisions
         self._amending = amending
         self._rulings: dict[Subject, Ruling | None] = {}
@@ -74,7 +79,7 @@ class UnitReview:
     def amended_by(self, subjects: Sequence[Subject]) -> Amendment:
         rulings = {each: self.rulings[each] for each in subjects if self.rulings[each].verdict is not Verdict.UNSURE}
         repeats = {first for each, ruling in rulings.items() if "-" in "".join(each.run) for first in ruling.run}
-        return Amendment(self.index, self._amending, rulings.values(), self._verdict_on, repeats)
+        return Amendment(self.index, self._amending, rulings.values(), self._verdict_on, repeats, self.recall.judgments)
 
     def counts(self, run: ScoredRun) -> Counts:
         """The run's, against the key as amended."""
@@ -130,6 +135,43 @@ class UnitReview:
         ]
 
     @cached_property
+    def unfulfilled(self) -> list[Decision]:
+        """Those that would change the key as it still is, but need what is gone or cannot be accepted."""
+        index = self.index
+        return [
+            decision
+            for subject, decision in self.decisions.items()
+            if decision.verdict in NEEDING_THE_RUN
+            and subject not in self.rulings
+            and (decision.verdict is not Verdict.BOTH or self._amending.holds_alternatives)
+            and (subject.key or decision.correction or decision.verdict is not Verdict.NEITHER)
+            and subject.run
+            and index.key_claims.find(subject.key) is not None
+            and not self._is_moot(subject, decision.verdict)
+            and not self._is_overtaken(decision)
+        ]
+
+    def misplaced_by(self, decision: Decision) -> str:
+        """The offsets of a span that the decision would put into the key, and that selects nothing in the text."""
+        ruling = self._unchecked_ruling(decision, decision.verdict) if decision.verdict else None
+        return self._misplaced(ruling) if ruling else ""
+
+    def _misplaced(self, ruling: Ruling) -> str:
+        if self.index.runs[0].key.is_pooled or ruling.verdict not in NEEDING_THE_RUN:
+            return ""
+        brought = filter(None, [ruling.corrected]) if ruling.verdict is Verdict.NEITHER else ruling.run[:1]
+        own = {span for each in ruling.key for part in parts_of(each) for span in part.spans}
+        for part in (part for each in brought for part in parts_of(each)):
+            new = [span for span in part.spans if span not in own]
+            text = self.index.text(part.document) if new else None
+            if any(not 0 <= start <= end <= (end if text is None else len(text)) for start, end, _ in new):
+                return part.offsets
+        return ""
+
+    def _is_overtaken(self, decision: Decision) -> bool:
+        return not (self._stands(decision, 0) and self._stands(decision, 1))
+
+    @cached_property
     def _latest(self) -> tuple[dict[str, Decision], dict[str, Decision]]:
         """The last decision on each claim of the key, and of the runs."""
         decisions = self._in_order
@@ -146,14 +188,42 @@ class UnitReview:
     def _ruling_of(self, decision: Decision) -> Ruling | None:
         if decision.subject not in self._rulings:
             try:
-                self._rulings[decision.subject] = self._ruling(decision, decision.verdict) if decision.verdict else None
+                ruling = self._unchecked_ruling(decision, decision.verdict) if decision.verdict else None
             except Lost:
-                self._rulings[decision.subject] = None
+                ruling = None
+            self._rulings[decision.subject] = None if ruling and self._misplaced(ruling) else ruling
         return self._rulings[decision.subject]
 
-    def _ruling(self, decision: Decision, verdict: Verdict) -> Ruling | None:
+    def _recalled(self, decision: Decision) -> tuple[tuple[Annotation, ...], tuple[Annotation, ...]] | None:
+        """A verdict outlasts the run for as long as it changes the key."""
+        subject, scope = decision.subject, decision.scope or WHOLE
+        changes_key = decision.verdict is Verdict.RUN_RIGHT or (
+            self._amending.holds_alternatives
+            if decision.verdict is Verdict.BOTH
+            else subject.key or decision.correction
+        )
+        if decision.verdict not in NEEDING_THE_RUN or not changes_key or self._is_overtaken(decision):
+            return None
+        key, run = self.index.key_claims.find(subject.key), self.recall.find(subject.run)
+        if key is None or run is None:
+            return None
+        is_needed = decision.verdict is not Verdict.NEITHER or decision.correction
+        if is_needed and any(scope.covers(name) for each in run for name in self.recall.lost.get(each, ())):
+            return None
+        return key, run
+
+    def _scope_of(self, decision: Decision, key: tuple[Annotation, ...], run: tuple[Annotation, ...]) -> Scope:
+        if decision.scope:
+            return decision.scope
+        scored, judgment = self.index.runs[0], self.index.judgment_on(decision.subject)
+        if judgment and not judgment.differs and decision.verdict is Verdict.RUN_RIGHT:
+            return WHOLE
+        judgment = judgment or Judgment(self.index.unit, Outcome.NEAR_MISS, key, run, NOTHING)
+        return scored.measure.scope(judgment, scored.annotations(self.index.unit)[1])
+
+    def _unchecked_ruling(self, decision: Decision, verdict: Verdict) -> Ruling | None:
         index, subject = self.index, decision.subject
-        found = index.find(subject)
+        found = index.find(subject) or self._recalled(decision)
         if found is None:
             return None
         key, run = found
@@ -172,10 +242,20 @@ class UnitReview:
             if self._is_moot(subject, verdict):
                 return None
             # The halves are no longer paired, and either may have been decided anew since.
-            key = key if all(self._latest[0][claim] is decision for claim in subject.key) else ()
-            run = run if all(self._latest[1][claim] is decision for claim in subject.run) else ()
+            key = key if self._stands(decision, 0) else ()
+            run = run if self._stands(decision, 1) else ()
             right = right if first in key + run else None
-        return Ruling(subject.unit, verdict, key, run, right, answers) if key or run else None
+        if not (key or run):
+            return None
+        return Ruling(subject.unit, verdict, key, run, right, answers, self._scope_of(decision, key, run))
+
+    def _stands(self, decision: Decision, side: int) -> bool:
+        """Whether no later verdict is about the same claims of one side, and about the same parts of them."""
+        for claim in decision.subject[1 + side]:
+            later = self._latest[side].get(claim, decision)
+            if later.time > decision.time and _overlap(later.scope or WHOLE, decision.scope or WHOLE):
+                return False
+        return True
 
     def _is_moot(self, subject: Subject, verdict: Verdict) -> bool:
         """Whether key and run have come to agree, in a way that the verdict has nothing against."""
@@ -188,6 +268,8 @@ class UnitReview:
     def _own(self, judgment: Judgment) -> Standing:
         subject = self.index.subject_of(judgment)
         if exact := self.decisions.get(subject):
+            if exact.verdict is Verdict.RUN_RIGHT and exact.scope and not _settles(exact.scope, judgment):
+                return Standing(None, (exact,))
             return Standing(exact.verdict, (exact,)) if exact.rivals or self._ruling_of(exact) else OPEN
         halves = []
         for claims, latest in zip((subject.key, subject.run), self._latest, strict=True):
@@ -211,6 +293,17 @@ class UnitReview:
     def _verdict_on(self, judgment: Judgment, dependencies: Dependencies) -> Verdict | None:
         own = {each: self._own(each) for each in (judgment, *dependencies.roots(judgment))}
         return own[judgment].verdict or _inherited(judgment, dependencies, own).verdict
+
+
+def _overlap(one: Scope, other: Scope) -> bool:
+    if one.values and other.values:
+        return not set(one.values).isdisjoint(other.values)
+    return not (one.values or other.values) or WHOLE in (one, other)
+
+
+def _settles(scope: Scope, judgment: Judgment) -> bool:
+    """A span that was accepted under one measure leaves the properties to be decided under another."""
+    return all(part.agrees or scope.covers(part.name) for part in judgment.parts)
 
 
 def _inherited(judgment: Judgment, dependencies: Dependencies, own: Mapping[Judgment, Standing]) -> Standing:

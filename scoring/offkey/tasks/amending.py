@@ -5,11 +5,13 @@ The default suits a key that is a plain list of annotations. A campaign whose ke
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from enum import StrEnum
 from types import MappingProxyType
 from typing import NamedTuple, Protocol, runtime_checkable
 
-from offkey.model import Annotation, Edits, Judgment, Rules, ScoredRun
+from offkey.model import WHOLE, Annotation, Edits, Field, Judgment, Rules, Scope, ScoredRun, Value
+from offkey.model.annotation import digest
 
 NO_EDITS = Edits(MappingProxyType({}))
 
@@ -55,6 +57,13 @@ class Ruling(NamedTuple):
     """With `neither`, what is right instead, if anything is: the first annotation with the reviewer's changes."""
     answers: Mapping[str, str] = MappingProxyType({})
     """By the name of each question. One may be lacking, if the verdict was given under another measure."""
+    scope: Scope = WHOLE
+    earlier: Mapping[Annotation, Annotation | None] = MappingProxyType({})
+    """What the rulings before it have made of the key's annotations."""
+
+    def base(self, annotation: Annotation) -> Annotation:
+        """One of the key's, to make this ruling's changes in. What it did not judge stays as others have left it."""
+        return annotation if self.scope == WHOLE else self.earlier.get(annotation) or annotation
 
 
 class Amending:
@@ -62,6 +71,8 @@ class Amending:
     """For the name of a file of requests, such as the NE of `MySite-NE-adjudication.13oct`. Else the task's name."""
     site = ""
     """Its MySite. Else the first run's name."""
+    holds_alternatives = False
+    """Whether the verdict `both` changes the key."""
     takes_corrections = True
     """Whether a reviewer may change a span, label or field freely, and add what both sides missed."""
 
@@ -78,11 +89,66 @@ class Amending:
 
         By default `both` changes nothing, as a plain list cannot hold alternatives.
         """
-        if ruling.verdict is Verdict.RUN_RIGHT:
-            return replacing(ruling.unit, ruling.key, ruling.run[:1])
+        if ruling.verdict not in (Verdict.RUN_RIGHT, Verdict.NEITHER):
+            return NO_EDITS
+        if ruling.scope.values and not ruling.corrected:
+            return self._amend_values(ruling, key)
+        given = next(iter(ruling.run), None) if ruling.verdict is Verdict.RUN_RIGHT else ruling.corrected
+        if given is None:
+            return replacing(ruling.unit, ruling.key, [])
+        if not ruling.key:
+            return Edits({}, [(ruling.unit, given if ruling.corrected else _within(ruling.scope, given))])
+        scope = _difference(ruling.key[0], given) if ruling.corrected else ruling.scope
+        # A measure may count as one what differs in other ways. Those all stay, and only repeats go.
+        firsts: dict[str, Annotation] = {}
+        replaced: dict[Annotation, Annotation | None] = {}
+        for old in ruling.key:
+            new = taking(ruling.base(old), given, scope)
+            if firsts.setdefault(new.fingerprint, old) is not old:
+                replaced[old] = None
+            elif new is not old:
+                replaced[old] = new
+        return Edits(replaced)
+
+    def values_of(self, annotation: Annotation, field: str) -> list[str]:
+        """Those that a measure may judge one by one."""
+        return [value] if isinstance(value := annotation.get(field), str) else []
+
+    def with_values(self, annotation: Annotation, field: str, values: Sequence[str]) -> Annotation:
+        return replace(
+            annotation, fields=_with_field(annotation.fields, field, [(field, next(reversed(values), None))])
+        )
+
+    def _amend_values(self, ruling: Ruling, key: Sequence[Annotation]) -> Edits:
+        (field,) = ruling.scope.fields or ()
+
+        def judged(annotation: Annotation) -> list[str]:
+            return [value for value in self.values_of(annotation, field) if digest(value) in ruling.scope.values]
+
+        def changed(old: Annotation, added: Sequence[str] = ()) -> Annotation | None:
+            base = ruling.earlier.get(old, old)
+            if base is None:
+                return None
+            return self.with_values(
+                base, field, [*(v for v in self.values_of(base, field) if v not in judged(base)), *added]
+            )
+
+        if ruling.key:
+            is_agreed = ruling.verdict is Verdict.RUN_RIGHT and ruling.run
+            return NO_EDITS if is_agreed else Edits({old: changed(old) for old in ruling.key})
         if ruling.verdict is Verdict.NEITHER:
-            return replacing(ruling.unit, ruling.key, [ruling.corrected] if ruling.corrected else [])
-        return NO_EDITS
+            return NO_EDITS
+        pairs = [
+            (old, each) for each in ruling.run if (old := self.counterpart(each, key)) and ruling.earlier.get(old, old)
+        ]
+        if pairs:
+            return Edits({old: changed(old, judged(each)) for old, each in pairs})
+        first = ruling.run[0]
+        return Edits({}, [(ruling.unit, self.with_values(_within(ruling.scope, first), field, judged(first)))])
+
+    def placed(self, annotation: Annotation) -> Annotation:
+        """A run's annotation where it lies in the key's text, if it was scored in a text of its own."""
+        return annotation
 
     def counterpart(self, annotation: Annotation, key: Sequence[Annotation]) -> Annotation | None:
         """The key's version of a run's annotation that is linked to but not judged, such as the event of a link."""
@@ -98,6 +164,48 @@ class AmendsKey(Protocol):
 
 def amending_of(rules: Rules) -> Amending:
     return rules.amending if isinstance(rules, AmendsKey) else Amending()
+
+
+def taking(old: Annotation, given: Annotation, scope: Scope) -> Annotation:
+    """`old`, with what `given` says otherwise within the scope."""
+    new = old
+    if scope.place and given.spans != old.spans:
+        new = replace(new, document=given.document, spans=given.spans, written=None, text=given.text, file=given.file)
+    elif scope.place and None not in (given.text, old.text) and given.text != old.text:
+        new = replace(new, text=given.text)
+    if scope.label and given.label != old.label:
+        new = replace(new, label=given.label)
+    fields = old.fields
+    ours, theirs = dict(old.fields), dict(given.fields)
+    for name in filter(scope.covers, ours | theirs):
+        # An empty field and an absent one differ only for a measure of that field, or under another label.
+        is_absent = (name in ours) != (name in theirs) and (scope.fields is not None or new.label != old.label)
+        if is_absent or _said(ours.get(name)) != _said(theirs.get(name)):
+            fields = _with_field(fields, name, [field for field in given.fields if field[0] == name])
+    return new if fields == old.fields else replace(new, fields=fields)
+
+
+def _said(value: Value) -> tuple[Value, ...]:
+    return (None, value.fingerprint) if isinstance(value, Annotation) else (value,)
+
+
+def _with_field(fields: tuple[Field, ...], name: str, new: Sequence[Field]) -> tuple[Field, ...]:
+    position = next((index for index, field in enumerate(fields) if field[0] == name), len(fields))
+    return (*fields[:position], *new, *(field for field in fields[position:] if field[0] != name))
+
+
+def _within(scope: Scope, annotation: Annotation) -> Annotation:
+    """What nobody judged does not become gold. Its fields stay, empty, for someone to fill in."""
+    fields = tuple((name, value if scope.covers(name) else None) for name, value in annotation.fields)
+    return (
+        annotation if fields == annotation.fields else replace(annotation, fields=fields, written=None, confidence=None)
+    )
+
+
+def _difference(old: Annotation, corrected: Annotation) -> Scope:
+    names = dict(old.fields) | dict(corrected.fields)
+    fields = tuple(name for name in names if old.values(name) != corrected.values(name))
+    return Scope(old.spans != corrected.spans, old.label != corrected.label, fields)
 
 
 def replacing(unit: str, old: Sequence[Annotation], new: Sequence[Annotation]) -> Edits:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from offkey.files.source import SourceFile
+from offkey.files.text import EncodingNeeded
 from offkey.model import Annotation, OffkeyError, Problem, Progress, Severity, Side
 
 
@@ -62,6 +63,8 @@ def read_documents(
             continue
         try:
             units[name] = read(name, file)
+        except EncodingNeeded:
+            raise
         except OffkeyError as error:
             errors.append(error.problem)
             problems.append(_unreadable(error, name, key, is_key))

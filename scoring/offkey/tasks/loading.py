@@ -25,6 +25,7 @@ from offkey.model import (
 from offkey.model.version import __version__
 from offkey.tasks.coverage import choose_units
 from offkey.tasks.naming import distinct_names
+from offkey.tasks.presuming import with_presumptions_checked
 from offkey.tasks.registry import recognise, task_named
 from offkey.tasks.swapping import swap_warning
 from offkey.tasks.task import Reading, Request, Task
@@ -63,7 +64,7 @@ def evaluate(
 def load(inputs: Inputs, progress: Progress = no_progress) -> Evaluation:
     task, request = prepare(inputs, progress)
     with collector_paused():
-        return assemble(task, inputs, request.options, task.read(request))
+        return assemble(task, inputs, request, task.read(request))
 
 
 def with_lone_input_placed(inputs: Inputs) -> Inputs:
@@ -93,12 +94,13 @@ def prepare(inputs: Inputs, progress: Progress = no_progress) -> tuple[Task, Req
     return task, Request(key, sources[has_key:], text, _options(task, inputs.options), inputs.encoding, progress)
 
 
-def assemble(task: Task, inputs: Inputs, options: Options, reading: Reading) -> Evaluation:
-    key = reading.key
+def assemble(task: Task, inputs: Inputs, request: Request, reading: Reading) -> Evaluation:
+    options, files = request.options, [file for source in request.sources for file in source.files]
+    key = reading.key and with_presumptions_checked(reading.key, files)
     rules = reading.rules if key else Unjudged(reading.rules)
     measure = rules.measure(inputs.measure) if inputs.measure and key else rules.measures[0]
     runs = []
-    for side in reading.runs:
+    for side in (with_presumptions_checked(each, files) for each in reading.runs):
         units, problems = choose_units(key or side, side, rules, inputs.documents)
         covered = replace(side, problems=[*side.problems, *(swap_warning(key, side) if key else ()), *problems])
         runs.append(ScoredRun(key or Side("", {}), covered, rules, measure, units, reading.documents))

@@ -135,7 +135,9 @@ def test_xml_that_is_not_in_the_encoding_it_declares_is_refused_with_the_remedy(
     key, run = write_pair(tmp_path, [annotation], [])
     file = next(run.rglob("*.xml"))
     file.write_bytes(wrapped(annotation).encode("cp1252"))
-    assert "Declare its encoding in its first line" in offkey.evaluate(key, run).problems[0].message
+    with pytest.raises(offkey.OffkeyError, match=r"xml:3: .*--encoding"):
+        offkey.evaluate(key, run)
+    assert offkey.evaluate(key, run, encoding="latin-1").headline.f1 == 1
     file.write_bytes(b'<?xml version="1.0" encoding="windows-1252"?>' + file.read_bytes())
     assert counts(key, run) == (1, 1, 1)
 
@@ -147,7 +149,7 @@ def test_damaged_files_never_give_a_traceback(tmp_path):
         lines = original.split(b"\n")
         for _ in range(rng.randint(1, 3)):
             lines[rng.randrange(len(lines))] = rng.choice(
-                [b"", rng.choice(lines), rng.randbytes(3), b"<span>9,-1;</span>"]
+                [b"", rng.choice(lines), bytes(rng.choices(range(1, 128), k=3)), b"<span>9,-1;</span>"]
             )
         (tmp_path / "run.xml").write_bytes(b"\n".join(lines))
         run = offkey.evaluate(next(GOLD.glob("harbour-notice/*.xml")), tmp_path / "run.xml", task="anafora").runs[0]

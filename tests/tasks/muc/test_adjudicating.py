@@ -74,7 +74,7 @@ def test_adding_what_both_missed(tmp_path, content, label, fields, expected):
     evaluation = evaluate(*files(tmp_path, content, content))
     reviewer = Reviewer(Adjudication(evaluation.runs, {}), evaluation.runs[0], "me")
     decision = reviewer.add("1", Correction(label, (Span(38, 41),), fields))
-    export("key", evaluation, Adjudication(evaluation.runs, {"1": {decision.subject: decision}}), tmp_path / "out")
+    export("key", evaluation, Adjudication(evaluation.runs, {"1": {decision.subject: decision}}), {}, tmp_path / "out")
     assert (tmp_path / "out").read_text() == expected
 
 

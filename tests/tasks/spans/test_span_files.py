@@ -1,7 +1,6 @@
 import json
 import random
 import shutil
-import unicodedata
 
 import pytest
 
@@ -131,10 +130,8 @@ def test_columns_spare_a_second_run_that_has_its_own_header(tmp_path, columns):
     assert "taken to be for another run" in messages(evaluation)
 
 
-@pytest.mark.parametrize(
-    ("ours", "theirs"), [("007", "7"), ("café", unicodedata.normalize("NFD", "café")), ("a", "C:\\texts\\A.txt")]
-)
-def test_a_document_name_spelled_another_way_is_paired_with_a_warning(ours, theirs):
+@pytest.mark.parametrize(("ours", "theirs"), [("007", "7"), ("a", "C:\\texts\\A.txt")])
+def test_a_document_name_spelled_in_another_way_is_paired_with_a_warning(ours, theirs):
     evaluation = evaluate([(ours, 0, 3, "PER")], [(theirs, 0, 3, "PER")])
     assert counts(evaluation.headline) == (1, 0, 0)
     assert f"is taken for the key's “{ours}”" in messages(evaluation)

@@ -79,7 +79,7 @@ def test_the_window_asks_what_to_take(ui, tmp_path):
     ui.open(*write_pair(tmp_path, document("{2 May|2020-05-02} at noon"), document("{2 May at noon|2020-05-02T12}")))
     judgment = ui.state.place.judgment
     ui.press("2")
-    assert ui.find("Take from the run").currentText() == "Its extent and value"
+    assert ui.find("Take from the run").currentText() == "Only its value"
     ui.press("Return")
     assert ui.window.verdict_of(judgment) == "run-right"
     assert "1.000" in ui.find("What-if score").text()

@@ -1,9 +1,11 @@
 """The list on the left: each document, or other unit, with its errors and its score."""
 
+import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtCore import QEvent, QModelIndex, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from offkey.model import Outcome, Progress, total
@@ -13,9 +15,11 @@ from offkey.model.wording import plural
 from offkey_gui.state import Listing
 from offkey_gui.state.filtering import FALSE_ALARMS, MISSES
 from offkey_gui.state.state import QUICK
-from offkey_gui.widgets.basic import Chooser, column, row
+from offkey_gui.widgets.basic import Chooser, column, row, takes_typing
 from offkey_gui.widgets.tables import Column, ItemTable
 from offkey_gui.window import Window
+
+_TYPING_PAUSE = 1.5
 
 
 class _Entry(NamedTuple):
@@ -27,6 +31,34 @@ class _Entry(NamedTuple):
     is_lacking: bool
 
 
+class _NameTable(ItemTable[_Entry]):
+    """What is typed here is part of a name, and never a command."""
+
+    def __init__(self, window: Window) -> None:
+        super().__init__("Documents", lambda entry: window.state.show_shelf(entry.name))
+        self._window = window
+        self._typed, self._typed_at = "", 0.0
+
+    def event(self, event: QEvent) -> bool:
+        return takes_typing(event, but="[]?") or super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
+            self._window.focus_judgments.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def keyboardSearch(self, search: str) -> None:
+        is_new = time.monotonic() > self._typed_at + _TYPING_PAUSE
+        self._typed, self._typed_at = search if is_new else self._typed + search, time.monotonic()
+        wanted = self._typed.casefold()
+        names = [entry.name for entry in self.items if wanted in entry.name.casefold()]
+        if names:
+            self._window.state.show_shelf(min(names, key=lambda name: (name.casefold().find(wanted), len(name))))
+        found = "Going to" if names else "No name has"
+        self._window.say(f"{found} “{self._typed}”. Enter goes back to the judgments, where keys give verdicts.")
+
+
 class DocumentList(QWidget):
     def __init__(self, window: Window) -> None:
         super().__init__()
@@ -34,7 +66,7 @@ class DocumentList(QWidget):
         self._state = state = window.state
         self._listed: tuple[Listing, str] | None = None
         self._chooser = Chooser("Browse by", lambda noun: state.set_filter(browse_by=noun))
-        self.table: ItemTable[_Entry] = ItemTable("Documents", lambda entry: state.show_shelf(entry.name))
+        self.table = _NameTable(window)
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.table.clicked.connect(self._follow_number)
         self.setLayout(column(row(self._chooser, margins=(6, 3)), self.table))
@@ -102,7 +134,10 @@ class DocumentList(QWidget):
         state = self._state
         outcomes = {"FP": FALSE_ALARMS, "FN": MISSES}.get(self.table.item_model.columns[index.column()].title)
         if state.run and index.column() and state.run.key.name:
-            state.show_run(state.run, state.filter.cleared(outcomes=outcomes or DIFFERENCES, whole_corpus=False))
+            state.show_run(
+                state.wanted_run or state.run,
+                state.filter.cleared(outcomes=outcomes or DIFFERENCES, whole_corpus=False),
+            )
 
 
 def _entries(listing: Listing, noun: str, progress: Progress) -> list[_Entry]:

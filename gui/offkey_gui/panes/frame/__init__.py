@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QDialog, QMessageBox, QProgressBar
 
 from offkey.model.version import __version__
 from offkey_gui.theme import THEMES
-from offkey_gui.watching import RunWatcher
 from offkey_gui.widgets.basic import ElidedLabel, boxed, button, column, label, row
 from offkey_gui.widgets.tables import Column, ItemTable
 from offkey_gui.window import Window
@@ -16,7 +15,6 @@ from offkey_gui.window import Window
 
 def install(window: Window) -> None:
     add, state = window.menus.add, window.state
-    RunWatcher(state)
     add("File", "Reload", state.reopen, "F5", section=10)
     add("File", "Close", state.close, "Ctrl+W", section=90)
     add("File", "Quit", window.close, "Ctrl+Q", section=90, on_start_page=True)

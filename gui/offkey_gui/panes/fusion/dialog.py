@@ -76,9 +76,8 @@ class FusionDialog(QDialog):
             self._status.setText("Choose the bundles, the development key and a folder for the results.")
             return
         self._show_result(None)
-        self._background.submit(
-            _TOPIC, partial(fuse, bundles, key, Path(folder), None), self._show_result, self._failed
-        )
+        work = partial(fuse, bundles, key, Path(folder), None)
+        self._background.write(Path(folder), work, self._show_result, self._failed, _TOPIC)
         self._progressed("Unpacking", 0, 0)
 
     def _progressed(self, doing: str, done: int, steps: int) -> None:

@@ -63,17 +63,17 @@ class Header(QObject):
         return chip
 
     def _list(self, outcomes: frozenset[Outcome]) -> None:
-        if run := self._state.run:
+        if run := self._state.wanted_run:
             self._state.show_run(run, self._state.filter.cleared(outcomes=outcomes, whole_corpus=True))
 
     def _choose_run(self, run: ScoredRun) -> None:
-        if current := self._state.run:
+        if current := self._state.wanted_run:
             self._state.show_run(
                 run if run.measure.name == current.measure.name else run.but(measure=current.measure.name)
             )
 
     def _choose_measure(self, name: str) -> None:
-        if run := self._state.run:
+        if run := self._state.wanted_run:
             self._state.show_run(run.but(measure=name))
 
     def _show_score(self) -> None:
@@ -111,6 +111,7 @@ class Header(QObject):
         self._chips[Outcome.TN].setVisible("TN" in listing.headline.counts.extra)
 
     def _show_filter(self) -> None:
+        self._show_score()
         for outcome, chip in self._chips.items():
             chip.setChecked(self._state.filter.outcomes == outcomes_behind(outcome))
 

@@ -24,6 +24,7 @@ def install(window: Window) -> None:
     window.bottom.addWidget(filters)
     window.bottom.addWidget(table, 1)
     state.opened.connect(table.take_focus)
+    window.focus_judgments.connect(table.setFocus)
 
     copy = add(
         "Edit", "Copy Judgment", lambda: _copy(window), "Ctrl+Shift+C", section=20, enabled=lambda: state.place.judgment
@@ -61,4 +62,4 @@ def _export(window: Window) -> None:
         # Spreadsheets take a file for UTF-8 only if it starts with a byte order mark.
         write_file(target, "\ufeff" + records_as_tsv(records))
 
-    state.background.submit("export", work, lambda _: window.say(f"Wrote {counted(len(rows), 'row')} to {target}."))
+    state.background.write(target, work, lambda _: window.say(f"Wrote {counted(len(rows), 'row')} to {target}."))

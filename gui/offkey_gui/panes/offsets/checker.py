@@ -99,9 +99,7 @@ class Checker(QObject):
             actions = {"Open the copy": partial(self._window.open, inputs)} if inputs else {}
             self._window.notices.post(_TOPIC, f"{target}: {sentence}", actions)
 
-        self._state.background.submit(
-            "corrected copy", lambda progress: write_corrected(evaluation, diagnosis, target), written
-        )
+        self._state.background.write(target, lambda progress: write_corrected(evaluation, diagnosis, target), written)
 
     def withdraw_notice(self) -> None:
         self._window.notices.withdraw(_TOPIC)

@@ -92,7 +92,7 @@ class Entrance(QObject):
         on_judgment = partial(add, 10, lambda: self._has_key() and state.place.judgment)
         for verdict, key in VERDICT_KEYS.items():
             on_judgment(status_title(verdict), partial(_give, verdict), key)
-        on_judgment("Withdraw the Verdict", lambda desk: desk.verdicts.withdraw(), "0")
+        on_judgment("Withdraw the Verdict", lambda desk: desk.withdraw(), "0")
         on_judgment("Write a Note", lambda desk: desk.write_note(), "C")
 
         add(20, when(lambda desk: desk.verdicts.can_add), "Add What Both Missed…", lambda desk: desk.add_missed(), "M")
@@ -115,10 +115,10 @@ class Entrance(QObject):
 
         handing = partial(add, 60, self._has_key)
         handing("Export Requests…", lambda desk: desk.handover.export("requests"))
-        handing("Export Requests Without Text…", lambda desk: desk.handover.export("requests", with_text=False))
+        handing("Export Requests Without Text…", lambda desk: desk.export_without_text("requests"))
         handing("Export the Corrected Key…", lambda desk: desk.handover.export("key"))
         handing("Export a Table to Fill In…", lambda desk: desk.handover.export("table"))
-        handing("Export a Table Without Text…", lambda desk: desk.handover.export("table", with_text=False))
+        handing("Export a Table Without Text…", lambda desk: desk.export_without_text("table"))
         add(70, self._has_key, "Import a Filled-In Table…", lambda desk: desk.handover.import_table())
         add(70, self._has_key, "Merge Another Review In…", lambda desk: desk.handover.merge())
 

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QInputDialog, QWidget
+from PySide6.QtWidgets import QInputDialog, QMessageBox, QWidget
 from shiboken6 import isValid
 
 from offkey.analysis.causes import mention
 from offkey.model import Judgment, OffkeyError, Progress, Span
 from offkey.review.decision import Correction
+from offkey.review.describing import Disclosure
+from offkey.review.exporting import Export
 from offkey.tasks.amending import Verdict
 from offkey_gui.panes.review import status_title
 from offkey_gui.panes.review.bar import VerdictBar
@@ -60,6 +62,8 @@ class Desk(QObject):
         return Overview(self.reviewing, self.keeper, self.queue, self.verdicts, self.handover, self.ask_for_name)
 
     def give(self, verdict: Verdict) -> None:
+        if self._is_form_in_the_way():
+            return
         self._bar.save_note()
         if self._bar.note.hasFocus():
             self._give_focus_back()
@@ -83,9 +87,22 @@ class Desk(QObject):
             self._window.notices.post(_REFUSAL, str(error))
         self._bar.refresh()
 
+    def withdraw(self) -> None:
+        if not self._is_form_in_the_way():
+            self.verdicts.withdraw()
+
+    def export_without_text(self, kind: Export) -> None:
+        review, keeps_notes = self.reviewing.review, False
+        if review and any(each.note for each in review.current()):
+            choices = QMessageBox.StandardButton
+            question = "Notes may quote the text, so they are left out. Include them, as they were typed?"
+            answer = QMessageBox.question(self._window, "Notes", question, choices.Yes | choices.No, choices.No)
+            keeps_notes = answer == choices.Yes
+        self.handover.export(kind, Disclosure(text=False, notes=keeps_notes))
+
     def add_missed(self) -> None:
         listing, document = self._state.listing, self._state.place.document
-        if listing:
+        if listing and not self._is_form_in_the_way():
             self._selection = self._state.text_selection
 
             def add(correction: Correction | None, answers: object) -> bool:
@@ -94,11 +111,14 @@ class Desk(QObject):
             self._show_form(VerdictForm("Add what both sides missed", listing, (), Original(document), add))
 
     def write_note(self) -> None:
-        self._close_form()
+        if self._is_form_in_the_way():
+            return
         self._take_focus(self._bar.note)
         self._bar.note.end(False)
 
     def ask_about_table(self) -> None:
+        if self._is_form_in_the_way():
+            return
         chosen = self._state.filter
         scope = "the whole corpus" if chosen.whole_corpus else self._state.place.shelf
         self.ask_about_group(
@@ -133,6 +153,11 @@ class Desk(QObject):
             self._window.preferences.set("reviewer", name.strip())
             self.reviewing.summarised.emit()
 
+    def _is_form_in_the_way(self) -> bool:
+        if self._form:
+            self._window.say("Finish the form first: Enter records it, and Esc cancels it.")
+        return self._form is not None
+
     def _opened(self) -> None:
         self._close_form()
         self._bar.save_note()
@@ -164,11 +189,15 @@ class Desk(QObject):
         self._window.under_inspector.addWidget(form)
         form.show()
         self._take_focus(form)
+        self._state.hold_reloads("form", True)
+        self._window.awaiting_words = form
         self._bar.hide()
 
     def _close_form(self) -> None:
         if form := self._form:
             self._form = None
+            self._state.hold_reloads("form", False)
+            self._window.awaiting_words = None
             if form.isAncestorOf(self._window.focusWidget() or form):
                 self._give_focus_back()
             form.hide()

@@ -46,6 +46,7 @@ def open_chooser(offered: Iterable[tuple[str, str]], current: str) -> Chooser:
     """A list to choose from that also takes whatever is typed."""
     box = Chooser("", lambda value: None, 6)
     box.setEditable(True)
+    box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
     box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
     box.offer(offered, None)
     box.setCurrentIndex(box.findText(current))

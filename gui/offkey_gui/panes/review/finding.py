@@ -1,13 +1,17 @@
 """Finding the review that goes with a key and its runs: their draft, or the one last given a name."""
 
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from offkey.files.folders import user_folder
 from offkey.files.reviews import ENDING
-from offkey.model import Inputs
+from offkey.files.source import bare_name
+from offkey.model import Inputs, OffkeyError
 from offkey.model.annotation import digest
 from offkey.review.sources import KEY, RUN, Sources
 from offkey.tasks.annotators import ANNOTATORS
+from offkey.tasks.registry import all_tasks
 from offkey_gui.panes.start.recent import remember_inputs
 from offkey_gui.preferences import Preferences
 
@@ -26,6 +30,36 @@ def drafts_folder() -> Path:
 
 def draft_path(sources: Sources) -> Path:
     return drafts_folder() / f"{work_name(sources)}{ENDING}"
+
+
+def has_draft(inputs: Inputs) -> bool:
+    """Without reading them, so under any task if they name none."""
+    annotators = ANNOTATORS.parse(inputs.options.get(ANNOTATORS.name))
+    works = (Sources((), task, None, (), None, {ANNOTATORS.name: annotators}).at(inputs) for task in all_tasks())
+    return any(draft_path(work).is_file() for work in works if inputs.task in (None, work.task))
+
+
+class OtherDraft(NamedTuple):
+    path: Path
+    runs: list[str]
+    verdicts: int
+
+
+def draft_on_same_key(sources: Sources) -> OtherDraft | None:
+    """Of the drafts with verdicts on this key, the one last worked on."""
+    from offkey.review.review import Review
+
+    def work_on_key(each: Sources) -> str:
+        return work_name(each._replace(inputs=tuple(given for given in each.inputs if given.role == KEY)))
+
+    for path in sorted(drafts_folder().glob(f"*{ENDING}"), key=lambda path: -path.stat().st_mtime):
+        with suppress(OffkeyError):
+            if work_on_key(theirs := Review.sources_of(path)) != work_on_key(sources) or theirs.missing():
+                continue
+            with Review(path) as review:
+                if verdicts := len(review.current()):
+                    return OtherDraft(path, [bare_name(Path(run).name) for run in theirs.paths(RUN)], verdicts)
+    return None
 
 
 def named_review(preferences: Preferences, sources: Sources) -> str | None:

@@ -47,10 +47,19 @@ class VerdictForm(QWidget):
         self._scroll = Scroller("The form's fields", boxed(fields))
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._fault = message_label("What is wrong")
+        self._warning = message_label("What Enter will do")
         self._accept = button("", self._submit, "primary", "Enter")
         buttons = row(self._accept, None, button("Cancel", self.finished.emit, tip="Esc"))
         self.setLayout(
-            column(label(title, bold=True, wrap=True), self._scroll, self._fault, buttons, margins=(8, 6), spacing=5)
+            column(
+                label(title, bold=True, wrap=True),
+                self._scroll,
+                self._warning,
+                self._fault,
+                buttons,
+                margins=(8, 6),
+                spacing=5,
+            )
         )
         self.setFocusProxy(next((field for _, field in self._questions.values()), self._editor or self._accept))
         self._changed()
@@ -78,6 +87,9 @@ class VerdictForm(QWidget):
         else:
             text = "Remove from the Key" if original.is_in_key else "Nothing Belongs Here"
         self._accept.setText(text)
+        is_removal = bool(original and editor and original.is_in_key and not editor.is_changed)
+        self._warning.setText("▲ Nothing is corrected, so Enter deletes this from the key." if is_removal else "")
+        self._warning.setVisible(is_removal)
         self._fault.hide()
         rows = 2 * len(self._questions) + (editor.row_count if editor else 0)
         self._scroll.setFixedHeight((self.fontMetrics().height() + 12) * min(rows, _MOST_ROWS))

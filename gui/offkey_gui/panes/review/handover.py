@@ -7,9 +7,10 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog
 
 from offkey.files.source import open_source
-from offkey.model import OffkeyError, Problem
+from offkey.model import OffkeyError, Problem, Progress
 from offkey.model.wording import counted
 from offkey.review.decision import CONFLICT
+from offkey.review.describing import EVERYTHING, Disclosure
 from offkey.review.exporting import Export, export
 from offkey.review.importing import Imported, read_verdicts
 from offkey.review.merging import plan_merge
@@ -33,7 +34,7 @@ class Handover:
         self._window = reviewing.window
         self._state = reviewing.state
 
-    def export(self, kind: Export, with_text: bool = True) -> None:
+    def export(self, kind: Export, disclosure: Disclosure = EVERYTHING) -> None:
         evaluation, adjudication = self._state.evaluation, self._reviewing.adjudication
         if not (evaluation and adjudication):
             return
@@ -48,10 +49,11 @@ class Handover:
             "table": ("table", f"{evaluation.runs[0].name}-review.xlsx", _TABLES),
         }[kind]
         if target := ask_where_to_save(self._window, f"Export the {title}", name, kinds):
-            self._state.background.submit(
-                f"export {kind}",
-                lambda progress: export(kind, evaluation, adjudication, target, with_text, progress),
-                self._tell,
+            history = self._reviewing.review.history() if self._reviewing.review else {}
+            self._state.background.write(
+                target,
+                lambda progress: export(kind, evaluation, adjudication, history, target, disclosure, progress),
+                lambda exported: self._tell(*exported, "review export"),
             )
 
     def import_table(self) -> None:
@@ -67,10 +69,13 @@ class Handover:
                     f"Imported {counted(len(imported.decisions), 'verdict')}.", imported.problems, "review import"
                 )
 
+        history, encoding = review.history(), self._state.asked_for.encoding
         if adjudication:
-            self._state.background.submit(
-                "import", lambda progress: read_verdicts(open_source(path).only_file(), review, adjudication, who), done
-            )
+
+            def work(progress: Progress) -> Imported:
+                return read_verdicts(open_source(path, encoding=encoding).only_file(), history, adjudication, who)
+
+            self._state.background.submit("import", work, done)
 
     def merge(self) -> None:
         path = self._keeper.ask_for_review("Merge another review into this one")
@@ -82,7 +87,7 @@ class Handover:
         except OffkeyError as error:
             self._window.tell(error)
             return
-        if self._keeper.record(merger.decisions, "merge"):
+        if self._keeper.record(merger.decisions, "merge", theirs.kept):
             self._tell(merger.summary, merger.problems, "review merge")
             if merger.conflicts:
                 self._queue.list_all(CONFLICT)

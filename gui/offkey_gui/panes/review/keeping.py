@@ -11,12 +11,21 @@ from PySide6.QtWidgets import QFileDialog
 
 from offkey.files.reviews import ENDING
 from offkey.model import Evaluation, Inputs, OffkeyError, Progress
-from offkey.model.wording import counted
+from offkey.model.wording import counted, listed
 from offkey.review.decision import Decision, StepKind
+from offkey.review.keeping import Kept
 from offkey.review.opening import MissingInputs, changes, inputs_with
 from offkey.review.review import Review
-from offkey.review.sources import Sources
-from offkey_gui.panes.review.finding import draft_path, drafts_folder, named_review, remember_review, work_name
+from offkey.review.sources import RUN, Sources
+from offkey_gui.panes.review.finding import (
+    OtherDraft,
+    draft_on_same_key,
+    draft_path,
+    drafts_folder,
+    named_review,
+    remember_review,
+    work_name,
+)
 from offkey_gui.panes.review.locating import ask_where_inputs_are
 from offkey_gui.panes.review.queue import Queue
 from offkey_gui.panes.review.reviewing import Reviewing
@@ -70,9 +79,13 @@ class Keeper(QObject):
             if sources:
                 self._resume(sources)
 
-    def record(self, decisions: Sequence[Decision], kind: StepKind = "decide") -> bool:
-        """Says whether they are on disk. If not, the user has been told why."""
-        return self.change(lambda review: review.record(decisions, self._reviewing.who, kind, self._sources))
+    def record(
+        self, decisions: Sequence[Decision], kind: StepKind = "decide", kept: Mapping[str, Kept] | None = None
+    ) -> bool:
+        """Says whether they are on disk. If not, the user has been told why. `kept` is worked out if not given."""
+        if kept is None and self._reviewing.adjudication:
+            kept = self._reviewing.adjudication.to_keep(decisions)
+        return self.change(lambda review: review.record(decisions, self._reviewing.who, kind, self._sources, kept))
 
     def change(self, write: Callable[[Review], object]) -> bool:
         try:
@@ -109,13 +122,16 @@ class Keeper(QObject):
         current = self._reviewing.review
         self._save_place()
 
+        is_open = current and current.path.is_file() and Path(given.key).resolve() == current.path.resolve()
+        own_sources = sources or (current.sources if current and is_open else None)
+
         def work(progress: Progress) -> tuple[Inputs, Review]:
-            is_open = current and current.path.is_file() and Path(given.key).resolve() == current.path.resolve()
             review = current if current and is_open else Review(given.key)
             try:
-                return inputs_with(review, given, sources), review
+                return inputs_with(review.path, own_sources or review.sources, given), review
             except OffkeyError:
-                self._let_go(review)
+                if review is not current:
+                    review.close()
                 raise
 
         def done(awaited: tuple[Inputs, Review]) -> None:
@@ -131,7 +147,8 @@ class Keeper(QObject):
             else:
                 self._state.open_failed.emit(error, given)
 
-        self._window.notices.withdraw("error")
+        for topic in ("error", _OFFER):
+            self._window.notices.withdraw(topic)
         self._state.background.submit("open", work, done, failed)
 
     def relocate(self) -> None:
@@ -153,7 +170,8 @@ class Keeper(QObject):
             return
         was_draft = self.is_draft
         try:
-            new = Review.create(path, self._required_sources(), old.steps if old else (), self._queue.place)
+            steps, kept = (old.steps, old.kept) if old else ((), {})
+            new = Review.create(path, self._required_sources(), steps, self._queue.place, kept)
             new.claim()
         except OffkeyError as error:
             self._window.notices.post(_UNSAVED, str(error), {"Choose another name…": self.save_as})
@@ -191,6 +209,20 @@ class Keeper(QObject):
         if path.is_file():
             is_small = path.stat().st_size < _QUICK_BYTES
             self._state.background.submit("draft", lambda progress: Review(path), done, failed, inline=is_small)
+        elif not named:
+            self._state.background.submit(
+                "draft", lambda progress: draft_on_same_key(sources), partial(self._offer, sources), quiet=True
+            )
+
+    def _offer(self, sources: Sources, draft: OtherDraft | None) -> None:
+        if draft and sources is self._sources and self._reviewing.review is None:
+            message = (
+                f"You have a draft with {counted(draft.verdicts, 'verdict')} on this key, for {listed(draft.runs, 3)}."
+            )
+            inputs = Inputs(str(draft.path), sources.paths(RUN))
+            self._window.notices.post(
+                _OFFER, message, {"Continue it with these runs": partial(self._window.open, inputs)}
+            )
 
     def _take_up(self, review: Review) -> None:
         try:
@@ -212,17 +244,18 @@ class Keeper(QObject):
         if not (review and sources and adjudication):
             return
 
-        def done(result: tuple[Sources, int]) -> None:
+        def done(result: tuple[Sources, int, Mapping[str, Kept]]) -> None:
             if review is self._reviewing.review and sources is self._sources:
-                self._sources, lapsed = result
+                self._sources, lapsed, kept = result
+                self._quietly(lambda: review.save_kept(kept))
                 self._tell_of_changes(review, self._sources, lapsed)
                 # New content is recorded with the first verdict on it; new paths and first hashes at once.
                 is_new = sources.paths() != review.sources.paths() or not review.sources.inputs[0].sha256
                 if is_new and len(sources.inputs) == len(review.sources.inputs):
                     self._quietly(lambda: review.save_sources(result[0]))
 
-        def work(progress: Progress) -> tuple[Sources, int]:
-            return sources.hashed(), len(adjudication.lapsed(progress))
+        def work(progress: Progress) -> tuple[Sources, int, Mapping[str, Kept]]:
+            return sources.hashed(), len(adjudication.lapsed(progress)), adjudication.to_keep()
 
         self._state.background.submit("review inputs", work, done, quiet=True)
 
@@ -257,7 +290,12 @@ class Keeper(QObject):
         if self._window.preferences.keep_changes:
             with suppress(OffkeyError):
                 write()
-        if review and adjudication and self._state.evaluation and review.decisions is not adjudication.decisions:
+        if (
+            review
+            and adjudication
+            and self._state.evaluation
+            and (review.decisions is not adjudication.decisions or review.kept is not adjudication.kept)
+        ):
             self._reviewing.catch_up()
 
     def _open_failed(self, error: OffkeyError, inputs: Inputs) -> None:

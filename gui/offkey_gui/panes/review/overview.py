@@ -30,6 +30,7 @@ _INTRODUCTION = (
 class _Lists(NamedTuple):
     effort: Effort
     additions: Sequence[Decision]
+    outlasting: Sequence[Decision]
     lapsed: Sequence[Decision]
 
 
@@ -61,9 +62,16 @@ class Overview(RefreshedWhenShown):
             self._view.setHtml(f"<p>{_INTRODUCTION}</p>{self._file()}{self._exchange()}" * (review is None))
             return
 
+        history = review.history()
+
         def work(progress: Progress) -> _Lists:
             lapsed = adjudication.lapsed(progress)
-            return _Lists(effort_on(summary.listing.run, review, adjudication), adjudication.additions(), lapsed)
+            return _Lists(
+                effort_on(summary.listing.run, history, adjudication),
+                adjudication.additions(),
+                adjudication.outlasting(),
+                lapsed,
+            )
 
         background.submit("review overview", work, partial(self._show, summary), quiet=True)
 
@@ -77,6 +85,7 @@ class Overview(RefreshedWhenShown):
             self._file(),
             self._exchange(),
             self._decisions("Added, as both sides missed them", lists.additions),
+            self._decisions("Kept from an earlier run", lists.outlasting),
             self._decisions("No longer applying", lists.lapsed),
         ]
         self._view.setHtml("".join(parts))

@@ -72,8 +72,8 @@ class Reviewing(QObject):
             self.review.close()
         evaluation = self.state.evaluation
         self.review, self.summary = review, None
-        decisions = review.decisions if review else {}
-        self.adjudication = Adjudication(evaluation.runs, decisions) if evaluation and evaluation.key else None
+        decisions, kept = (review.decisions, review.kept) if review else ({}, {})
+        self.adjudication = Adjudication(evaluation.runs, decisions, kept) if evaluation and evaluation.key else None
         self._prepared = ()
         self._prepare()
         self._announce(())
@@ -82,7 +82,7 @@ class Reviewing(QObject):
         """Call it after anything that may have changed the review."""
         if self.review and self.adjudication:
             before, after = self.adjudication.decisions, self.review.decisions
-            self.adjudication = self.adjudication.with_decisions(after)
+            self.adjudication = self.adjudication.with_decisions(after, self.review.kept)
             self._announce([unit for unit, decisions in after.items() if decisions is not before.get(unit)])
 
     def _prepare(self) -> None:

@@ -2,14 +2,17 @@
 
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from types import MappingProxyType
 
 from PySide6.QtCore import QObject
 
 from offkey.model import Judgment, OffkeyError, Progress
 from offkey.model.wording import counted
+from offkey.review.deciding import MisplacedSpan
 from offkey.review.decision import Correction, Decision
 from offkey.review.effort import LONGEST_LOOK
+from offkey.review.keeping import Kept
 from offkey.review.review import Review, withdrawn
 from offkey.tasks.amending import Verdict
 from offkey_gui.panes.review import status_title
@@ -59,21 +62,24 @@ class Verdicts(QObject):
             return
         seconds = round(self._lap() / len(judgments), 6)
 
-        def work(progress: Progress) -> list[Decision]:
+        def work(progress: Progress) -> tuple[list[Decision], Mapping[str, Kept]]:
             decisions: list[Decision] = []
             for judgment in judgments:
                 progress("Giving the verdict", len(decisions), len(judgments))
-                decisions.append(reviewer.decide(judgment, verdict, note or None)._replace(seconds=seconds))
-            return decisions
+                with suppress(MisplacedSpan):
+                    decisions.append(reviewer.decide(judgment, verdict, note or None)._replace(seconds=seconds))
+            return decisions, reviewer.adjudication.to_keep(decisions)
 
-        def done(decisions: list[Decision]) -> None:
-            adjudication = self._reviewing.adjudication
+        def done(result: tuple[list[Decision], Mapping[str, Kept]]) -> None:
+            adjudication, (decisions, kept) = self._reviewing.adjudication, result
             if not (adjudication and adjudication.runs is reviewer.adjudication.runs):
                 failed(OffkeyError("The files were read again meanwhile."))
-            elif self._keeper.record(decisions):
-                self._window.say(
-                    f"{status_title(verdict)} on {counted(len(decisions), 'judgment')}. Undo takes it back."
-                )
+            elif self._keeper.record(decisions, kept=kept):
+                given = f"{status_title(verdict)} on {counted(len(decisions), 'judgment')}. Undo takes it back."
+                self._window.say(given)
+                if left := len(judgments) - len(decisions):
+                    why = "with a span that is reversed or outside its text cannot be accepted"
+                    self._window.notices.post("group", f"{given} {counted(left, 'other')} {why}.")
 
         def failed(error: OffkeyError) -> None:
             self._window.tell(OffkeyError(f"{error} No verdict was given."))

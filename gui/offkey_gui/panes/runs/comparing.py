@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from copy import copy
+from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from PySide6.QtCore import QObject, Signal
@@ -52,8 +53,8 @@ class Comparing(QObject):
         self.statistic = statistic
         self._change()
 
-    def ask(self, work: Callable[[Comparison], Result], done: Callable[[Result], object], topic: str) -> None:
-        """Work something out in the background. What the comparison learns is kept for the other pages."""
+    def ask(self, work: Callable[[Comparison], Result], done: Callable[[Result], object], topic: str | Path) -> None:
+        """Work something out in the background, or write a file. What the comparison learns is kept for other pages."""
         known, runs, recipes, ensembles = self._comparison, self.runs, self.recipes, self._ensembles
         statistic = self.statistic
 
@@ -73,7 +74,9 @@ class Comparing(QObject):
                 self._comparison = result[0]
                 done(result[1])
 
-        if runs:
+        if runs and isinstance(topic, Path):
+            self.window.state.background.write(topic, compare, lambda result: done(result[1]))
+        elif runs:
             self.window.state.background.submit(f"runs: {topic}", compare, deliver)
 
     def _follow_state(self) -> None:

@@ -20,4 +20,4 @@ def save_report(comparing: Comparing, with_text: bool) -> None:
         refuse_replacing(target, evaluation)
         write_file(target, report_html(evaluation, comparison, adjudication, with_text=with_text))
 
-    comparing.ask(write, lambda _: window.say(f"Saved {target}."), "report")
+    comparing.ask(write, lambda _: window.say(f"Saved {target}."), target)

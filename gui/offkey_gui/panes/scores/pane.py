@@ -162,7 +162,7 @@ class ScoresPane(RefreshedWhenShown):
             return Shortlist(title, list(counted)) if title else None
 
         self._state.background.submit(
-            "view", work, lambda shortlist: self._state.show_run(run, chosen._replace(shortlist=shortlist))
+            "shortlist", work, lambda shortlist: self._state.show_run(run, chosen._replace(shortlist=shortlist))
         )
 
 

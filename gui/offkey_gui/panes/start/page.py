@@ -15,6 +15,7 @@ from offkey.model.wording import counted
 from offkey.tasks.loading import prepare, with_lone_input_placed
 from offkey.tasks.registry import all_tasks, task_named
 from offkey.tasks.swapping import named_like_a_key
+from offkey_gui.panes.review.finding import has_draft
 from offkey_gui.panes.start.recent import recent
 from offkey_gui.samples import samples
 from offkey_gui.widgets.basic import (
@@ -89,7 +90,7 @@ class StartPage(Scroller):
 
     def refresh(self) -> None:
         entries = [
-            self._entry(title, "\n".join([title, *inputs.paths]), inputs)
+            self._entry(f"Draft: {title}" if has_draft(inputs) else title, "\n".join([title, *inputs.paths]), inputs)
             for title, inputs in recent(self._window.preferences)
         ]
         fresh = _section("Recent", entries)

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFileDialog, QStackedWidget, QWidget
 
 from offkey.model import Outcome, Progress, ScoredRun, Span
@@ -19,6 +20,7 @@ from offkey_gui.widgets.basic import Chooser, boxed, button, column, label, row
 from offkey_gui.window import Window
 
 _QUICK_MARKS = 2_000
+_FORM_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape)
 _LAYOUTS = (("Side by side", False), ("Overlaid", True))
 
 
@@ -77,6 +79,15 @@ class TextPane(QWidget):
         self.view.mark_chosen.connect(self._choose)
         self.view.selection_changed.connect(self._selection_changed)
         self.view.zoomed.connect(self.zoom)
+        self.view.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        form = self._window.awaiting_words
+        is_press = form is not None and event.type() == QEvent.Type.KeyPress
+        if form and is_press and isinstance(event, QKeyEvent) and event.key() in _FORM_KEYS:
+            form.keyPressEvent(event)
+            return True
+        return False
 
     def switch_layout(self) -> None:
         self._set_overlaid(not self._overlaid)
@@ -132,6 +143,8 @@ class TextPane(QWidget):
             if name
             else "There is no document to show here."
         )
+        if (document := page.wanted.listing.run.documents.get(name)) and document.error:
+            self._absence.setText(f"The text cannot be shown.\n{document.error}")
         self._pages.setCurrentIndex(page.text is None)
         self._map.set_ticks(page.ticks)
         self._titles.update()

@@ -132,7 +132,7 @@ def sides_headings(run: ScoredRun, run_title: str, with_text: bool) -> list[Head
     return [
         Heading("The key has", lambda judgment: _described(run, judgment.key, with_text)),
         Heading(run_title, lambda judgment: _described(run, judgment.run, with_text)),
-        Heading("Difference", lambda judgment: judgment.reason or judgment.outcome.value),
+        Heading("Difference", lambda each: (each.reason if with_text else each.reason_without_values) or each.outcome),
     ]
 
 

@@ -5,13 +5,13 @@ from typing import Any
 import click
 
 from offkey.analysis.agreement import Agreement, Pair, figures, measure_agreement
-from offkey.cli.options import format_option, input_options, inputs_from
+from offkey.cli.options import format_option, input_options, inputs_from, with_wildcards_expanded
 from offkey.cli.printing import print_json, print_line, print_table, print_tsv, progress_line, report_briefly
 from offkey.model.records import Record, problem_record, row_record
 
 
 @click.command("agree")
-@click.argument("paths", metavar="FOLDER | FILE FILE...", nargs=-1, required=True)
+@click.argument("paths", metavar="FOLDER | FILE FILE...", nargs=-1, required=True, callback=with_wildcards_expanded)
 @format_option
 @input_options
 def command(paths: tuple[str, ...], output_format: str, **given: Any) -> int:

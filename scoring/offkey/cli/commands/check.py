@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
-from offkey.cli.options import format_option, input_options, inputs_from
-from offkey.cli.printing import print_json, print_line, progress_line, report, status_of
-from offkey.files.output import refuse_overwriting, tsv_text
+from offkey.cli.options import format_option, input_options, inputs_from, with_wildcards_expanded
+from offkey.cli.printing import print_json, print_line, print_tsv, progress_line, report, status_of
+from offkey.files.output import refuse_overwriting
 from offkey.model import Evaluation, Inputs, OffkeyError, Problem, Progress, Severity
 from offkey.model.records import problem_record
 from offkey.model.wording import counted, listed
@@ -23,7 +23,7 @@ _COLUMNS = ("severity", "file", "line", "document", "message")
 
 
 @click.command("check")
-@click.argument("runs", metavar="RUN...", nargs=-1, required=True)
+@click.argument("runs", metavar="RUN...", nargs=-1, required=True, callback=with_wildcards_expanded)
 @click.option("--key", metavar="KEY", help="Check the run against this key, and check the key too.")
 @click.option("--fix", metavar="OUT", type=Path, help="Write a copy of the run with its offsets corrected.")
 @format_option
@@ -52,7 +52,7 @@ def command(runs: tuple[str, ...], key: str | None, fix: Path | None, output_for
     if output_format == "json":
         print_json({"task": evaluation.task, "problems": records, "offsets": [each.record() for each in diagnoses]})
     elif output_format == "tsv":
-        print(tsv_text(_COLUMNS, ([record[name] for name in _COLUMNS] for record in records)), end="")
+        print_tsv(records, _COLUMNS)
     else:
         for problem in problems:
             print_line(f"{problem.severity}: {problem}")
@@ -64,6 +64,7 @@ def _problems(evaluation: Evaluation, findings: Sequence[Findings]) -> list[Prob
     sides = filter(None, [evaluation.key, *(run.side for run in evaluation.runs)])
     problems = [problem for side in sides for problem in side.problems]
     problems += [fault.problem for each in findings for fault in (*each.key_faults, *each.run_faults)]
+    problems += [problem for run in evaluation.runs for problem in run.unreadable_texts]
     for run, each in zip(evaluation.runs, findings, strict=False):
         problems += [Problem(Severity.NOTE, each.unchecked, run.side.path)] * bool(each.unchecked)
     return list(dict.fromkeys(problems))
@@ -88,7 +89,7 @@ def _checked(inputs: Inputs, progress: Progress) -> Evaluation:
     task, request = prepare(inputs, progress)
     reading = task.check(request)
     try:
-        return assemble(task, inputs, request.options, reading)
+        return assemble(task, inputs, request, reading)
     except OffkeyError:
         # What the check found may be the very reason why run and key do not go together.
         report([problem for side in reading.runs for problem in side.problems])

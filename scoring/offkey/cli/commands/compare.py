@@ -10,8 +10,9 @@ from offkey.analysis.runs.ranking import Pair, Standing
 from offkey.analysis.runs.tables import SHEETS
 from offkey.cli.comparing import comparison_from, comparison_options
 from offkey.cli.options import input_options, inputs_from, load_with_progress
-from offkey.cli.printing import harmless, print_json, print_line, print_table, progress_line, report_briefly
+from offkey.cli.printing import print_json, print_line, print_table, progress_line, report_briefly
 from offkey.cli.score_output import run_record, scores_record
+from offkey.files.output import harmless
 from offkey.files.sheets import FORMATS, Sheet
 from offkey.model import Evaluation, OffkeyError
 from offkey.model.records import Record, judgment_record, row_record

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from offkey.cli.options import format_option
+from offkey.cli.options import format_option, with_wildcards_expanded
 from offkey.cli.printing import print_json, print_line, print_table, print_tsv, progress_line, report
 from offkey.model.fusion import FaultyBundles, Fusion, fusion_records
 from offkey.model.measure import score_title
@@ -16,10 +16,10 @@ _MOST_ERRORS = 50
 
 
 @click.command("fuse")
-@click.argument("bundles", metavar="BUNDLE...", nargs=-1, required=True)
+@click.argument("bundles", metavar="BUNDLE...", nargs=-1, required=True, callback=with_wildcards_expanded)
 @click.option("--key", required=True, metavar="KEY", help="The key of the development segments.")
 @click.option("-o", "--output", required=True, metavar="FOLDER", type=Path, help="Where to write the submit files.")
-@click.option("--encoding", metavar="NAME", help="Else UTF-8, UTF-16 or Windows-1252, as the bytes show.")
+@click.option("--encoding", metavar="NAME", help="That of the files that are not Unicode.")
 @format_option
 def command(bundles: tuple[str, ...], key: str, output: Path, encoding: str | None, output_format: str) -> int:
     """Fuse subsystems' score bundles into submit files.

@@ -35,7 +35,7 @@ def command(key: str, runs: tuple[str, ...], output: str, no_text: bool, review:
     target = Path(output)
     if target.suffix.lower() not in ENDINGS:
         raise OffkeyError("A report is a web page. End its name with .html, so that a browser opens it.", output)
-    evaluation = load_with_progress(inputs_from(key, runs, given))
+    evaluation = load_with_progress(inputs_from(key, runs, given), review)
     refuse_replacing(target, evaluation)
     with progress_line() as progress, collector_paused():
         adjudication, problems = apply_review(review, evaluation, progress) if review else (None, ())

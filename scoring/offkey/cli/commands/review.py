@@ -1,6 +1,7 @@
 """`offkey review`."""
 
 import sys
+from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 from typing import Any, get_args
@@ -16,11 +17,12 @@ from offkey.files.text import check_encoding, decode
 from offkey.model import Evaluation, OffkeyError, Problem, Severity
 from offkey.model.wording import counted
 from offkey.review.adjudication import Adjudication
-from offkey.review.decision import login_name, parse_verdict
+from offkey.review.decision import Decision, StepKind, login_name, parse_verdict
+from offkey.review.describing import Disclosure
 from offkey.review.exporting import Export, export
 from offkey.review.importing import read_verdicts
 from offkey.review.merging import merge_into_new
-from offkey.review.opening import Opened, changes, lapses, open_inputs, relocated
+from offkey.review.opening import Opened, changes, keep_from_present_runs, lapses, open_inputs, relocated
 from offkey.review.requests import default_name
 from offkey.review.review import Review
 from offkey.review.sources import Sources
@@ -97,7 +99,7 @@ def set_(
             except OffkeyError as error:
                 about = f"{name}: " * (name in clerk.judgments)
                 raise OffkeyError(f"{about}{error} Nothing was recorded.", str(path)) from None
-        review.record(decisions, who, sources=opened.sources)
+        _record(review, opened, decisions, who, "decide")
         print_line(f"{'Recorded' if typed.verdict else 'Withdrew'} {counted(len(decisions), 'verdict')}.")
         return _finish(review, opened)
 
@@ -105,7 +107,7 @@ def set_(
 @command.command("import")
 @review_argument
 @click.argument("table")
-@click.option("--encoding", metavar="NAME", help="Else UTF-8, UTF-16 or Windows-1252, as the bytes show.")
+@click.option("--encoding", metavar="NAME", help="That of the files that are not Unicode.")
 @by_option
 def import_(path: Path, table: str, encoding: str | None, who: str) -> int:
     """Read the verdicts from a table that `export` wrote and someone filled in."""
@@ -115,8 +117,8 @@ def import_(path: Path, table: str, encoding: str | None, who: str) -> int:
     with Review(path) as review:
         review.claim(_WAIT_MS)
         opened = _open(review)
-        decisions, problems = read_verdicts(file, review, opened.adjudication, who)
-        review.record(decisions, who, "import", opened.sources)
+        decisions, problems = read_verdicts(file, review.history(), opened.adjudication, who)
+        _record(review, opened, decisions, who, "import")
         print_line(f"Imported {counted(len(decisions), 'verdict')}.")
         return max(_finish(review, opened), report(problems))
 
@@ -125,9 +127,12 @@ def import_(path: Path, table: str, encoding: str | None, who: str) -> int:
 @review_argument
 @click.argument("kind", metavar="requests|key|table", type=click.Choice(get_args(Export), case_sensitive=False))
 @click.option("-o", "--output", metavar="OUT", type=click.Path(path_type=Path), help="Where to write it.")
-@click.option("--no-text", is_flag=True, help="Leave out all source text, for a corpus that may not be shared.")
+@click.option(
+    "--no-text", is_flag=True, help="Leave out all source text and notes, for a corpus that may not be shared."
+)
+@click.option("--keep-notes", is_flag=True, help="With --no-text, include the notes as they were typed.")
 @click.option("--site", metavar="NAME", help="For the default name of requests. Else the run's name.")
-def export_(path: Path, kind: Export, output: Path | None, no_text: bool, site: str | None) -> int:
+def export_(path: Path, kind: Export, output: Path | None, no_text: bool, keep_notes: bool, site: str | None) -> int:
     """Write requests, a corrected key, or a table to fill in.
 
     requests: the cases in which the key was judged wrong. With no OUT, or a folder, the file is named like
@@ -145,8 +150,10 @@ def export_(path: Path, kind: Export, output: Path | None, no_text: bool, site: 
     if kind == "requests" and target.is_dir():
         target /= default_name(evaluation, adjudication, site, date.today())
     with progress_line() as progress:
-        written = export(kind, evaluation, adjudication, target, not no_text, progress)
-    print_line(written)
+        disclosure = Disclosure(text=not no_text, notes=keep_notes or not no_text)
+        written = export(kind, evaluation, adjudication, review.history(), target, disclosure, progress)
+    print_line(written.summary)
+    problems = [*problems, *written.problems]
     if conflicts := sum(bool(decision.rivals) for decision in review.current()):
         message = f"A merge left {counted(conflicts, 'conflict')} with no verdict yet, where the key stays as it is."
         problems = [*problems, Problem(Severity.WARNING, message, str(path))]
@@ -198,11 +205,13 @@ def locate(path: Path, key: str | None, runs: tuple[str, ...], **given: Any) -> 
     """
     with Review(path) as review:
         review.claim(_WAIT_MS)
+        keep_from_present_runs(review)
         evaluation = load_with_progress(relocated(review, inputs_from(key, runs, given)))
         sources = Sources.of(evaluation).hashed()
         problems = changes(review, sources)
         review.save_sources(sources)
-        adjudication = Adjudication(evaluation.runs, review.decisions)
+        adjudication = Adjudication(evaluation.runs, review.decisions, review.kept)
+        review.save_kept(adjudication.to_keep())
         print_summary(adjudication)
         return report_briefly([*problems, *lapses(review, adjudication), *_errors(evaluation)])
 
@@ -210,6 +219,11 @@ def locate(path: Path, key: str | None, runs: tuple[str, ...], **given: Any) -> 
 def _open(review: Review) -> Opened:
     with progress_line() as progress:
         return open_inputs(review, progress)
+
+
+def _record(review: Review, opened: Opened, decisions: Sequence[Decision], who: str, kind: StepKind) -> None:
+    kept = opened.adjudication.to_keep([*review.current(), *decisions])
+    review.record(decisions, who, kind, opened.sources, kept)
 
 
 def _finish(review: Review, opened: Opened) -> int:
@@ -225,4 +239,4 @@ def _errors(evaluation: Evaluation) -> list[Problem]:
 
 def _piped_words() -> list[str]:
     content = sys.stdin.buffer.read() if hasattr(sys.stdin, "buffer") else sys.stdin.read().encode()
-    return decode(content, "standard input", None).replace('"', " ").replace(",", " ").split()
+    return decode(content, "standard input").text.replace('"', " ").replace(",", " ").split()

@@ -26,7 +26,7 @@ def command(
 
     Each is a file, a folder or an archive. One file is enough if it holds both sides.
     """
-    evaluation = load_with_progress(inputs_from(key, runs, given))
+    evaluation = load_with_progress(inputs_from(key, runs, given), review)
     what_ifs, problems = _what_ifs(review, evaluation) if review else ({}, ())
     if output_format == "json":
         records = {run: run_record(run, per_document) for run in evaluation.runs}

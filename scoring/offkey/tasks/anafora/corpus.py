@@ -65,7 +65,7 @@ class _SideReader:
         # Scoring should not pay for decoding a text in which the convention changes nothing.
         if convention.unit == "characters" and text_file and not _holds_cr(text_file):
             return Ruler(convention, None)
-        return Ruler(convention, self.documents[name].text)
+        return Ruler(convention, self.documents[name].needed_text())
 
 
 def _holds_cr(file: SourceFile) -> bool:

@@ -1,9 +1,10 @@
 """Every row of the official table is a measure."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
+from functools import partial, reduce
 
 from offkey.model import (
+    WHOLE,
     Annotation,
     Counts,
     Explanation,
@@ -13,6 +14,7 @@ from offkey.model import (
     Problem,
     RowSource,
     Rules,
+    Scope,
     ScoredRun,
     Span,
     precision_recall,
@@ -22,8 +24,8 @@ from offkey.tasks.anafora.closure import time_links
 from offkey.tasks.anafora.keys import Locations, RowKeys
 from offkey.tasks.anafora.remarks import quirk_notes
 from offkey.tasks.anafora.settings import ANY, SPAN, RowName, Settings, parse_row
-from offkey.tasks.anafora.table import count_row, judge_row, tally_rows
-from offkey.tasks.time_order import TimeLink
+from offkey.tasks.anafora.table import count_row, judge_row, scope_in_row, tally_rows
+from offkey.tasks.time_order import MEANINGS, TimeLink
 from offkey.tasks.time_reasons import contradiction_problems, explain_link
 
 INCLUDED = "included"
@@ -35,6 +37,8 @@ _TITLES = {ANY: "Span, type and properties", f"{ANY}:{SPAN}": "Span and type"}
 
 
 class AnaforaRules(Rules):
+    codes = MEANINGS
+
     def __init__(self, settings: Settings, domains: Mapping[str, str]) -> None:
         self.settings = settings
         self._domains = domains
@@ -46,7 +50,9 @@ class AnaforaRules(Rules):
         measures = [self._row_measure(":".join(row)) for row in rows]
         self._needs_total = (ANY,) not in rows and not (len(settings.include) == 1 and named and measures)
         if self._needs_total:
-            measures.insert(0, Measure(INCLUDED, "All that is included", self._judge_included, score))
+            measures.insert(
+                0, Measure(INCLUDED, "All that is included", self._judge_included, score, scope=self._included_scope)
+            )
         super().__init__(measures)
 
     def measure(self, name: str) -> Measure:
@@ -103,7 +109,17 @@ class AnaforaRules(Rules):
     def _row_measure(self, name: str) -> Measure:
         row = self._parts(name)
         judge, count = partial(judge_row, self.settings, row), partial(count_row, self.settings, row)
-        return Measure(name, _TITLES.get(name, name), judge, score, official=True, quick_counts=count)
+        title, scope = _TITLES.get(name, name), partial(scope_in_row, self.settings, row)
+        return Measure(name, title, judge, score, official=True, quick_counts=count, scope=scope)
+
+    def _included_scope(self, judgment: Judgment, run: Sequence[Annotation]) -> Scope:
+        rows = [
+            row for row in self._outermost(self.settings.rows(judgment.key, judgment.run)) if row[0] == judgment.label
+        ]
+        named = {part.name for part in judgment.parts}
+        rows = [row for row in rows if named.intersection(row[1:2])] or rows
+        scopes = [scope_in_row(self.settings, row, judgment, run) for row in rows]
+        return reduce(Scope.joined, scopes) if scopes else WHOLE
 
     def _judge_included(self, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> list[Judgment]:
         rows = self._outermost(self.settings.rows(key, run))

@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from offkey.model import NOTHING, Annotation, Counts, Judgment
+from offkey.model import NOTHING, Annotation, Counts, Judgment, Scope
+from offkey.model.annotation import digest
 from offkey.tasks.anafora import closure, exact, overlap
 from offkey.tasks.anafora.keys import Locations, RowKeys
 from offkey.tasks.anafora.settings import ANY, RowName, Settings
 from offkey.tasks.anafora.whole_table import count_total, tally_whole_table
+from offkey.tasks.overlaps import any_overlap
 
 
 class _Matching(NamedTuple):
@@ -52,6 +54,22 @@ def judge_row(
     if not _has_row(settings, row, key, run):
         return []
     return _matching(settings).judge(unit, RowKeys(row, settings), key, run)
+
+
+def scope_in_row(settings: Settings, row: RowName, judgment: Judgment, run: Sequence[Annotation]) -> Scope:
+    first, sides = judgment.first, judgment.key + judgment.run
+    place = not (settings.overlap and judgment.key and judgment.run and any_overlap(first.spans, judgment.run[0].spans))
+    if len(row) == 1 and settings.selects_all:
+        return Scope(place)
+    is_of_one_value = row[2:] not in ((), (ANY,)) and first.spans and not (judgment.key and judgment.run)
+    # Where the run has the entity with another value, or the key has, only the value is in question.
+    if is_of_one_value and any((each.label, each.spans) == (first.label, first.spans) for each in run):
+        return Scope(place=False, label=False, fields=row[1:2], values=(digest(row[2]),))
+    keys = RowKeys(row, settings)
+    compared = {name for each in sides for name, _ in keys.fields(each)}
+    # A relation's place is what it links to.
+    ends = {name for each in sides if not each.spans for name, _ in each.links}
+    return Scope(place, fields=tuple(sorted(compared | ends)))
 
 
 class _Shortlists:

@@ -14,6 +14,7 @@ _LONGEST_SNIPPET = 1000
 class CitingRules(Rules):
     unit_noun = "query"
     label_noun = "slot"
+    codes = frozenset(["C", "R", "I", "X", "W", "NIL", "T1", "T2", "T3", "T4", "V", "new"])
     supporting_roles = MappingProxyType({ENTITY: "box", JUSTIFICATION: "wash"})
 
     def __init__(self, measures: Sequence[Measure], annotator: Annotator, queries: Mapping[str, Query]) -> None:

@@ -39,7 +39,7 @@ def read_sheet(file: SourceFile) -> Sheet:
     if is_workbook(file):
         table = read_table(file)
     else:
-        text = file.text()
+        text = file.decoded(presuming=True).text
         table = parse_table(file, text, quoting=bool(_SAVED_BY_SPREADSHEET.search(text)))
     # The first column of an assessment is never read, whatever it holds.
     comments = [row for row in table.rows if row.cells[0].startswith("#") and _kind_of(row) is not Kind.ASSESSMENTS]

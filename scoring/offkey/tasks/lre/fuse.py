@@ -8,8 +8,9 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from offkey.files.output import records_as_tsv, refuse_overwriting, staged
+from offkey.files.output import records_as_tsv, refuse_overwriting
 from offkey.files.source import SourceFile
+from offkey.files.staging import staged
 from offkey.model import Inputs, OffkeyError, Problem, Severity
 from offkey.model.fusion import FaultyBundles, Fusion, fusion_records
 from offkey.model.version import __version__

@@ -24,7 +24,7 @@ from offkey.model.measure import Grid
 from offkey.tasks.lre.amend import LreAmending
 from offkey.tasks.lre.cost import score
 from offkey.tasks.lre.judge import answers_by_target, is_accepted, judge, truth_of
-from offkey.tasks.lre.languages import OUT_OF_SET
+from offkey.tasks.lre.languages import OUT_OF_SET, TARGETS
 from offkey.tasks.lre.tables import nist_tables
 
 DETECTION = "detection"
@@ -33,6 +33,7 @@ DETECTION = "detection"
 class LreRules(Rules):
     unit_noun = "segment"
     has_text = False
+    codes = frozenset(["T", "F", "3", "10", "30", OUT_OF_SET, *(name for own in TARGETS.values() for name in own)])
 
     def __init__(
         self, title: str, test: str, targets: Sequence[str], is_open: bool, durations: Mapping[str, str]

@@ -36,6 +36,8 @@ from offkey.tasks.muc.templates import align_templates
 
 
 class MucRules(Rules):
+    codes = frozenset(["ENAMEX", "TIMEX", "NUMEX", "OPT", "IDENT"])
+
     def __init__(self, measures: Sequence[Measure], corpus: Corpus) -> None:
         super().__init__(measures)
         self._corpus = corpus

@@ -27,10 +27,9 @@ class Texts:
     def collected(self) -> Mapping[str, str]:
         texts: dict[str, str] = {}
         for file in self._collections:
-            # No score depends on a text, so one that cannot be read counts as absent.
+            content = with_plain_line_ends(file.text())
+            kind = Kind.CO if kind_of(content) is Kind.CO else Kind.NE
             with suppress(OffkeyError):
-                content = with_plain_line_ends(file.text())
-                kind = Kind.CO if kind_of(content) is Kind.CO else Kind.NE
                 for document in tagged_documents(content, kind, file.label, []):
                     texts.setdefault(document.name, document.text)
         return texts

@@ -25,7 +25,7 @@ def stand_in(usage: str, arguments: Sequence[str], relations: Sequence[str | Non
         for name, file in halves_of([half], each).items()
     }
     reading = read_sides(request._replace(runs=request.runs[:1]), [halves])
-    (run,) = assemble(task, inputs, request.options, reading).runs
+    (run,) = assemble(task, inputs, request, reading).runs
     for row in report_rows(run, "OPL" if len(halves) > 1 else next(iter(halves)), int(request.options["method"])):
         print("\t".join(row))
     problems = [problem for problem in run.problems if problem.severity is not Severity.NOTE]

@@ -45,6 +45,8 @@ def _measure(number: int) -> Measure:
 
 
 class PplreRules(Rules):
+    codes = frozenset(["yes", "no"])
+
     def __init__(self, method: int) -> None:
         self.amending = PplreAmending()
         super().__init__([_measure(each) for each in dict.fromkeys([method, *range(len(METHODS))])])

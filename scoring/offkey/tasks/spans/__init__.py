@@ -21,6 +21,8 @@ class Spans(Task):
         Option("label_map", "texts", "Read one label as another, in key and run: PER=PERSON."),
         Option("profile", "choice", "Add the rules of a campaign's scorer.", "plain", ("plain", "symptemist", "wnut")),
         Option("strict_tags", "flag", "In CoNLL columns, drop an entity that opens with I-, as strict IOB2 does."),
+        Option("layer", "texts", "Which member of JSON records, or which column of tags, holds the run's spans."),
+        Option("key_layer", "texts", "The same for the key."),
         *COLUMN_OPTIONS,
         *OFFSET_OPTIONS,
     )

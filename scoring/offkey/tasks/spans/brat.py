@@ -3,11 +3,12 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from dataclasses import replace
 from sys import intern
 
 from offkey.files.line_editor import LineEditor
 from offkey.files.source import SourceFile
-from offkey.files.text import split_lines
+from offkey.files.text import EncodingNeeded, split_lines
 from offkey.files.texts import document_from
 from offkey.model import Annotation, Document, OffkeyError, Progress, Span
 from offkey.tasks.spans.changes import Changes, new_ids, on_one_line
@@ -17,6 +18,8 @@ _USUAL_LINE = re.compile(r"(T\d+)\t(\S+) (\d{1,9}) (\d{1,9})\t(.*)")
 # Editors turn tabs into spaces, so the text starts after whatever follows the last offset.
 _PIECE = r"[^\s;]+[^\S\t]+[^\s;]+"
 _SPAN_LINE = re.compile(rf"(T\S*)\s+(\S+)\s+({_PIECE}(?: ?; ?{_PIECE})*) ?(?:\s(.*))?", re.DOTALL)
+_LINE_BREAK = re.compile(r"[\r\n]")
+_WORDS_OF_A_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 _OTHER_LINE = re.compile(r"(?:[REAMN]\w*\d\w*|\*|#\w*)\s")
 
 
@@ -32,12 +35,14 @@ def read_brat(content: Content, progress: Progress) -> None:
         if path in texts:
             content.texts[name] = document_from(name, texts[path])
         try:
-            lines = split_lines(file.text())
+            lines = split_lines(file.decoded(presuming=True).text)
+        except EncodingNeeded:
+            raise
         except OffkeyError as error:
             content.problems.append(error.with_consequence("The document is scored as if it had no spans.", name))
             continue
         for number, line in enumerate(lines, 1):
-            if annotation := _annotation(content, line.lstrip(), name, file.label, number):
+            if annotation := _annotation(content, line.lstrip().removeprefix("\ufeff"), name, file.label, number):
                 annotations.append(annotation)
 
 
@@ -51,6 +56,7 @@ def _annotation(content: Content, line: str, document: str, file: str, number: i
         found = tuple(filter(None, spans))
         if len(found) == len(spans):
             text = match[4] or None
+            content.has_pieces |= len(found) > 1
             ordered = tuple(sorted(found))
             return Annotation(
                 document, match[2], ordered, (), match[1], file, number, None, text if ordered == found else None
@@ -79,8 +85,19 @@ def write_brat(content: Content, changes: Changes, documents: Mapping[str, Docum
                 beside = _new_file(content, name, ".txt")
                 if all(each.parts != beside.parts for each in content.source.files):
                     written[beside] = text.encode(errors="replace")
-        written[file] = _written(file, Changes(replaced[name], added[name]))
+        source = documents[name].text if name in documents else None
+        broken = {old: new and _broken_at_line_ends(new, source) for old, new in replaced[name].items()}
+        written[file] = _written(file, Changes(broken, [_broken_at_line_ends(new, source) for new in added[name]]))
     return written
+
+
+def _broken_at_line_ends(annotation: Annotation, text: str | None) -> Annotation:
+    """brat refuses a span with a line break in it, and itself writes one as a piece for each line."""
+    if not text or not any(_LINE_BREAK.search(text, start, end) for start, end, _ in annotation.spans):
+        return annotation
+    lines = [found for start, end, _ in annotation.spans for found in _WORDS_OF_A_LINE.finditer(text, start, end)]
+    spans = tuple(Span(*found.span()) for found in lines)
+    return replace(annotation, spans=spans or annotation.spans, text=" ".join(found[0] for found in lines))
 
 
 def _new_file(content: Content, document: str, ending: str) -> SourceFile:

@@ -16,9 +16,12 @@ from offkey.model import (
     Mention,
     Outcome,
     Part,
+    Scope,
     ScoredRun,
 )
+from offkey.model.annotation import digest
 from offkey.offsets.snippets import quoted
+from offkey.tasks.amending import Amending
 from offkey.tasks.spans.content import ARGUMENTS, CONCEPT
 
 USUAL_PREFIX = "MESH:"
@@ -32,6 +35,23 @@ Claim: TypeAlias = tuple[str, ...]
 def concepts_of(annotation: Annotation) -> list[str]:
     ids = (each.strip().removeprefix(USUAL_PREFIX) for each in str(annotation.get(CONCEPT) or "").split("|"))
     return [each for each in dict.fromkeys(ids) if each not in NO_CONCEPT]
+
+
+def concept_scope(judgment: Judgment, run: Sequence[Annotation]) -> Scope:
+    ids = [each for part in judgment.parts for each in (*part.key, *part.run)] or concepts_of(judgment.first)
+    return Scope(place=False, label=False, fields=(CONCEPT,), values=tuple(sorted(set(map(digest, ids)))))
+
+
+class ConceptAmending(Amending):
+    """A verdict on a concept changes the ids that mentions have, and leaves the mentions."""
+
+    def values_of(self, annotation: Annotation, field: str) -> list[str]:
+        return concepts_of(annotation)
+
+    def with_values(self, annotation: Annotation, field: str, values: Sequence[str]) -> Annotation:
+        written = {each.strip().removeprefix(USUAL_PREFIX): each for each in str(annotation.get(CONCEPT)).split("|")}
+        ids = "|".join(written.get(each, each) for each in values)
+        return super().with_values(annotation, field, [ids] if ids else [])
 
 
 def judge_concepts(unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> list[Judgment]:

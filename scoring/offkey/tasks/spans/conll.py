@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from offkey.files.source import SourceFile
 from offkey.model import Problem, Progress, Severity, no_progress
 from offkey.tasks.spans.content import Content, Sentence, brief
-from offkey.tasks.spans.formats import has_numbered_tokens, has_two_tag_columns
+from offkey.tasks.spans.formats import has_numbered_tokens, has_two_tag_columns, is_comment, line_shape, token_cells
 from offkey.tasks.spans.tags import chunks, is_tag
 
 _BLANK_LINE = re.compile(r"^[ \t]+$", re.MULTILINE)
@@ -18,7 +18,7 @@ _UNBREAKABLE_SPACE = "\u00a0"
 def read_conll(content: Content, progress: Progress = no_progress) -> None:
     for file in content.files:
         reader = _Reader(content, file)
-        blocks = _blocks(file.text())
+        blocks = _blocks(file.decoded(presuming=True).text)
         line = 1
         for done, block in enumerate(blocks):
             if not done % 2000:
@@ -57,6 +57,7 @@ class _Reader:
         self._document = self._stem
         self._documents = 0
         self._known_tags = {"O"}
+        self._shape = line_shape(file)
 
     def read(self, block: str, line: int) -> None:
         """Most sentences are a clean grid, which can be cut into columns without looking at each line."""
@@ -65,6 +66,7 @@ class _Reader:
         if (
             width + self._tag_column > self._token_column
             and not surplus
+            and not block.startswith("#")
             and "-X-" not in block
             and "-DOCSTART-" not in block
         ):
@@ -81,7 +83,7 @@ class _Reader:
         tokens: list[str] = []
         tags: list[str] = []
         for number, line in enumerate(block.split("\n"), first):
-            cells = _cells(line)
+            cells = token_cells(line)
             tag = cells[max(self._tag_column, -len(cells))]
             if cells[0] in _BOUNDARIES:
                 yield first, tokens, tags
@@ -89,7 +91,7 @@ class _Reader:
                 if cells[0] == "-DOCSTART-":
                     self._documents += 1
                     self._document = f"{self._stem}/d{self._documents}".lstrip("/")
-            elif not (tokens or is_tag(tag)) and (line.startswith("#") or (number == 1 and _HEADERS.fullmatch(tag))):
+            elif not tokens and (is_comment(line, self._shape) or (number == 1 and _is_header(tag))):
                 first = number + 1
             else:
                 token = cells[self._token_column] if len(cells) > self._token_column + 1 else ""
@@ -106,7 +108,5 @@ class _Reader:
         return "O"
 
 
-def _cells(line: str) -> list[str]:
-    """Between tabs, a token may hold spaces."""
-    cells = [cell.strip(" ") for cell in line.rstrip("\t ").split("\t")]
-    return [*cells[:-1], *re.split(" +", cells[-1])]
+def _is_header(tag: str) -> bool:
+    return not is_tag(tag) and bool(_HEADERS.fullmatch(tag))

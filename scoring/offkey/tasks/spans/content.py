@@ -58,6 +58,12 @@ class Content:
     record_numbers: dict[str, int] = field(default_factory=dict)
     """Which of its JSON file's values each document is, from 0."""
 
+    members: list[str] = field(default_factory=list)
+    """Those of each record that are read for its spans."""
+    may_count_utf16: bool = False
+    has_pieces: bool = False
+    """Whether any of its spans is discontinuous."""
+
     def open_document(self, name: str, file: str, line: int | None) -> list[Annotation]:
         if name not in self.units:
             self.units[name], self.places[name] = [], (file, line)

@@ -5,12 +5,14 @@ from dataclasses import replace
 
 from offkey.model import Annotation, Document, OffkeyError, Severity, Side
 from offkey.offsets.conventions import PLAIN, Convention, Ruler
+from offkey.tasks.spans.browser_units import counting_of
 from offkey.tasks.spans.content import Content
 from offkey.tasks.spans.faults import report_documents, report_repeats, report_texts
 from offkey.tasks.spans.pairing import key_names
 from offkey.tasks.spans.rules import SpanRules
 from offkey.tasks.spans.settings import Settings
 from offkey.tasks.spans.sides import read_side
+from offkey.tasks.spans.spellings import accent_twins, break_like
 from offkey.tasks.spans.texts import Texts
 from offkey.tasks.spans.tokens import RebuiltText, place_in_texts
 from offkey.tasks.task import Reading, Request
@@ -28,20 +30,30 @@ def read_corpus(request: Request) -> Reading:
     has_offsets = not all(content.sentences for content in contents)
     documents, by_sentence = _settle_documents(request, key, runs)
 
-    sides = []
+    conventions = []
     for content in contents:
         words = request.options["key_offsets" if content is key else "offsets"]
         # Tokens have no offsets to declare.
         convention = PLAIN if content.sentences else PLAIN.declared(words)
+        if content.may_count_utf16 and not words:
+            convention = counting_of(content, documents)
         if not content.sentences:
             _convert(content, convention, documents)
             report_repeats(content)
+        if key and content is not key:
+            break_like(content, key, documents)
         report_documents(content, None if content is key else key, documents)
-        sides.append(_side(content, convention, settings, keeps_all=key is not None))
+        conventions.append(convention)
+    settings = settings.with_accents_of([label for content in contents for label in _labels(content)])
+    sides = [_side(*pair, settings, keeps_all=key is not None) for pair in zip(contents, conventions, strict=True)]
     quoted = {place: cell for content in contents for place, cell in content.quoted.items()}
     rules = SpanRules(settings, sides, documents, quoted, "sentence" if by_sentence else "document")
     rules.has_offsets = has_offsets
     return Reading(sides[0] if key else None, sides[bool(key) :], documents, rules)
+
+
+def _labels(content: Content) -> list[str]:
+    return sorted({annotation.label for annotations in content.units.values() for annotation in annotations})
 
 
 def _refuse_empty(key: Content) -> None:
@@ -62,6 +74,9 @@ def _settle_documents(
             rebuilt.place(content)
         return rebuilt.documents, rebuilt.by_sentence
 
+    twins = accent_twins([name for content in contents for name in content.units])
+    for content in contents if twins else ():
+        _rename(content, {name: twins.get(name, name) for name in content.units})
     texts = Texts(request, contents)
     for content in contents:
         if content.sentences:
@@ -81,11 +96,14 @@ def _settle_documents(
 def _rename(content: Content, names: Mapping[str, str]) -> None:
     if all(old == new for old, new in names.items()):
         return
-    content.own_names = {new: old for old, new in names.items()}
-    content.units = {names[old]: [replace(a, document=names[old]) for a in own] for old, own in content.units.items()}
+    content.own_names = {new: content.own_names.get(old, old) for old, new in names.items()}
+    units, content.units = content.units, {}
+    for old, own in units.items():
+        content.units.setdefault(names[old], []).extend(replace(each, document=names[old]) for each in own)
+    content.records |= {names[old]: own for old, own in content.records.items() if old in names}
     content.declined = {names[old] for old in content.declined}
-    content.places |= {names[old]: place for old, place in content.places.items()}
-    texts = {names[old]: Document(names[old], text.text, text.file) for old, text in content.texts.items()}
+    content.places |= {names[old]: place for old, place in content.places.items() if old in names}
+    texts = {names[old]: Document(names[old], text.needed_text, text.file) for old, text in content.texts.items()}
     content.texts.clear()
     content.texts.update(texts)
 
@@ -93,7 +111,7 @@ def _rename(content: Content, names: Mapping[str, str]) -> None:
 def _convert(content: Content, convention: Convention, documents: Mapping[str, Document]) -> None:
     if convention == PLAIN:
         return
-    textless = [name for name in content.units if convention.needs_text and documents[name].text is None]
+    textless = [name for name in content.units if convention.needs_text and documents[name].needed_text() is None]
     if textless:
         message = f"Offsets in {convention} cannot be converted without the text, so they are compared as written."
         content.warn(f"{message} Give --text.", *content.places[textless[0]], textless[0])
@@ -112,7 +130,7 @@ def _side(content: Content, convention: Convention, settings: Settings, keeps_al
     units = content.units
     if equated := settings.label_map:
         content.label_map = equated
-        used = sorted({annotation.label for annotations in units.values() for annotation in annotations})
+        used = _labels(content)
         content.own_labels = {equated[old]: old for old in used if old in equated and equated[old] not in used}
         for annotations in units.values():
             annotations[:] = [replace(a, label=equated[a.label]) if a.label in equated else a for a in annotations]

@@ -1,6 +1,7 @@
 """Telling the formats apart, by the start of a file."""
 
 import re
+from collections import Counter
 from enum import StrEnum
 from itertools import combinations, pairwise
 
@@ -57,6 +58,7 @@ _PUBTATOR_MENTION = re.compile(
 )
 _JSON = re.compile(r'(?:(?:```|//|#).*\n)*\s*(?:(?:\[\s*)*\{\s*"|(?:\[\s*)+")')
 _JSON_SPANS = re.compile(r'"(?:spans|ents|entities|labels?|annotations|predictions|start\w*)"\s*:')
+_METADATA = re.compile(r"# ?[a-z][\w.:]* = ")
 _FILES_OF_A_KIND = 3
 _KINDS = 12
 
@@ -119,8 +121,30 @@ def has_numbered_tokens(file: SourceFile) -> bool:
     return counting > 0.8 * len(rows[1:]) > 0
 
 
+def token_cells(line: str) -> list[str]:
+    """Between tabs, a token may hold spaces. Other blanks, such as the ideographic space, may be tokens."""
+    cells = [cell.strip(" ") for cell in line.rstrip("\t ").split("\t")]
+    return [*cells[:-1], *re.split(" +", cells[-1])]
+
+
+def line_shape(file: SourceFile) -> tuple[bool, int]:
+    """Whether a token's line usually has tabs, and how many cells."""
+    lines = [line for line in split_lines(file.sample) if line.strip() and not line.startswith("#")]
+    shapes = Counter(("\t" in line, len(token_cells(line))) for line in lines)
+    return max(shapes, key=shapes.__getitem__, default=(False, 2))
+
+
+def is_comment(line: str, shape: tuple[bool, int]) -> bool:
+    """`#` and hashtags are tokens too, and a comment may end in a word like a tag, such as “I” or “B-52”."""
+    if not line.startswith("#"):
+        return False
+    cells = token_cells(line)
+    return bool(_METADATA.match(line)) or not is_tag(cells[-1]) or ("\t" in line, len(cells)) != shape
+
+
 def _token_rows(file: SourceFile) -> list[list[str]]:
-    return [line.split() for line in split_lines(file.sample) if line.strip() and not line.startswith("# ")]
+    shape = line_shape(file)
+    return [token_cells(line) for line in split_lines(file.sample) if line.strip() and not is_comment(line, shape)]
 
 
 def _is_tagged(rows: list[list[str]]) -> bool:

@@ -21,11 +21,14 @@ from offkey.tasks.spans.json_values import JsonValue, json_values
 from offkey.tasks.spans.records import (
     NAMES,
     SPAN_LISTS,
+    STUDIO_LISTS,
     annotations_of,
     attempts_of,
+    is_accepted,
     is_record,
-    span_lists,
-    studio_side,
+    marked_results,
+    member_of,
+    result_span,
 )
 from offkey.tasks.spans.tables import document_name
 from offkey.tasks.spans.tags import UNNAMED
@@ -61,7 +64,7 @@ def _written(content: Content, file: SourceFile, changes: Changes) -> bytes:
         changed = _Records(content, scratch, values).edit(changes)
     else:
         raise OffkeyError("A copy cannot be written of JSON that is only tags, or spans with no document.", file.label)
-    return encoded_like(file, text, _spliced(text, values, changed))
+    return encoded_like(file, _spliced(text, values, changed))
 
 
 class _Records:
@@ -73,19 +76,20 @@ class _Records:
         self._scratch = scratch
         self._values = [each.value for each in values]
         self._records = [_fields(value) for value in self._values if isinstance(value, list | dict)]
-        self._side = studio_side(self._records, content.is_key)
+        present = (name for record in self._records for name in SPAN_LISTS if record.get(name) == [])
+        is_studio = any(isinstance(record.get("data"), dict) for record in self._records)
+        self._members = content.members or [STUDIO_LISTS[not content.is_key] if is_studio else next(present, "label")]
 
     def edit(self, changes: Changes) -> dict[int, list[Any]]:
         model = next(((record, place) for record in self._records for place in self._places(record)), None)
         like = deepcopy(model[1].item) if model else None
-        field = next((name for name in (*SPAN_LISTS, "annotations") if model and model[0].get(name)), None)
         replaced: defaultdict[str, dict[Annotation, Annotation | None]] = defaultdict(dict)
         for old, new in changes.replaced.items():
             replaced[old.document][old] = new
         for name, own in replaced.items():
             self._replace(self._record(name), own)
         for new in changes.added:
-            self._add(self._record(new.document), new, like, field)
+            self._add(self._record(new.document), new, like)
         numbers = {self._numbers[name] for name in (*replaced, *(new.document for new in changes.added))}
         return {number: [self._values[number]] for number in numbers}
 
@@ -95,11 +99,13 @@ class _Records:
         return _fields(self._values[self._numbers[name]])
 
     def _places(self, record: Mapping[str, Any]) -> Iterator[_Place]:
-        if attempts := attempts_of(record, self._side):
-            results = (each for each in attempts[0] if isinstance(each, dict) and each.get("type") == "labels")
-            return (_Place(attempts[0], each) for each in results)
-        lists = (items for items in span_lists(record) if isinstance(items, list))
-        return (_Place(items, item) for items in lists for item in items if isinstance(item, list | dict))
+        for member in self._members:
+            if attempts := attempts_of(record, member):
+                yield from (_Place(attempts[0], each) for each in marked_results(attempts[0]))
+            elif isinstance(items := member_of(record, member), list):
+                yield from (
+                    _Place(items, each) for each in items if isinstance(each, list | dict) and is_accepted(each)
+                )
 
     def _replace(self, record: dict[str, Any], replaced: Mapping[Annotation, Annotation | None]) -> None:
         pending = defaultdict(list)
@@ -113,7 +119,8 @@ class _Records:
         outcomes: dict[int, list[Any]] = {}
         places = list(self._places(record))
         for _, item in places:
-            said = list(annotations_of(self._scratch, _span_part(item), "", "", 0))
+            span = item if _span_part(item) is item else result_span(item)
+            said = list(annotations_of(self._scratch, span, "", "", 0))
             after = list(map(outcome, said))
             if after != said:
                 outcomes[id(item)] = _rewritten(item, list(filter(None, after)), record)
@@ -125,23 +132,20 @@ class _Records:
                 if isinstance(links, list) and gone:
                     links[:] = [link for link in links if not _leads_to(link, gone)]
 
-    def _add(self, record: dict[str, Any], new: Annotation, like: Any, field: str | None) -> None:
-        if place := next(self._places(record), None):
-            items = place.items
-        elif attempts := attempts_of(record, self._side):
+    def _add(self, record: dict[str, Any], new: Annotation, like: Any) -> None:
+        member = self._members[0]
+        holder, _, group = member.partition(".")
+        if attempts := attempts_of(record, member):
             items = attempts[0]
-        elif isinstance(record.get("data"), dict):
-            record[self._side] = [{"result": (items := [])}]
-        else:
-            field = field or next((name for name in SPAN_LISTS if name in record), "spans")
-            has_groups = any(isinstance(each.get(field), dict) for each in self._records)
-            groups = next((each[field] for each in self._records if has_groups and each.get(field)), ["sc"])
-            items = record[field] if record.get(field) == [] else []
-            record[field] = {next(iter(groups)): items} if has_groups else items
+        elif isinstance(record.get("data"), dict) and member in STUDIO_LISTS:
+            record[member] = [*(record.get(member) or ()), {"result": (items := [])}]
+        elif not isinstance(items := member_of(record, member), list):
+            items = []
+            record[holder] = {**(record.get(holder) or {}), group: items} if group else items
         if like is None:
-            is_studio = bool(attempts_of(record, self._side))
-            is_listed = field in ("label", "labels") or "text" not in record
-            like = _STUDIO_RESULT if is_studio else [0, 0, ""] if is_listed else {"start": 0, "end": 0, "label": ""}
+            is_listed = member in ("label", "labels") or "text" not in record
+            like = [0, 0, ""] if is_listed else {"start": 0, "end": 0, "label": ""}
+            like = _STUDIO_RESULT if attempts_of(record, member) else like
         items.append(_modelled(like, [new], record, [place.item for place in self._places(record)]))
 
 
@@ -156,7 +160,7 @@ def _in_place_of(written_label: str, old: Annotation, new: Annotation | None) ->
 
 
 def _span_part(item: Any) -> Any:
-    is_result = isinstance(item, dict) and item.get("type") == "labels" and isinstance(item.get("value"), dict)
+    is_result = isinstance(item, dict) and "type" in item and isinstance(item.get("value"), dict)
     return item["value"] if is_result else item
 
 
@@ -200,11 +204,14 @@ def _filled(item: Any, annotations: Sequence[Annotation], record: Mapping[str, A
         return item
     for role, value in (("start", start), ("end", end), ("label", labels)):
         name = next((name for name in NAMES[role] if name in part), role)
+        name = item["type"] if role == "label" and part is not item else name
         part[name] = _label_like(part.get(name), labels) if role == "label" else value
     if "text" in part and first.text is not None:
         part["text"] = first.text
     if isinstance(concept := first.get(CONCEPT), str):
         part["kb_id" if "kb_id" in part else CONCEPT] = concept
+    else:
+        part.update({name: "" for name in ("kb_id", CONCEPT) if part.get(name)})
     if isinstance(record.get("spans"), list):
         part.update(_token_numbers(record, start, end))
     return item
@@ -225,7 +232,7 @@ def _token_numbers(record: Mapping[str, Any], start: int, end: int) -> Mapping[s
 
 def _label_like(old: object, labels: list[str]) -> object:
     if isinstance(old, list):
-        return labels
+        return [label.split("/") for label in labels] if old and isinstance(old[0], list) else labels
     number = whole_number(labels[0]) if isinstance(old, int) else None
     return labels[0] if number is None else number
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from offkey.model import HIT, Annotation, Field, Judgment, Outcome
+from offkey.model import HIT, Annotation, Field, Judgment, Outcome, Scope
 from offkey.tasks.near_misses import Comparison, Twins, judge_differences
+from offkey.tasks.overlaps import any_overlap
 from offkey.tasks.spans.matching import Item, match_overlaps
 
 
@@ -16,6 +17,11 @@ class SpanComparison(Comparison):
 
     def same_label(self, key: Annotation, run: Annotation) -> bool:
         return key.label == run.label or not self._labelled
+
+
+def span_scope(judgment: Judgment, run: Sequence[Annotation], overlap: bool = False, labelled: bool = True) -> Scope:
+    touches = judgment.key and judgment.run and any_overlap(judgment.key[0].spans, judgment.run[0].spans)
+    return Scope(place=not (overlap and touches), label=labelled, fields=())
 
 
 def grouped(annotations: Sequence[Annotation], labelled: bool = True) -> dict[Item, Twins]:

@@ -36,7 +36,7 @@ def read_items(content: Content, items: Sequence[tuple[int, Any]], file: str, op
     first = next((item for _, item in items if item), None)
     values = [item for _, item in items]
     if is_record(first):
-        read_records(content, items, file)
+        read_records(content, items, file, options["key_layer" if content.is_key else "layer"])
     elif isinstance(first, Mapping):
         header = list(dict.fromkeys(name for item in values if isinstance(item, Mapping) for name in item))
         rows = [[item.get(name) for name in header] if isinstance(item, Mapping) else [item] for item in values]

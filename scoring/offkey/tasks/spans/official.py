@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from offkey.files import limits
-from offkey.files.text import decode, split_lines
+from offkey.files.text import EncodingNeeded, decode, split_lines
 from offkey.model import OffkeyError, f_measure, ratio
 
 _INPUT = "standard input"
@@ -38,7 +38,7 @@ def main(arguments: Sequence[str]) -> int:
     data = sys.stdin.buffer.read(limits.FILE_BYTES + 1)
     if len(data) > limits.FILE_BYTES:
         raise limits.too_large(_INPUT, limits.FILE_BYTES)
-    key, run, tokens = _columns(split_lines(decode(data, _INPUT)), options.d)
+    key, run, tokens = _columns(split_lines(_text(data)), options.d)
     same_tags = tokens - sum(ours != theirs for ours, theirs in zip(key, run, strict=True))
     if options.r:
         key, run = (
@@ -51,6 +51,14 @@ def main(arguments: Sequence[str]) -> int:
     tally = _Tally(tokens, same_tags, *(Counter(chunk[0] for chunk in each) for each in (ours, theirs, ours & theirs)))
     sys.stdout.write("".join(f"{line}\n" for line in (_latex(tally) if options.l else _report(tally))))
     return 0
+
+
+def _text(data: bytes) -> str:
+    """The original compares bytes, so it takes any encoding."""
+    try:
+        return decode(data, _INPUT).text
+    except EncodingNeeded:
+        return decode(data, _INPUT, "latin-1").text
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -14,7 +14,7 @@ def key_names(key: Content, run: Content, find: Callable[[str], Document]) -> Ma
     """By id, else by equal text, else by order. A document that the key lacks gets a name that the key does not use."""
     if not (key.records or run.records):
         return _respelled(key, run)
-    ours = {name: (key.texts.get(name) or find(name)).text for name in key.units}
+    ours = {name: (key.texts.get(name) or find(name)).needed_text() for name in key.units}
     theirs = {name: (run.texts.get(name) or (Document(name) if run.records else find(name))).text for name in run.units}
     by_text: defaultdict[str | None, list[str]] = defaultdict(list)
     for name, text in reversed(ours.items()):

@@ -103,9 +103,8 @@ def _ends_of_documents(lines: list[str]) -> tuple[dict[str, int], dict[str, int]
 
 
 def _cells(annotation: Annotation) -> dict[int, str]:
-    """A mention that names no concept leaves that cell as it is."""
     if not annotation.spans:
         return dict(enumerate([annotation.document, annotation.label, *(str(annotation.get(n)) for n in ARGUMENTS)]))
     start, end, _ = only_span(annotation, "PubTator")
     cells = [annotation.document, str(start), str(end), on_one_line(annotation.text), annotation.label]
-    return dict(enumerate([*cells, *map(str, annotation.values(CONCEPT)[-1:])]))
+    return dict(enumerate([*cells, str(annotation.get(CONCEPT) or "-1")]))

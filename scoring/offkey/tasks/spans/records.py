@@ -1,22 +1,32 @@
 """Documents as records that hold their text and spans: the JSON of spaCy, Prodigy, doccano and Label Studio."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, TypeGuard
+from typing import Any, TypeAlias, TypeGuard
 
 from offkey.files.workbook import cell_text
-from offkey.model import Annotation, Document
-from offkey.model.wording import counted
+from offkey.model import Annotation, Document, OffkeyError
+from offkey.model.wording import counted, listed
 from offkey.tasks.spans.content import CONCEPT, Content
 from offkey.tasks.spans.tags import UNNAMED
 
+Record: TypeAlias = Mapping[str, Any]
+
 SPAN_LISTS = ("ents", "entities", "spans", "label", "labels")
-_IDS = ("id", "doc_id", "document_id", "document", "filename")
+STUDIO_LISTS = ("annotations", "predictions")
 NAMES = {
     "start": ("start", "start_offset", "start_char"),
     "end": ("end", "end_offset", "end_char"),
     "label": ("label", "labels", "type", "entity_group"),
     "confidence": ("score", "confidence"),
 }
+
+_IDS = ("id", "doc_id", "document_id", "document", "filename")
+_OF_A_KEY = re.compile(r"(?i)gold|true|truth|ref|expected|target|annotations")
+_OF_A_RUN = re.compile(r"(?i)pred|system|model|output|hyp")
+_USUAL_GROUP = "spans.sc"
+_COUNTED_BY_A_BROWSER = ("label", "labels", "entities", *STUDIO_LISTS)
+_NO_LABELS = ("textarea", "rating", "number", "datetime")
 
 
 def is_record(value: object) -> bool:
@@ -28,8 +38,8 @@ def is_record(value: object) -> bool:
     return is_list(value) and len(value) == 2 and isinstance(value[0], str) and isinstance(value[1], Mapping)
 
 
-def read_records(content: Content, values: Iterable[tuple[int, Any]], file: str) -> None:
-    """Records with no id, or only their number, are named d1, d2 and so on."""
+def read_records(content: Content, values: Iterable[tuple[int, Any]], file: str, wanted: Sequence[str] = ()) -> None:
+    """Records with no id, or only their number, are named d1, d2 and so on. `wanted` names the members to read."""
     numbered, first = [], len(content.records) + 1
     for place, (line, value) in enumerate(values, first):
         if is_record(value):
@@ -37,8 +47,9 @@ def read_records(content: Content, values: Iterable[tuple[int, Any]], file: str)
         elif value is not None:
             content.skip("This is not a record of spaCy, Prodigy, doccano or Label Studio.", file, line)
     only_count = all(_id(record) in (None, str(place)) for place, _, record in numbered)
-    side = studio_side([record for _, _, record in numbered], content.is_key)
-    declined = []
+    content.members = content.members or _choose_members(content, [record for *_, record in numbered], file, wanted)
+    content.may_count_utf16 = any(member in _COUNTED_BY_A_BROWSER for member in content.members)
+    declined, rejected = [], []
     for place, line, record in numbered:
         own_id = _id(record)
         name = f"d{place}" if only_count or own_id is None else own_id
@@ -49,20 +60,18 @@ def read_records(content: Content, values: Iterable[tuple[int, Any]], file: str)
         content.records[name], content.record_numbers[name] = own_id, place - first
         if (text := _text(record)) is not None:
             content.texts[name] = Document(name, text, file)
-        if record.get("answer", "accept") != "accept":
+        if not is_accepted(record):
             content.declined.add(name)
             declined.append(line)
-        else:
-            for item in _spans(content, record, side, name):
+            continue
+        for item in (item for member in content.members for item in _spans(content, record, member, name)):
+            if is_accepted(item):
                 content.units[name] += annotations_of(content, item, name, file, line)
-    if declined:
-        content.note(f"The answer is not “accept” in {counted(len(declined), 'record')}: left out.", file, declined[0])
-
-
-def studio_side(records: Sequence[Mapping[str, Any]], is_key: bool) -> str:
-    """Which of Label Studio's lists is read. In an export that has both, a task must not borrow the other side's."""
-    sides = ("annotations", "predictions") if is_key else ("predictions", "annotations")
-    return next((side for side in sides if any(attempts_of(record, side) for record in records)), sides[0])
+            else:
+                rejected.append(line)
+    for lines, noun in ((declined, "record"), (rejected, "span")):
+        if lines:
+            content.note(f"The answer is not “accept” in {counted(len(lines), noun)}: left out.", file, lines[0])
 
 
 def annotations_of(content: Content, item: Any, document: str, file: str, line: int) -> Iterator[Annotation]:
@@ -87,52 +96,125 @@ def is_list(value: object) -> TypeGuard[Sequence[Any]]:
     return isinstance(value, list | tuple)
 
 
-def _part(record: Mapping[str, Any], name: str) -> Mapping[str, Any]:
+def is_accepted(item: object) -> bool:
+    """In Prodigy a record may have an answer, and so may each of its spans."""
+    return not isinstance(item, Mapping) or item.get("answer", "accept") == "accept"
+
+
+def member_of(record: Record, member: str) -> Any:
+    """`spans.sc` is one of spaCy's span groups."""
+    holder, _, group = member.partition(".")
+    return record.get(member) if member in record or not group else _part(record, holder).get(group)
+
+
+def attempts_of(record: Record, member: str) -> list[Any]:
+    """The results of each of Label Studio's annotations or predictions."""
+    given = record.get(member)
+    attempts = [each for each in given if isinstance(each, Mapping)] if is_list(given) else []
+    return [each["result"] for each in attempts if is_list(each.get("result")) and not each.get("was_cancelled")]
+
+
+def marked_results(results: Sequence[Any]) -> list[Record]:
+    """Those that mark a stretch of text. One with a labelled region's id only says more about that region."""
+    placed = [each for each in results if isinstance(each, Mapping) and "start" in _part(each, "value")]
+    labelled = {str(each["id"]) for each in placed if "id" in each and str(each.get("type")).endswith("labels")}
+    return [
+        each
+        for each in placed
+        if str(each.get("type")).endswith("labels")
+        or (each.get("type") not in _NO_LABELS and str(each.get("id")) not in labelled)
+    ]
+
+
+def result_span(result: Record) -> dict[str, Any]:
+    """A taxonomy gives each label as the path to it."""
+    value = _part(result, "value")
+    labels = value.get(str(result.get("type")), value.get("labels"))
+    paths = ["/".join(map(str, each)) if is_list(each) else each for each in labels] if is_list(labels) else labels
+    return {"score": result.get("score"), **value, "label": paths}
+
+
+def _choose_members(content: Content, records: Sequence[Record], file: str, wanted: Sequence[str]) -> list[str]:
+    """One choice for the whole file, so that a record with nothing in one member does not borrow from another."""
+    held = list(dict.fromkeys(member for record in records for member in _members_with_spans(record)))
+    flag = "--key-layer" if content.is_key else "--layer"
+    if wanted:
+        named = [f"spans.{name}" if f"spans.{name}" in held else name for name in wanted]
+        if unknown := [name for name in named if all(member_of(record, name) is None for record in records)]:
+            raise OffkeyError(f"{flag} names {listed(unknown)}, but the spans are in {listed(held) or 'none'}.", file)
+        return named
+    own, others = (_OF_A_KEY, _OF_A_RUN) if content.is_key else (_OF_A_RUN, _OF_A_KEY)
+    # A model that found nothing at all must not be given the gold spans that stand beside its own.
+    held += [name for name in _empty_members(records) if own.search(name) and name not in (*held, *STUDIO_LISTS)]
+    usual = [*SPAN_LISTS[:2], _USUAL_GROUP, *SPAN_LISTS[2:]]
+
+    def rank(member: str) -> tuple[bool, bool, int]:
+        return (
+            not own.search(member),
+            bool(others.search(member)),
+            usual.index(member) if member in usual else len(usual),
+        )
+
+    chosen = sorted(held, key=rank)[:1]
+    rest = [f"“{member}”" for member in held if member not in chosen]
+    if rest and not {*STUDIO_LISTS} >= {*held}:
+        content.warn(f"The spans in “{chosen[0]}” are read, and not those in {listed(rest)}. {flag} chooses.", file)
+    return chosen
+
+
+def _members_with_spans(record: Record) -> Iterator[str]:
+    for name, value in record.items():
+        if name == "spans" and isinstance(value, Mapping):
+            yield from (f"spans.{group}" for group, spans in value.items() if spans)
+        elif name in ("label", "labels") and (not is_list(value) or all(isinstance(each, str) for each in value)):
+            continue  # The class of the whole document.
+        elif value and (name in SPAN_LISTS or attempts_of(record, name) or _is_list_of_spans(name, value)):
+            yield str(name)
+
+
+def _empty_members(records: Sequence[Record]) -> Iterable[str]:
+    return dict.fromkeys(str(name) for record in records for name, value in record.items() if value == [])
+
+
+def _is_list_of_spans(name: str, value: object) -> bool:
+    first = value[0] if is_list(value) and "token" not in str(name) else None
+    if is_list(first):
+        return len(first) >= 3 and isinstance(first[0], int) and isinstance(first[1], int) and isinstance(first[2], str)
+    return isinstance(first, Mapping) and _is_named_span(first) and any(each in first for each in NAMES["label"])
+
+
+def _spans(content: Content, record: Record, member: str, name: str) -> Sequence[Any]:
+    file, line = content.places[name]
+    if attempts := attempts_of(record, member):
+        if attempts[1:]:
+            content.warn(f"The task has {len(attempts)} {member}. Only the first is read.", file, line, name)
+        results = marked_results(attempts[0])
+        if kind := next((each.get("type") for each in results if "startOffset" in each["value"]), None):
+            marked = "paragraphs" if kind == "paragraphlabels" else "HTML"
+            message = f"Its spans are marked in {marked}, so their offsets are not in one text. Label the plain text."
+            raise OffkeyError(message, file, line)
+        return list(map(result_span, results))
+    spans = member_of(record, member)
+    if spans and not is_list(spans):
+        content.skip("The record's spans are not a list.", file, line, name)
+    is_cancelled = is_list(spans) and member in STUDIO_LISTS and not any(map(_is_named_span, spans))
+    return spans if is_list(spans) and not is_cancelled else ()
+
+
+def _part(record: Record, name: str) -> Record:
     return part if isinstance(part := record.get(name), Mapping) else {}
 
 
-def _id(record: Mapping[str, Any]) -> str | None:
+def _id(record: Record) -> str | None:
     """An id that came with the data beats the one that the tool gave it."""
     holders = (_part(record, "meta"), _part(record, "data"), record)
     ids = (holder.get(name) for holder in holders for name in (*_IDS[1:], _IDS[0]))
     return next((str(each) for each in ids if isinstance(each, str | int) and each != ""), None)
 
 
-def _text(record: Mapping[str, Any]) -> str | None:
+def _text(record: Record) -> str | None:
     candidates = (record.get("text"), _part(record, "data").get("text"), record.get("data"))
     return next((text for text in candidates if isinstance(text, str)), None)
-
-
-def attempts_of(record: Mapping[str, Any], side: str) -> list[Any]:
-    """The results of each of Label Studio's annotations or predictions."""
-    given = record.get(side)
-    attempts = [each for each in given if isinstance(each, Mapping)] if is_list(given) else []
-    return [each["result"] for each in attempts if is_list(each.get("result")) and not each.get("was_cancelled")]
-
-
-def _spans(content: Content, record: Mapping[str, Any], side: str, name: str) -> Sequence[Any]:
-    file, line = content.places[name]
-    if attempts := attempts_of(record, side):
-        if attempts[1:]:
-            content.warn(f"The task has {len(attempts)} {side}. Only the first is read.", file, line, name)
-        results = [each for each in attempts[0] if isinstance(each, Mapping) and each.get("type") == "labels"]
-        return [{"score": each.get("score"), **_part(each, "value")} for each in results]
-    lists = span_lists(record)
-    if not all(map(is_list, lists)):
-        content.skip("The record's spans are not a list.", file, line, name)
-        return []
-    return [span for spans in lists for span in spans]
-
-
-def span_lists(record: Mapping[str, Any]) -> list[Any]:
-    """The one that holds a record's spans or, for spaCy's span groups, each group's."""
-    found = next((record[field] for field in SPAN_LISTS if record.get(field)), None)
-    if isinstance(found, Mapping):
-        return list(filter(is_list, found.values()))
-    # Early versions of doccano list spans under the name that Label Studio has for its attempts.
-    if found is None and is_list(given := record.get("annotations")) and any(map(_is_named_span, given)):
-        return [given]
-    return [] if found is None else [found]
 
 
 def _is_named_span(value: object) -> bool:

@@ -23,8 +23,14 @@ from offkey.model.records import selected_text
 from offkey.model.rules import counts_by_label
 from offkey.model.wording import listed
 from offkey.tasks.spans.averages import distinct_scores, macro_scores, with_classes
-from offkey.tasks.spans.concepts import explain_concepts, judge_concepts, judge_relations
-from offkey.tasks.spans.judge import judge_spans
+from offkey.tasks.spans.concepts import (
+    ConceptAmending,
+    concept_scope,
+    explain_concepts,
+    judge_concepts,
+    judge_relations,
+)
+from offkey.tasks.spans.judge import judge_spans, span_scope
 from offkey.tasks.spans.labels import label_remarks
 from offkey.tasks.spans.settings import Settings
 from offkey.tasks.spans.symptemist import TEXT, Symptemist
@@ -34,6 +40,8 @@ _MATCHES = {"exact": "Exact spans", "overlap": "Overlapping spans"}
 
 
 class SpanRules(Rules):
+    amending = ConceptAmending()
+
     def __init__(
         self,
         settings: Settings,
@@ -57,11 +65,13 @@ class SpanRules(Rules):
         measures.sort(key=lambda measure: measure.name != settings.headline)
         further = []
         if any(not is_link and not is_bare for _, is_link, is_bare in kinds[0]):
-            further.append(Measure("concept", "Concept ids", judge_concepts, official=True))
+            further.append(Measure("concept", "Concept ids", judge_concepts, official=True, scope=concept_scope))
         if any(is_link for own in kinds for _, is_link, _ in own):
             further.append(Measure("relation", "Relations", judge_relations, official=True))
         if settings.profile == "wnut":
-            further.append(Measure("surface", "Distinct surface forms", self._judge_forms, distinct_scores, True))
+            further.append(
+                Measure("surface", "Distinct surface forms", self._judge_forms, distinct_scores, True, scope=span_scope)
+            )
         # These are tallied from their judgments, and the rest by a faster way.
         self._judged = [measure.name for measure in (measures if self._symptemist else []) + further]
         offered = [measure._replace(judge=self._selecting(measure)) for measure in measures + further]
@@ -109,10 +119,17 @@ class SpanRules(Rules):
             return with_classes(judge(unit, key, run), attrgetter("label"))
 
         is_official = match == "exact" or self._symptemist is not None
+        scope = partial(span_scope, overlap=match == "overlap")
+        rules = ", by SympTEMIST's rules" if self._symptemist else ""
         return [
-            Measure(match, title + ", by SympTEMIST's rules" * bool(self._symptemist), judge, official=is_official),
-            Measure(f"{match}-macro", f"{title}, mean over labels", by_label, macro_scores),
-            Measure(f"{match}-unlabelled", f"{title}, any label", partial(plain, labelled=False)),
+            Measure(match, title + rules, judge, official=is_official, scope=scope),
+            Measure(f"{match}-macro", f"{title}, mean over labels", by_label, macro_scores, scope=scope),
+            Measure(
+                f"{match}-unlabelled",
+                f"{title}, any label",
+                partial(plain, labelled=False),
+                scope=partial(scope, labelled=False),
+            ),
         ]
 
     def _judge_forms(self, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> list[Judgment]:

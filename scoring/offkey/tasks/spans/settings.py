@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from offkey.model import Annotation, OffkeyError, Options
+from offkey.tasks.spans.spellings import accent_twins
 
 
 class Settings(NamedTuple):
@@ -17,6 +18,15 @@ class Settings(NamedTuple):
         label_map = _label_map(options["label_map"])
         labels = frozenset(label_map.get(label, label) for label in options["label"])
         return cls(options["match"] + "-unlabelled" * options["unlabelled"], labels, label_map, options["profile"])
+
+    def with_accents_of(self, used: Sequence[str]) -> "Settings":
+        """Labels that differ only in how an accent is composed are one, in the files and in the options."""
+        twins = accent_twins([*used, *self.label_map, *self.label_map.values(), *sorted(self.labels)])
+        if not twins:
+            return self
+        asked = {twins.get(old, old): twins.get(new, new) for old, new in self.label_map.items()}
+        label_map = asked | {old: asked.get(new, new) for old, new in twins.items()}
+        return self._replace(label_map=label_map, labels=frozenset(label_map.get(each, each) for each in self.labels))
 
     def selected(self, annotations: Sequence[Annotation], keep_spans: bool = False) -> Sequence[Annotation]:
         if not self.labels:

@@ -108,7 +108,7 @@ def document_name(cell: str) -> str:
 
 
 def _table(file: SourceFile) -> Table:
-    return read_table(file, suits=lambda sheet: by_header(sheet, COLUMNS))
+    return read_table(file, suits=lambda sheet: by_header(sheet, COLUMNS), presuming=True)
 
 
 def _present(layout: Layout) -> Mapping[str, int]:
@@ -179,7 +179,7 @@ def _written(table: Table, layout: Layout, changes: Changes) -> bytes:
 
 def _values(annotation: Annotation) -> dict[str, str | int | float]:
     start, end, _ = only_span(annotation, "A table")
-    optional = {"text": annotation.text, CONCEPT: annotation.get(CONCEPT)}
+    optional = {"text": annotation.text, CONCEPT: annotation.get(CONCEPT) or ""}
     given = {name: value for name, value in optional.items() if isinstance(value, str)}
     return {"start": start, "end": end, "label": annotation.label, **given}
 

@@ -108,7 +108,7 @@ def _unequal(ours: Sentence, theirs: Sentence) -> str:
 
 def place_in_texts(content: Content, documents: Mapping[str, Document]) -> None:
     """For tokens that are scored against offsets. Blank space aside, they must spell out whole documents."""
-    texts = {name: text for name, document in documents.items() if (text := document.text) and text.strip()}
+    texts = {name: text for name, document in documents.items() if (text := document.needed_text()) and text.strip()}
     if not texts:
         raise OffkeyError("Tokens can be compared with offsets only in the texts. Give --text.", content.source.label)
     tokens = [

@@ -15,6 +15,7 @@ from offkey.tasks.spans.content import Content
 from offkey.tasks.spans.formats import Format
 from offkey.tasks.spans.json_copy import write_json
 from offkey.tasks.spans.pubtator import write_pubtator
+from offkey.tasks.spans.spellings import unbroken
 from offkey.tasks.spans.tables import write_tables
 
 
@@ -53,6 +54,8 @@ class _Speller:
         if old and new.spans == old.spans:
             spans = old.written or old.spans
         else:
+            if content.format is not Format.BRAT and new.spans[1:]:
+                new = replace(new, spans=unbroken(new.spans, self._text(new.document)), text=None)
             spans = tuple(map(self._ruler(new.document).to_written, new.spans))
         document, label = content.own_names.get(new.document), content.own_labels.get(new.label)
         words = self._words(new, old)

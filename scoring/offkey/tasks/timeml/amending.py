@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from offkey.model import Annotation, Edits, Judgment, ScoredRun
+from offkey.model import Annotation, Edits, Judgment, Scope, ScoredRun
 from offkey.model.wording import listed
 from offkey.offsets.snippets import quoted
-from offkey.tasks.amending import Amending, Choice, Question, Ruling, Verdict, replacing
+from offkey.tasks.amending import NO_EDITS, Amending, Choice, Question, Ruling, Verdict, replacing
 from offkey.tasks.overlaps import any_overlap
 from offkey.tasks.timeml.alignment import Aligner
 from offkey.tasks.timeml.entities import ATTRIBUTES
@@ -26,7 +26,14 @@ class TimeMLAmending(Amending):
         questions = []
         # A run that is right about an event's class may still be wrong about its tense.
         if len(differing := _differences(judgment.key, judgment.run)) > 1:
-            choices = _choices(differing, judgment.parts[0].name if judgment.parts else _EXTENT)
+            scope, others = run.measure.scope(judgment, ()), run.annotations(judgment.unit)[1]
+            # Where the run has several tags under the key's one, the key's must shrink to leave room for them.
+            under = [
+                each
+                for each in others
+                if each.label == judgment.label and any_overlap(each.spans, judgment.first.spans)
+            ]
+            choices = _choices(differing, _judged(differing, scope._replace(place=scope.place or len(under) > 1)))
             questions.append(Question("take", "Take from the run", choices, choices[0].value))
         if displaced := _displaced(judgment.run[:1], run.annotations(judgment.unit)[0]):
             words = listed([f"{each.label} {quoted(each, run.text(each.document))}" for each in displaced])
@@ -36,8 +43,16 @@ class TimeMLAmending(Amending):
 
     def amend(self, ruling: Ruling, key: Sequence[Annotation]) -> Edits:
         if ruling.verdict is Verdict.RUN_RIGHT and (differing := _differences(ruling.key, ruling.run)):
-            taken = [name for name in differing if name in ruling.answers.get("take", "").split("+")] or differing
-            edits = replacing(ruling.unit, ruling.key, [_merged(ruling.key[0], ruling.run[0], taken)])
+            chosen = [name for name in differing if name in ruling.answers.get("take", "").split("+")]
+            taken = chosen or _judged(differing, ruling.scope)
+            edits = (
+                replacing(ruling.unit, ruling.key, [_merged(ruling.key[0], ruling.run[0], taken)])
+                if taken
+                else NO_EDITS
+            )
+        elif ruling.verdict is Verdict.RUN_RIGHT and not ruling.key:
+            # The format requires an entity's attributes, so a new one comes with the run's.
+            edits = replacing(ruling.unit, (), ruling.run[:1])
         else:
             edits = super().amend(ruling, key)
         new = [*filter(None, edits.replaced.values()), *(annotation for _, annotation in edits.added)]
@@ -57,10 +72,16 @@ class TimeMLAmending(Amending):
         return next(aligned, None) or next(overlapping, None)
 
 
-def _choices(differing: Sequence[str], judged: str) -> tuple[Choice, ...]:
-    """The likeliest first. A value is that of the words under the tag, so it comes with their extent."""
-    likeliest = tuple(name for name in differing if name == judged or (name, judged) == (_EXTENT, "value"))
-    offered = dict.fromkeys(filter(None, [likeliest, *((name,) for name in differing), tuple(differing)]))
+def _judged(differing: Sequence[str], scope: Scope) -> list[str]:
+    return [name for name in differing if (scope.place if name == _EXTENT else scope.covers(name))]
+
+
+def _choices(differing: Sequence[str], judged: Sequence[str]) -> tuple[Choice, ...]:
+    """First what was judged, which is the default."""
+    with_extent = tuple(name for name in differing if name in judged or name == _EXTENT)
+    offered = dict.fromkeys(
+        filter(None, [tuple(judged), with_extent, *((name,) for name in differing), tuple(differing)])
+    )
     return tuple(Choice("+".join(names), f"{'Its' if names[1:] else 'Only its'} {listed(names)}") for names in offered)
 
 

@@ -16,6 +16,7 @@ from offkey.model import (
     Judgment,
     Outcome,
     Part,
+    Scope,
     Scores,
     precision_recall,
     ratio,
@@ -35,6 +36,12 @@ class Test(NamedTuple):
     label: str
     demand: str
     """STRICT, RELAXED, or the attribute that must agree."""
+
+    def scope(self, judgment: Judgment, run: Sequence[Annotation]) -> Scope:
+        """Only a strict match looks at the extent of entities that were aligned."""
+        is_aligned = judgment.outcome is Outcome.TP or bool(judgment.parts)
+        fields = () if self.demand in (STRICT, RELAXED) else (self.demand,)
+        return Scope(place=self.demand == STRICT or not is_aligned, fields=fields)
 
 
 def entity_scores(counts: Counts) -> Scores:

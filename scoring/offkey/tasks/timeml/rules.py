@@ -41,6 +41,10 @@ TESTS = {
     for demand in (*ATTRIBUTES[label], STRICT, RELAXED)
 }
 
+_CODES = (
+    "OCCURRENCE PERCEPTION REPORTING ASPECTUAL STATE I_STATE I_ACTION DATE TIME DURATION SET POS NEG NONE "
+    "FUTURE INFINITIVE PAST PASTPART PRESENT PRESPART PROGRESSIVE PERFECTIVE PERFECTIVE_PROGRESSIVE"
+)
 _NO_TEXT = Frame("", Span(0, 0))
 
 
@@ -73,6 +77,7 @@ class Pairing:
 
 class TimeMLRules(Rules):
     needs_every_unit = True
+    codes = frozenset([*INVERSES, *_CODES.split()])
 
     def __init__(
         self, frames: Mapping[str, Frame], domains: Mapping[str, str], have_links: bool, is_sound: bool
@@ -84,7 +89,8 @@ class TimeMLRules(Rules):
             for name, (_, title) in VARIANTS.items()
         ]
         entities = [
-            Measure(name, _title(name), partial(self._judge, name), entity_scores, official=True) for name in TESTS
+            Measure(name, _title(name), partial(self._judge, name), entity_scores, official=True, scope=test.scope)
+            for name, test in TESTS.items()
         ]
         super().__init__(links + entities if have_links else entities + links)
 

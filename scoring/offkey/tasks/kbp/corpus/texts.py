@@ -67,7 +67,7 @@ class Corpus:
 
     def extent(self, name: str) -> Extent | None:
         document = self.documents.get(name)
-        if name not in self._extents and document and (text := document.text) is not None:
+        if name not in self._extents and document and (text := document.needed_text()) is not None:
             length = units_in(text)
             self._extents[name] = Extent(0, length, length != len(text), True)
         return self._extents.get(name)

@@ -26,6 +26,7 @@ _OFFSET_VERDICTS = {"C": "CCC", "R": "CCC", "X": "XCC", "W": "WWW", "I": "III"}
 
 class Assessing(Amending):
     task_name = "SF"
+    holds_alternatives = True
     takes_corrections = False
 
     def __init__(self, rules: FillingRules) -> None:

@@ -34,7 +34,7 @@ class ChainAmending(TagAmending):
             moved = {each: with_fields(each, {CHAIN: home}) for each in piece if chain_name(each) != home}
             # A key cannot put one mention in either of two chains.
             return NO_EDITS if ruling.verdict is Verdict.BOTH else Edits(moved)
-        new = with_fields(self._placed(given), {CHAIN: home, "MIN": "", "STATUS": ""})
+        new = with_fields(self.placed(given), {CHAIN: home, "MIN": "", "STATUS": ""})
         if ruling.verdict is Verdict.BOTH:
             new = self._either(old, new) if old else with_fields(new, {"STATUS": OPTIONAL})
         return replacing(ruling.unit, ruling.key, [new])
@@ -42,12 +42,12 @@ class ChainAmending(TagAmending):
     def _either(self, old: Annotation, given: Annotation) -> Annotation:
         """A mention that spans both, with each as a minimum."""
         minima = [*(values_of(old, "MIN") or [as_value(old.text)]), as_value(given.text)]
-        whole = self._placed(replace(old, spans=old.spans + given.spans))
+        whole = self.placed(replace(old, spans=old.spans + given.spans))
         return with_fields(whole, {"MIN": "|".join(dict.fromkeys(filter(None, minima)))})
 
     def _corrected(self, corrected: Annotation, ruling: Ruling, key: Sequence[Annotation]) -> Annotation:
         """Its `chain` may be the offsets of any of the key's mentions."""
-        tag = self._placed(replace(with_only(corrected, (CHAIN, "MIN", "STATUS")), label=MENTION))
+        tag = self.placed(replace(with_only(corrected, (CHAIN, "MIN", "STATUS")), label=MENTION))
         if not ruling.key and ruling.run and tag.get(CHAIN) == ruling.run[0].get(CHAIN):
             chains = match_mentions(key, self._corpus.siblings(ruling.run[0]))
             return with_fields(tag, {CHAIN: _home(ruling.run[0], *chains)})

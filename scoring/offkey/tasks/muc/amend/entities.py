@@ -38,7 +38,7 @@ class EntityAmending(TagAmending):
         if ruling.verdict is Verdict.KEY_RIGHT or any(each.get(UNCLOSED) for each in ruling.run):
             return NO_EDITS
         given = (
-            with_fields(self._placed(ruling.run[0]), dict.fromkeys(("ALT", "STATUS", AFTER_ALT), ""))
+            with_fields(self.placed(ruling.run[0]), dict.fromkeys(("ALT", "STATUS", AFTER_ALT), ""))
             if ruling.run
             else None
         )
@@ -74,8 +74,8 @@ class EntityAmending(TagAmending):
         if element not in TYPES or (before and before.label != label and before.get(ELEMENT) == element):
             element = _ELEMENTS.get(label) or (element if element in TYPES else "ENAMEX")
         if before and before.spans == corrected.spans:
-            corrected = replace(corrected, spans=self._placed(before).spans)
-        tag = self._placed(replace(with_only(corrected, ("ALT", "STATUS")), label=label))
+            corrected = replace(corrected, spans=self.placed(before).spans)
+        tag = self.placed(replace(with_only(corrected, ("ALT", "STATUS")), label=label))
         return with_fields(
             tag, {ELEMENT: element, SECTION: Sections(self._corpus.text(tag.document)).at(tag.spans[0].start)}
         )

@@ -17,6 +17,8 @@ _OPTIONAL = Slot((("OPTIONAL",),))
 
 
 class ObjectAmending(Amending):
+    holds_alternatives = True
+
     def __init__(self, corpus: Corpus, settings: Settings, align: Align) -> None:
         self.task_name = settings.kind
         self.site = corpus.site

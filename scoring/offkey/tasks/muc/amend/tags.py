@@ -11,13 +11,15 @@ OPTIONAL = "OPT"
 
 
 class TagAmending(Amending):
+    holds_alternatives = True
+
     def __init__(self, corpus: Corpus) -> None:
         self.site = corpus.site
         self._corpus = corpus
 
-    def _placed(self, tag: Annotation) -> Annotation:
+    def placed(self, annotation: Annotation) -> Annotation:
         """With one span, and the words that it selects in the key's text."""
-        tag = self._corpus.realigned(tag)
+        tag = self._corpus.realigned(annotation)
         start, end = min(span.start for span in tag.spans), max(span.end for span in tag.spans)
         spans, words = (Span(start, end),), self._corpus.text(tag.document)[start:end]
         return tag if (spans, words) == (tag.spans, tag.text) else replace(tag, spans=spans, text=words)
