@@ -14,13 +14,18 @@ CORPORA = {
 }
 
 
+def is_reversed(item):
+    """Such a span cannot be accepted, and one real run has some."""
+    return item and any(start > end for start, end in item["spans"])
+
+
 @pytest.fixture
 def adjudicate(offkey, data, tmp_path):
     def with_verdicts(corpus, choose):
         key, run = (data / path for path in CORPORA[corpus])
         review, corrected = tmp_path / "work.offkey", tmp_path / f"corrected{key.suffix}"
         listed = offkey("judgments", key, run, "--differences", "--format", "json").json["judgments"]
-        chosen = {judgment["id"]: choose() for judgment in listed}
+        chosen = {each["id"]: "key-right" if is_reversed(each["run"]) else choose() for each in listed}
         assert offkey("review", "new", review, key, run).status == 0
         for verdict in sorted(set(chosen.values())):
             assert offkey("review", "set", review, verdict, *(n for n in chosen if chosen[n] == verdict)).status == 0
@@ -44,7 +49,9 @@ def anaforatools_f1(key, run):
 @pytest.mark.parametrize("corpus", CORPORA)
 def test_run_right_on_everything_gives_a_perfect_score(adjudicate, corpus):
     scored, _, paths = adjudicate(corpus, lambda: "run-right")
-    assert scored["what_if"]["f1"] == 1 > scored["headline"]["f1"]
+    what_if, reversed_spans = scored["what_if"], {"symptemist": 2}.get(corpus, 0)
+    assert what_if["run"] - what_if["run_hits"] == reversed_spans
+    assert what_if["recall"] == 1 > scored["headline"]["recall"]
     assert corpus != "chrono" or anaforatools_f1(*paths) == "1.000"
 
 

@@ -11,8 +11,9 @@ import zipfile
 import pytest
 
 from offkey.files import limits
-from offkey.files.output import spreadsheet_cell, staged, write_copy, write_file
+from offkey.files.output import spreadsheet_cell, write_copy, write_file
 from offkey.files.source import file_at, open_source
+from offkey.files.staging import staged
 from offkey.files.text import decode, split_lines
 from offkey.files.texts import TextFinder
 from offkey.model import OffkeyError

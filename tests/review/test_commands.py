@@ -6,8 +6,6 @@ import shutil
 
 import pytest
 
-from offkey.review.redaction import without_quotes
-
 
 def test_the_what_if_score_never_takes_the_place_of_the_official_one(offkey, started):
     started.decide("run-right", "Number six")
@@ -91,11 +89,8 @@ def test_no_source_text_is_in_the_review_or_in_exports_without_it(offkey, starte
     offkey("review", "export", started.review, "table", "-o", started.folder / "table.tsv", "--no-text")
     handed = requests(offkey, started, "--no-text")[1] + (started.folder / "table.tsv").read_text(encoding="utf-8")
     assert [word for word in ("thermometer", "regatta", "until", "reopen", "dredging") if word in handed] == []
-    assert "A […] is no event" in handed
-
-
-def test_a_note_loses_any_three_words_of_the_source():
-    assert without_quotes("Says pain in the Left knee, twice", "no pain in the left knee") == "Says […], twice"
+    assert "is no event" not in handed
+    assert "A regatta is no event" in requests(offkey, started, "--no-text", "--keep-notes")[1]
 
 
 def test_a_corrected_key_keeps_all_else(offkey, started):

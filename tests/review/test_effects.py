@@ -7,8 +7,8 @@ import pytest
 from offkey.model import Counts, Judgment, Measure, Outcome
 from offkey.review import effects
 from offkey.review.adjudication import Adjudication
-from offkey.review.deciding import Reviewer
-from offkey.review.redaction import draws_on
+from offkey.review.corrections import stored
+from offkey.review.deciding import MisplacedSpan, Reviewer
 from offkey.review.requests import find_requests
 from offkey.review.review import Review
 from offkey.review.sources import Sources
@@ -22,7 +22,10 @@ def all_run_right(run):
     reviewer, decisions = Reviewer(Adjudication([run], {}), run, "Ann"), {}
     for judgment in run.judgments():
         if judgment.differs:
-            decision = reviewer.decide(judgment, Verdict.RUN_RIGHT)
+            try:
+                decision = reviewer.decide(judgment, Verdict.RUN_RIGHT)
+            except MisplacedSpan:
+                continue
             decisions.setdefault(judgment.unit, {})[decision.subject] = decision
     return Adjudication([run], decisions)
 
@@ -75,4 +78,4 @@ def test_undo_restores_which_of_two_verdicts_on_one_annotation_wins(tmp_path):
 
 
 def test_a_name_of_two_characters_is_source_text_too():
-    assert draws_on("東京 CITY", "彼は東京に行く")
+    assert stored("東京 CITY", ["彼は東京に行く"]).pieces == ((2, 4), " CITY")

@@ -40,8 +40,11 @@ def parse_xml(file: SourceFile, *, keep_blanks: bool = True, keep_comments: bool
         return etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
         cause = re.sub(r", line \d+, column \d+$", "", error.msg).strip().rstrip(".")
-        if "XML_PARSE_HUGE" in cause or "huge text" in cause:
-            message = "The XML is past a limit: 10 MB for a text between two tags, or 256 elements within each other."
+        if any(words in cause for words in ("XML_PARSE_HUGE", "huge text", "amplification")):
+            message = (
+                "The XML is past a limit: 10 MB for a text between two tags, 256 elements within each other, "
+                "or entities that swell it many times over."
+            )
         else:
             message = f"The XML is malformed: {cause}."
         raise OffkeyError(message, file.label, error.lineno or 1) from None
