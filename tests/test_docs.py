@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from offkey.tasks.registry import all_tasks
+from offkey.campaigns.registry import CAMPAIGNS
 from offkey_resources import SAMPLES
 from tests.support import ROOT
 
@@ -68,7 +68,7 @@ def test_every_command_is_described(offkey):
     assert [name for name in names if f"`offkey {name}" not in PAGES["docs/commands.md"]] == []
 
 
-@pytest.mark.parametrize("task", all_tasks().values(), ids=all_tasks())
+@pytest.mark.parametrize("task", CAMPAIGNS.every(), ids=CAMPAIGNS.names())
 def test_every_option_and_stand_in_is_described(task):
     pages = PAGES[f"docs/campaigns/{task.name}.md"] + PAGES["docs/commands.md"]
     assert [name for name in (*(option.flag for option in task.options), *task.tools) if name not in pages] == []

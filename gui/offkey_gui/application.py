@@ -11,9 +11,9 @@ from types import TracebackType
 from PySide6.QtCore import QBuffer, QEvent, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
+from offkey.campaigns.protecting import refuse_replacing
 from offkey.files.output import write_file
 from offkey.model import Evaluation, Inputs, OffkeyError
-from offkey.tasks.protecting import refuse_replacing
 from offkey_gui.collector import Collector
 from offkey_gui.preferences import Preferences
 from offkey_gui.window import Window

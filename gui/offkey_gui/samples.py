@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
+from offkey.campaigns.registry import CAMPAIGNS
 from offkey.model import Inputs
-from offkey.tasks.registry import task_named
 from offkey_resources import SAMPLES
 
 DEFAULT = "anafora"
@@ -29,7 +29,7 @@ def _sample(file: Path) -> Sample:
     def located(name: str) -> str:
         return str(file.parent / name)
 
-    paths = {option.name for option in task_named(description["task"]).options if option.kind == "path"}
+    paths = {option.name for option in CAMPAIGNS[description["task"]].options if option.kind == "path"}
     options = {
         name: located(value) if name in paths else value for name, value in description.get("options", {}).items()
     }

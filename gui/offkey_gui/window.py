@@ -6,7 +6,6 @@ import importlib
 import pkgutil
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent
@@ -24,16 +23,10 @@ from offkey_gui.widgets.notices import Notices
 from offkey_gui.widgets.tables import Column
 from offkey_gui.widgets.tabs import LazyTabs
 
-if TYPE_CHECKING:
-    from offkey.review.adjudication import Adjudication
-
-
 _WRITTEN_TO = "written to"
 
 
 class Window(QMainWindow):
-    columns_changed = Signal()
-    """Emit it when what a judgment column shows has changed, and the table will be drawn again."""
     problems_found = Signal(object)
     """Further problems of the run on screen, to be listed but not announced. They replace the last such."""
     closing = Signal()
@@ -51,7 +44,8 @@ class Window(QMainWindow):
 
         self.notices = Notices()
         self.start_page = column()
-        self.header = row(margins=(8, 5))
+        self.header = row()
+        self.under_header = column()
         self.beside_score = row()
         """For figures that stand next to the headline."""
         self.left = column()
@@ -64,10 +58,6 @@ class Window(QMainWindow):
         """Each gives a further column for the judgments table, or None where it does not apply."""
         self.openers: list[Callable[[Inputs], bool]] = []
         """Each may take over opening inputs that it knows, such as a saved review, and says whether it did."""
-        self.verdict_of: Callable[[Judgment], str] = lambda judgment: ""
-        """For a judgment of the run on screen; empty if it has none. `columns_changed` tells of a change."""
-        self.adjudication: Callable[[], Adjudication | None] = lambda: None
-        """The verdicts of the review that is open, if one is."""
 
         self.awaiting_words: QWidget | None = None
         """A form that takes the words selected in the text. Enter and Esc, pressed there, are meant for it."""
@@ -76,7 +66,7 @@ class Window(QMainWindow):
         self._across = _splitter(Qt.Orientation.Horizontal, boxed(self.left), self._centre, self.side_tabs, stretch=1)
         self._pages = QStackedWidget()
         self._pages.addWidget(boxed(self.start_page))
-        work = column(boxed(self.header, "header"), self._across)
+        work = column(boxed(column(self.header, self.under_header, margins=(8, 4), spacing=0), "header"), self._across)
         work.setStretch(1, 1)
         self._pages.addWidget(boxed(work))
         self.setCentralWidget(boxed(column(self.notices, self._pages)))

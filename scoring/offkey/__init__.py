@@ -3,9 +3,9 @@
 Only the names in `__all__` are public; the subpackages may change between versions.
 """
 
+from offkey.campaigns.loading import evaluate
 from offkey.model import Annotation, Evaluation, Judgment, OffkeyError, Outcome, Problem, Row, ScoredRun, Span
 from offkey.model.version import __version__
-from offkey.tasks.loading import evaluate
 
 __all__ = [
     "Annotation",

@@ -2,7 +2,7 @@ import pytest
 
 from offkey import evaluate
 from offkey.analysis.patterns import find_patterns, label_confusion
-from offkey.tasks.loading import load
+from offkey.campaigns.loading import load
 from offkey_gui.samples import samples
 from tests.support.anafora import entity, write_pair
 from tests.support.damage import corpus

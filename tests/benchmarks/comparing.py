@@ -10,8 +10,8 @@ from scipy.stats import permutation_test
 
 from offkey import evaluate
 from offkey.analysis.runs.ranking import rank
+from offkey.campaigns.loading import collector_paused
 from offkey.files.source import SourceFile
-from offkey.tasks.loading import collector_paused
 from tests.benchmarks.timing import Figure, latency, seconds, speed_up
 from tests.benchmarks.window import driver
 

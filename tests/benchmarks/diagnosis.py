@@ -3,8 +3,8 @@
 import time
 
 import offkey
+from offkey.campaigns.loading import collector_paused
 from offkey.offsets.checking import check_offsets
-from offkey.tasks.loading import collector_paused
 from tests.benchmarks.timing import OFFKEY, Figure, not_measured, process_cost
 from tests.support import DATA
 from tests.support.damage import DAMAGE, corpus, write_table, write_texts

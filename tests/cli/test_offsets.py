@@ -7,7 +7,7 @@ import shutil
 
 import pytest
 
-from offkey.tasks.loading import load
+from offkey.campaigns.loading import load
 from offkey_gui.samples import samples
 from offkey_resources import SAMPLES
 from tests.support.anafora import entity, write_pair

@@ -6,11 +6,11 @@ import stat
 
 import pytest
 
-from offkey.tasks.registry import all_tasks
+from offkey.campaigns.registry import CAMPAIGNS
 from offkey_resources import SAMPLES
 
 
-@pytest.mark.parametrize("task", all_tasks().values(), ids=all_tasks())
+@pytest.mark.parametrize("task", CAMPAIGNS.every(), ids=CAMPAIGNS.names())
 def test_help_names_every_option_and_explains_those_of_one_campaign(offkey, task):
     general, own = offkey("score", "--help").out, offkey("review", "new", "-h", "--task", task.name).out
     for option in task.options:

@@ -9,7 +9,7 @@ import pytest
 
 from offkey import evaluate
 from offkey.files.source import file_at
-from offkey.tasks.kbp.corpus.index import scan
+from offkey.formats.kbp.corpus.index import scan
 from tests.support import DATA
 
 KBP = DATA / "kbp"

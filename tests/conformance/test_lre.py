@@ -8,15 +8,15 @@ import pytest
 from pytest import approx
 
 from offkey import evaluate
+from offkey.campaigns.fusing import fuse
+from offkey.campaigns.lre.jackknife import CLASSES, detection_costs, run_jackknife
 from offkey.files.source import file_at, open_source
+from offkey.formats.lre.bundle import read_bundles
+from offkey.formats.lre.read import read_key, read_submit
+from offkey.measures.detection import backend
+from offkey.measures.detection.det import det_curve
 from offkey.model import no_progress
-from offkey.tasks.fusing import fuse
-from offkey.tasks.lre import backend
-from offkey.tasks.lre.bundle import read_bundles
-from offkey.tasks.lre.det import det_curve
-from offkey.tasks.lre.jackknife import CLASSES, detection_costs, run_jackknife
-from offkey.tasks.lre.languages import CONDITIONS, GENERAL, class_of
-from offkey.tasks.lre.read import read_key, read_submit
+from offkey.model.schemes.lre import CONDITIONS, GENERAL, class_of
 from tests.support import DATA
 
 LRE = DATA / "lre"

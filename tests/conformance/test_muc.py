@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 
 from offkey import evaluate
+from offkey.campaigns.muc.report import percentages
+from offkey.formats.muc.config import Configuration
+from offkey.measures.chains import match_mentions
+from offkey.measures.templates.tallies import NAMES, Tally, as_counts, score
 from offkey.model import Counts, total
-from offkey.tasks.muc.config import Configuration
-from offkey.tasks.muc.coreference import match_mentions
-from offkey.tasks.muc.report import percentages
-from offkey.tasks.muc.settings import DEFAULTS
-from offkey.tasks.muc.tallies import NAMES, Tally, as_counts, score
+from offkey.model.schemes.muc_settings import DEFAULTS
 from tests.support.muc import TASKS, Reviewed, chains_file
 
 RUNS = [

@@ -7,8 +7,8 @@ import pytest
 from offkey import evaluate
 from offkey.analysis.runs.curves import curve_of
 from offkey.analysis.runs.thresholds import at_threshold
+from offkey.campaigns.pplre.rules import score
 from offkey.model import Counts
-from offkey.tasks.pplre.rules import score
 
 
 def expected(data, name):

@@ -5,8 +5,8 @@ import random
 import pytest
 
 import offkey as library
+from offkey.campaigns.registry import CAMPAIGNS
 from offkey.files.source import open_source
-from offkey.tasks.registry import task_named
 
 MEASURES = ("exact", "exact_unlabelled", "overlap", "overlap_unlabelled")
 OFFSET_FORMATS = [
@@ -169,4 +169,4 @@ def test_other_campaigns_files_are_not_taken_for_spans(data):
         if "expected" not in path.parts
     ]
     assert others
-    assert [path for path in others if task_named("spans").recognise(open_source(path))] == []
+    assert [path for path in others if CAMPAIGNS["spans"].recognise(open_source(path))] == []

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
 from offkey import evaluate
-from offkey.tasks.fusing import fuse
+from offkey.campaigns.fusing import fuse
 from offkey_resources import SAMPLES
 
 SCORES = "Trials"

@@ -86,7 +86,7 @@ def test_unassessed_responses_are_a_queue(ui):
     ui.press("Return", "1")
     ui.choose("Judgment", "Inexact")
     ui.press("Return")
-    assert sorted(filter(None, map(ui.window.verdict_of, queue))) == ["key-right", "run-right"]
+    assert sorted(filter(None, map(ui.window.state.verdict_of, queue))) == ["key-right", "run-right"]
     assert "0.541" in ui.find("What-if score").text()
 
 

@@ -35,7 +35,7 @@ def test_enter_in_the_text_records_the_correction(ui, tmp_path):
     assert decisions(ui) == []
     ui.press("Return")
     (decision,) = decisions(ui)
-    assert (decision.correction.spans, ui.window.verdict_of(judgment)) == ((Span(14, 19),), "neither")
+    assert (decision.correction.spans, ui.window.state.verdict_of(judgment)) == ((Span(14, 19),), "neither")
 
 
 def test_typing_in_the_document_list_goes_to_a_document(ui, tmp_path):

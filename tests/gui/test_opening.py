@@ -6,8 +6,8 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QHeaderView, QLabel, QLineEdit, QWidget
 
+from offkey.campaigns.registry import CAMPAIGNS
 from offkey.model import Problem, Severity
-from offkey.tasks.registry import task_named
 from offkey_gui.panes.start.page import StartPage
 from offkey_gui.preferences import Preferences
 from offkey_gui.samples import samples
@@ -197,7 +197,7 @@ def test_a_problem_that_names_an_option_leads_to_its_field(ui):
 
 def test_a_task_that_cannot_read_the_files_does_not_stay_chosen(ui):
     ui.open_sample().tab("Options")
-    ui.choose("Task", task_named("lre").title)
+    ui.choose("Task", CAMPAIGNS["lre"].title)
     assert "those from before" in ui.notices
     assert ui.find("Task").value == "anafora"
 

@@ -22,10 +22,10 @@ def test_one_verdict_goes_to_a_whole_group_and_is_undone_at_once(ui):
     ui.click("Give a Verdict…")
     assert QApplication.activeWindow() is not ui.window
     ui.press("1")
-    assert [ui.window.verdict_of(judgment) for judgment in group] == ["key-right"] * 4
+    assert [ui.window.state.verdict_of(judgment) for judgment in group] == ["key-right"] * 4
     assert ui.cells("Groups of differences")[row]["Count"] == "✓ 4"
     ui.menu("Undo")
-    assert not any(map(ui.window.verdict_of, group))
+    assert not any(map(ui.window.state.verdict_of, group))
 
 
 def test_a_cell_of_the_matrix_leads_to_its_judgments(ui):

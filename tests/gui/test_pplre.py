@@ -21,7 +21,7 @@ def test_reviewing_by_confidence(ui):
     confidences = [judgment.run[0].confidence for judgment in queue]
     assert (len(queue), confidences) == (12, sorted(confidences, reverse=True))
     ui.press(*"111112111")
-    assert [ui.window.verdict_of(judgment) for judgment in queue[5:7]] == ["run-right", "key-right"]
+    assert [ui.window.state.verdict_of(judgment) for judgment in queue[5:7]] == ["run-right", "key-right"]
     assert [judgment.outcome for judgment in queue[5:9]] == ["FP", "TP", "TP", "FP"]
     assert ui.state.place.judgment is queue[9]
     shown = " ".join(each.toPlainText() for each in ui.tab("Review").findChildren(QTextBrowser))

@@ -183,7 +183,7 @@ def test_a_verdict_in_the_queue_counts_for_every_run_and_reaches_the_report(four
     four.press("2")
     assert four.state.place.document == "railway"
     four.choose("Run", "rules")
-    assert [four.window.verdict_of(each) for each in four.state.run.judgments()].count("run-right") == 1
+    assert [four.window.state.verdict_of(each) for each in four.state.run.judgments()].count("run-right") == 1
     report = save_as(tmp_path / "report.html")
     four.menu("Save a Report")
     assert report.read_text(encoding="utf-8").count("differences decided (1 run-right)") == 4

@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from offkey.corpus.request import distinct_names
 from offkey.model import Annotation, Counts, OffkeyError, Option, Span, precision_recall, rewrite
-from offkey.tasks.naming import distinct_names
 
 DAY = Annotation("doc", "Day", (Span(4, 6),), (("Value", "21"),))
 MONTH = Annotation("doc", "Month", (Span(0, 3),), (("Type", "May"), ("Sub", DAY)))

@@ -88,7 +88,7 @@ def test_a_draft_comes_back_with_its_files(ui, pinned, tmp_path):
     ui.settle()
     ui.settle()
     run, differences = ui.state.run, answers[-1]["json"]["runs"][0]["differences"]
-    verdicts = [ui.window.verdict_of(each) or "undecided" for each in run.judgments() if each.differs]
+    verdicts = [ui.window.state.verdict_of(each) or "undecided" for each in run.judgments() if each.differs]
     assert {status: verdicts.count(status) for status in differences} == differences
 
 

@@ -7,9 +7,9 @@ import shutil
 import pytest
 from lxml import html
 
+from offkey.campaigns.loading import load
 from offkey.report import documents
 from offkey.report.highlights import stretches
-from offkey.tasks.loading import load
 from offkey_gui.samples import samples
 from offkey_resources import SAMPLES
 from tests.support.runs import item, scored

@@ -11,9 +11,9 @@ import sys
 import time
 from pathlib import Path
 
+from offkey.measures.amending import Verdict
 from offkey.review.decision import Decision, Subject, now
 from offkey.review.review import Review
-from offkey.tasks.amending import Verdict
 
 GROUP = 3
 

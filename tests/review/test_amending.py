@@ -6,12 +6,12 @@ import re
 import pytest
 
 import offkey as library
+from offkey.measures.amending import Verdict
 from offkey.model import Span
 from offkey.review.adjudication import Adjudication
 from offkey.review.deciding import Reviewer
 from offkey.review.decision import Correction
 from offkey.review.exporting import export
-from offkey.tasks.amending import Verdict
 from tests.support.anafora import entity, relation, write_pair
 
 KEY, RUN, BOTH, NEITHER, UNSURE = Verdict

@@ -53,7 +53,7 @@ def test_each_pair_of_annotators_has_its_own_review_under_their_names(ui, tmp_pa
 
     def verdict(*pair):
         ui.open(tmp_path / "project", tmp_path / "project", annotators=pair)
-        return ui.window.verdict_of(ui.state.place.judgment)
+        return ui.window.state.verdict_of(ui.state.place.judgment)
 
     assert verdict("ann", "bo") == ""
     ui.click("2  bo right")

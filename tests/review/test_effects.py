@@ -4,6 +4,8 @@ import random
 
 import pytest
 
+from offkey.campaigns.loading import evaluate, load
+from offkey.measures.amending import Verdict
 from offkey.model import Counts, Judgment, Measure, Outcome
 from offkey.review import effects
 from offkey.review.adjudication import Adjudication
@@ -12,8 +14,6 @@ from offkey.review.deciding import MisplacedSpan, Reviewer
 from offkey.review.requests import find_requests
 from offkey.review.review import Review
 from offkey.review.sources import Sources
-from offkey.tasks.amending import Verdict
-from offkey.tasks.loading import evaluate, load
 from tests.support import samples
 from tests.support.runs import EXACT, OVERLAP, item, scored
 

@@ -15,11 +15,11 @@ from pathlib import Path
 
 import pytest
 
+from offkey.measures.amending import Verdict
 from offkey.model import OffkeyError
 from offkey.review import schema
 from offkey.review.decision import Decision, Subject, now
 from offkey.review.review import Review
-from offkey.tasks.amending import Verdict
 from tests.review.faults import disk_full, read_only
 from tests.support import ROOT
 

@@ -7,12 +7,12 @@ from contextlib import closing, suppress
 
 import pytest
 
+from offkey.campaigns.loading import load
+from offkey.measures.amending import Verdict
 from offkey.model import Inputs, OffkeyError
 from offkey.review.adjudication import Adjudication
 from offkey.review.deciding import Reviewer
 from offkey.review.exporting import export
-from offkey.tasks.amending import Verdict
-from offkey.tasks.loading import load
 from offkey_gui.samples import samples
 from tests.support import ROOT
 from tests.support.samples import NAMES, files_in

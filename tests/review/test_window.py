@@ -40,7 +40,7 @@ def answer_with(monkeypatch):
 
 def verdicts(ui):
     run = ui.state.run
-    return {run.id_of(each): verdict for each in run.judgments() if (verdict := ui.window.verdict_of(each))}
+    return {run.id_of(each): verdict for each in run.judgments() if (verdict := ui.window.state.verdict_of(each))}
 
 
 def here(ui):

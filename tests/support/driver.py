@@ -93,7 +93,9 @@ class Driver:
         self.settle()
 
     def menu(self, title):
-        command = next(command for _, command in self.window.menus.commands() if command.iconText() == title)
+        command = next(
+            command for _, command in self.window.menus.commands() if command.iconText().rstrip("…") == title
+        )
         assert command.isEnabled(), f"{title} is disabled"
         command.trigger()
         self.settle()

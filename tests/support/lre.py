@@ -10,8 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from offkey.tasks.fusing import fuse
-from offkey.tasks.lre.languages import GENERAL, TARGETS
+from offkey.campaigns.fusing import fuse
+from offkey.model.schemes.lre import GENERAL, TARGETS
 
 LANGUAGES = (*TARGETS[GENERAL], "french")
 _DIALECTS = {

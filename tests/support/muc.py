@@ -3,7 +3,7 @@
 import re
 
 from offkey import evaluate
-from offkey.tasks.muc.tallies import as_tally
+from offkey.measures.templates.tallies import as_tally
 from offkey_resources import SAMPLES
 
 SAMPLE = SAMPLES / "muc"

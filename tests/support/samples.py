@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from offkey.tasks.registry import task_named
+from offkey.campaigns.registry import CAMPAIGNS
 from offkey_gui.samples import samples
 from offkey_resources import SAMPLES
 
@@ -14,7 +14,7 @@ def flags(inputs):
     """All but the key and the runs. The task is left to be recognised, unless two tasks read the same files."""
     words = ["--text", inputs.text] if inputs.text else []
     words += ["--task", inputs.task] if inputs.task == "intervals" else []
-    for option in task_named(inputs.task).options:
+    for option in CAMPAIGNS[inputs.task].options:
         value = inputs.options.get(option.name)
         if value is not None:
             words += (

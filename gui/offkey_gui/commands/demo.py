@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
+from offkey.campaigns.loading import load
 from offkey.cli.printing import print_line
 from offkey.cli.score_output import print_scores
-from offkey.tasks.loading import load
 from offkey_gui.commands.view import document_option, screenshot_option, show
 from offkey_gui.display import why_no_window
 from offkey_gui.samples import DEFAULT, samples

@@ -49,6 +49,8 @@ class Listing:
         self.shelves = shelves
         """The ways to browse: for each noun, the judgments under each name."""
         self.headline = run.headline
+        self.scorer = run.scorer
+        """Asked for here, in the background, since telling whose number it is can mean scoring again."""
         self._dependencies: dict[str, Dependencies] = {}
         self._search_texts: dict[Judgment, str] = {}
 

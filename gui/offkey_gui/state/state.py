@@ -1,14 +1,15 @@
 """The state object."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from PySide6.QtCore import QObject, Qt, Signal
 
 from offkey.analysis.causes import explain
 from offkey.analysis.runs.thresholds import has_confidences
+from offkey.campaigns.loading import load, with_lone_input_placed
 from offkey.model import Annotation, Evaluation, Explanation, Inputs, Judgment, OffkeyError, Progress, ScoredRun, Span
-from offkey.tasks.loading import load, with_lone_input_placed
+from offkey.review.decision import UNDECIDED
 from offkey_gui.background import Background
 from offkey_gui.state.filtering import EVERYTHING, Filter, Shortlist
 from offkey_gui.state.listing import Listing
@@ -18,6 +19,10 @@ from offkey_gui.state.watching import RunWatcher, stamp_of
 
 # Up to this many judgments, going to the background and back takes longer than the work.
 QUICK = 5_000
+
+
+if TYPE_CHECKING:
+    from offkey.review.adjudication import Adjudication
 
 
 class _Wanted(NamedTuple):
@@ -42,6 +47,7 @@ class State(QObject):
     moved = Signal()
 
     drafted = Signal()
+    verdicts_changed = Signal()
     text_selected = Signal()
     open_failed = Signal(object, object)
     """The OffkeyError, and the Inputs that caused it."""
@@ -58,6 +64,8 @@ class State(QObject):
         """A second run, drawn in the text next to the first."""
         self.draft: ScoredRun | None = None
         """Drawn in the text in place of the run on screen, until there is another listing."""
+        self.adjudication: Adjudication | None = None
+        """The verdicts of the review that is open, if one is."""
         self.text_selection: Span | None = None
         self._view: View | None = None
         self._wanted = _Wanted()
@@ -65,6 +73,15 @@ class State(QObject):
         self._holding_reloads: set[str] = set()
         self._watcher = RunWatcher(self.background, self._reload)
         self.background.busy_changed.connect(self._forget_if_given_up, Qt.ConnectionType.QueuedConnection)
+
+    def show_verdicts(self, adjudication: "Adjudication | None") -> None:
+        self.adjudication = adjudication
+        self.verdicts_changed.emit()
+
+    def verdict_of(self, judgment: Judgment) -> str:
+        """For a judgment of the run on screen; empty if it has none."""
+        status = self.adjudication.standing(self.run, judgment).status if self.adjudication and self.run else UNDECIDED
+        return "" if status == UNDECIDED else status
 
     @property
     def listing(self) -> Listing | None:

@@ -1,27 +1,26 @@
 """A form made from the options that a task declares."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
-from offkey.model import Inputs, Option
+from offkey.model import Inputs, Option, Problem
 from offkey_gui.widgets.basic import Chooser, column, label
 from offkey_gui.widgets.paths import PathField
 
 DOCUMENTS = Option("documents", "texts", "Score only these, or type run for those that the run covers.")
 TEXT = Option("text", "path", "The source texts, if they are not beside the key.")
 ENCODING = Option("encoding", "text", "That of the files that are not Unicode, such as cp1252 or gbk.")
-_SHARED = (DOCUMENTS, TEXT, ENCODING)
-"""Every task has these. They are fields of Inputs, not among its options."""
+KEY_FORMAT = Option("key_format", "text", "If it is not recognised, such as table, brat, conll or records.")
+RUN_FORMAT = Option("run_format", "text", "The same for the runs.")
+_SHARED = (DOCUMENTS, TEXT, ENCODING, KEY_FORMAT, RUN_FORMAT)
+"""Every campaign has these. They are fields of Inputs, not among its options."""
 
 
-def named_in(message: str, options: Sequence[Option]) -> list[Option]:
-    """Messages are shared with the command line, so they name an option by its flag."""
-    flags = re.findall(r"--[\w-]+", message)
-    return [option for option in (*options, *_SHARED) if option.flag in flags]
+def named_in(problem: Problem, options: Sequence[Option]) -> list[Option]:
+    return [option for option in (*options, *_SHARED) if option.name in problem.code.options]
 
 
 class OptionForm(QWidget):
@@ -54,7 +53,8 @@ class OptionForm(QWidget):
     def applied_to(self, inputs: Inputs) -> Inputs:
         values = self.values
         shared = {each.name: each.parse(values.pop(each.name, None)) for each in _SHARED if each in self._fields}
-        return inputs._replace(options=values, **shared)
+        run_format = shared.pop(RUN_FORMAT.name, inputs.run_format)
+        return inputs._replace(options=values, **shared).with_run_format(run_format)
 
     def _field(self, option: Option, value: Any) -> QWidget:
         if option.kind == "flag":

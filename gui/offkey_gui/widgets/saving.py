@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
+from offkey.campaigns.protecting import refuse_replacing
 from offkey.files.output import write_file
 from offkey.model import OffkeyError
-from offkey.tasks.protecting import refuse_replacing
 from offkey_gui.widgets.paths import ask_where_to_save
 from offkey_gui.window import Window
 

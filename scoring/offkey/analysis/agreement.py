@@ -5,14 +5,15 @@ from contextlib import suppress
 from itertools import combinations
 from typing import NamedTuple
 
+from offkey.campaigns.campaign import Campaign
+from offkey.campaigns.loading import assemble, collector_paused, prepare
+from offkey.corpus.annotators import ANNOTATORS, NothingShared
+from offkey.corpus.coverage import RUN_ONLY, named_units
 from offkey.files.source import Source, open_source
-from offkey.model import Evaluation, Inputs, Measure, OffkeyError, Problem, Progress, Row, Severity, no_progress
-from offkey.model.rules import counts_by_label
+from offkey.formats.registry import FORMATS, rating
+from offkey.model import Code, Evaluation, Inputs, Measure, OffkeyError, Problem, Progress, Row, no_progress
+from offkey.model.scoring import counts_by_label
 from offkey.model.wording import amount, counted, listed
-from offkey.tasks.annotators import ANNOTATORS, NamesAnnotators, NothingShared
-from offkey.tasks.coverage import RUN_ONLY
-from offkey.tasks.loading import assemble, collector_paused, prepare
-from offkey.tasks.task import Task
 
 MOST_ANNOTATORS = 40
 
@@ -58,7 +59,7 @@ def measure_agreement(paths: Sequence[str], settings: Inputs, progress: Progress
         raise OffkeyError("No two annotators have a document in common.", paths[0] if len(paths) == 1 else "")
     if apart := len(candidates) - len(pairs):
         message = f"Left out for having no document in common: {apart:,} of {counted(len(candidates), 'pair')}."
-        problems.append(Problem(Severity.NOTE, message))
+        problems.append(Code.NOT_SHARED.problem(message))
     return Agreement(last.task, last.runs[0].measure, last.rules.measures, pairs, list(dict.fromkeys(problems)))
 
 
@@ -73,7 +74,7 @@ def among_annotators(inputs: Inputs) -> tuple[list[str], Inputs]:
 def annotators_in_project(inputs: Inputs) -> Sequence[str]:
     """The names in a folder that was opened alone, if its task can tell them."""
     task, request = prepare(inputs._replace(key=None, runs=(inputs.paths[0],)))
-    return task.annotators(request.runs[0], request.options)[0] if isinstance(task, NamesAnnotators) else ()
+    return task.annotators(request.runs[0], request.options)[0] if task.annotators else ()
 
 
 def _pairings(paths: Sequence[str], settings: Inputs) -> tuple[list[Inputs], list[Problem]]:
@@ -81,7 +82,7 @@ def _pairings(paths: Sequence[str], settings: Inputs) -> tuple[list[Inputs], lis
         folder = paths[0]
         task, request = prepare(settings._replace(key=None, runs=(folder,)))
         settings = settings._replace(task=task.name)
-        if isinstance(task, NamesAnnotators):
+        if task.annotators:
             names, problems = task.annotators(request.runs[0], request.options)
             names = request.options[ANNOTATORS.name] or names
             if len(names) > 1:
@@ -90,7 +91,8 @@ def _pairings(paths: Sequence[str], settings: Inputs) -> tuple[list[Inputs], lis
                 return [both._replace(options=each) for each in options], list(problems)
         paths = _annotators_in(request.runs[0], task)
         settings = settings._replace(text=settings.text or _texts_in(request.runs[0]))
-    return [settings._replace(key=first, runs=(second,)) for first, second in _pairs_of(paths)], []
+    pairs = (settings._replace(key=first, runs=(second,)) for first, second in _pairs_of(paths))
+    return [each.with_run_format(settings.key_format) for each in pairs], []
 
 
 def _pairs_of(annotators: Sequence[str]) -> list[tuple[str, str]]:
@@ -102,12 +104,12 @@ def _pairs_of(annotators: Sequence[str]) -> list[tuple[str, str]]:
     return list(combinations(annotators, 2))
 
 
-def _annotators_in(source: Source, task: Task) -> list[str]:
+def _annotators_in(source: Source, task: Campaign) -> list[str]:
     """Each file or folder directly inside that holds annotations."""
-    found = []
+    found, formats = [], [each for each in FORMATS.ours() if each.campaign == task.name or each.name in task.formats]
     if source.path and source.path.is_dir():
         entries = (file.label if len(file.parts) == 1 else str(source.path / file.parts[0]) for file in source.files)
-        found = [entry for entry in dict.fromkeys(entries) if task.recognise(open_source(entry))]
+        found = [entry for entry in dict.fromkeys(entries) if any(rating(open_source(entry), each) for each in formats)]
     if len(found) < 2:
         raise OffkeyError(
             "It holds the work of fewer than two annotators. Give a file or a folder for each.", source.label
@@ -127,6 +129,7 @@ def _evaluate(inputs: Inputs, problems: list[Problem]) -> Evaluation:
         raise OffkeyError("Each annotator's file must hold one set of annotations.", str(inputs.key))
     first, second = reading.key, reading.runs[0]
     problems += [*first.problems, *second.problems]
+    inputs = inputs._replace(documents=named_units(inputs, first.units))
     wanted = first.units if inputs.documents in ((), RUN_ONLY) else set(inputs.documents)
     shared = tuple(unit for unit in first.units if unit in second.units and unit in wanted)
     if not shared:
@@ -139,7 +142,7 @@ def _evaluate(inputs: Inputs, problems: list[Problem]) -> Evaluation:
         if not all(source.is_file for source in request.sources):
             inputs, effect = inputs._replace(documents=shared), "They are left out"
         which = f"{counted(len(apart), 'document')}: {listed(apart)}"
-        problems.append(Problem(Severity.NOTE, f"Only one of {first.name} and {second.name} has {which}. {effect}."))
+        problems.append(Code.NOT_SHARED.problem(f"Only one of {first.name} and {second.name} has {which}. {effect}."))
     return assemble(task, inputs, request, reading)
 
 

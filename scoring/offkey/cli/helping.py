@@ -2,8 +2,8 @@
 
 import click
 
+from offkey.campaigns.registry import CAMPAIGNS
 from offkey.model import Option
-from offkey.tasks.registry import all_tasks, task_named
 
 
 def show_help(context: click.Context, parameter: click.Parameter, is_asked: bool) -> None:
@@ -12,13 +12,13 @@ def show_help(context: click.Context, parameter: click.Parameter, is_asked: bool
     formatter = context.make_formatter()
     context.command.format_help(context, formatter)
     if name := context.params.get("task"):
-        task = task_named(name)
+        task = CAMPAIGNS[name]
         with formatter.section(f"Options for {task.title}"):
             formatter.write_dl([_described(option) for option in task.options])
     else:
         with formatter.section("Each campaign's options, which `--task NAME --help` explains"):
             # Click would break a line at any hyphen, but not at a non-breaking one.
-            flags = {task.name: " ".join(option.flag for option in task.options) for task in all_tasks().values()}
+            flags = {task.name: " ".join(option.flag for option in task.options) for task in CAMPAIGNS.every()}
             formatter.write_dl([(name, own.replace("-", "\u2011")) for name, own in flags.items()])
     print(formatter.getvalue().replace("\u2011", "-"), end="")
     context.exit()

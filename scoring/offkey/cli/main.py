@@ -45,7 +45,7 @@ def run(arguments: Sequence[str], packages: Sequence[str] = (COMMANDS,)) -> int:
     """A command returns its exit status, or None when all went well."""
     _write_utf8()
     try:
-        status = Commands(packages).main(list(arguments), "offkey", standalone_mode=False)
+        status = _main(Commands(packages), list(arguments))
         sys.stdout.flush()
     except OffkeyError as error:
         report([error.problem])
@@ -59,6 +59,18 @@ def run(arguments: Sequence[str], packages: Sequence[str] = (COMMANDS,)) -> int:
         report([OffkeyError(f"{error.strerror or error}.", str(error.filename or "")).problem])
         return FAILED
     return status or DONE
+
+
+def _main(commands: Commands, arguments: list[str]) -> Any:
+    try:
+        return commands.main(arguments, "offkey", standalone_mode=False)
+    except click.NoSuchOption as error:
+        from offkey.cli.options import add_installed_options
+
+        if error.ctx is None:
+            raise
+        add_installed_options(error.ctx.command)
+    return commands.main(arguments, "offkey", standalone_mode=False)
 
 
 class _Pipe(io.FileIO):

@@ -1,21 +1,19 @@
 """The options that commands share, and those that tasks declare."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from glob import glob
-from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
+from offkey.campaigns.campaign import Campaign
+from offkey.campaigns.loading import load
+from offkey.campaigns.registry import CAMPAIGNS
 from offkey.cli.helping import show_help
 from offkey.cli.printing import progress_line
 from offkey.files.reviews import is_review
-from offkey.files.source import file_at
-from offkey.files.text import split_lines
 from offkey.model import Evaluation, Inputs, OffkeyError, Option
-from offkey.tasks.loading import load
-from offkey.tasks.registry import all_options
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -42,11 +40,23 @@ def input_options(command: Command) -> Command:
             help="Score only these: names joined by commas, a file of names, or `run` for those that the run covers.",
         ),
         click.option("--encoding", metavar="NAME", help="That of the files that are not Unicode."),
+        click.option("--key-format", metavar="NAME", help="The key's format. Else recognised from content."),
+        click.option(
+            "--run-format", metavar="NAME", help="The same for the runs, or for an input that is given alone."
+        ),
         click.help_option("-h", "--help", is_eager=False, callback=show_help),
     ]
-    for option in reversed([*shared, *(_task_option(declared[0][1]) for declared in all_options().values())]):
+    for option in reversed([*shared, *map(_task_option, _distinct_options(CAMPAIGNS.ours()))]):
         command = option(command)
     return command
+
+
+def add_installed_options(command: click.Command) -> None:
+    """Those of the campaigns that other packages add."""
+    known = {flag for parameter in command.params for flag in parameter.opts}
+    for option in _distinct_options(CAMPAIGNS.installed()) if "--task" in known else ():
+        if option.flag not in known:
+            _task_option(option)(command)
 
 
 def with_wildcards_expanded(context: object, parameter: object, paths: Sequence[str]) -> tuple[str, ...]:
@@ -63,9 +73,22 @@ def inputs_from(key: str | None, runs: Sequence[str], given: Mapping[str, Any]) 
         for name, value in given.items()
         if name.startswith(_TASK_OPTION) and value
     }
-    documents = _documents(given["documents"] or "", given["encoding"])
-    return Inputs(
-        key, tuple(runs), given["text"], given["task"], given["measure"], documents, given["encoding"], options
+    inputs = Inputs(
+        key,
+        tuple(runs),
+        given["text"],
+        task=given["task"],
+        measure=given["measure"],
+        documents=Option("documents", "texts", "").parse(given["documents"]),
+        encoding=given["encoding"],
+        options=options,
+        key_format=given["key_format"],
+    )
+    # With no run, the one input is both sides or will be placed as a run.
+    return (
+        inputs._replace(run_formats=dict.fromkeys(runs or inputs.paths[:1], given["run_format"]))
+        if given["run_format"]
+        else inputs
     )
 
 
@@ -88,10 +111,8 @@ def load_with_progress(inputs: Inputs, review: str | None = None) -> Evaluation:
     return evaluation
 
 
-def _documents(given: str, encoding: str | None) -> tuple[str, ...]:
-    is_file = given != "run" and len(given) < 250 and Path(given).is_file()
-    names = split_lines(file_at(given, encoding).text()) if is_file else given.split(",")
-    return tuple(filter(None, map(str.strip, names)))
+def _distinct_options(campaigns: Sequence[Campaign]) -> Iterable[Option]:
+    return {option.name: option for campaign in reversed(campaigns) for option in campaign.options}.values()
 
 
 def _task_option(option: Option) -> Callable[[Command], Command]:

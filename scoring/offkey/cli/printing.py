@@ -5,17 +5,18 @@ import re
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import Any
 
 from offkey.files.output import harmless, records_as_tsv
-from offkey.model import Problem, Progress, Severity, no_progress
+from offkey.model import Code, Problem, Progress, Severity, no_progress
 from offkey.model.records import Record
 
 DONE, INPUT_HAS_ERRORS, FAILED = 0, 1, 2
 
 _FEW_PROBLEMS, _MOST_ALIKE, _EXAMPLES = 10, 4, 3
-_QUOTATION = re.compile("“[^”]*”")
-_PLAIN_WORD = re.compile(r"(?<!\S)([a-z]{2,}?)s?(?=[.,:;]?(?!\S))")
+_MOST_ROWS_FITTED = 500
 
 
 def print_line(text: str = "") -> None:
@@ -33,11 +34,30 @@ def print_tsv(records: Sequence[Record], header: Sequence[str] = ()) -> None:
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], alignment: str) -> None:
     """`alignment` has a < or > for each column."""
+    from rich.cells import cell_len
+
     lines = [[harmless(cell) for cell in row] for row in (header, *rows)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    if sys.stdout.isatty() and len(lines) <= _MOST_ROWS_FITTED:
+        _print_fitted(lines, alignment)
+        return
+    # A pipe has no width to fit, and Rich would take a minute to lay out a corpus's judgments.
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
         cells = zip(line, alignment, widths, strict=True)
-        print("  ".join(f"{cell:{side}{width}}" for cell, side, width in cells).rstrip())
+        print("  ".join(f"{cell:{side}{width - cell_len(cell) + len(cell)}}" for cell, side, width in cells).rstrip())
+
+
+def _print_fitted(lines: Sequence[Sequence[str]], alignment: str) -> None:
+    from rich.console import Console
+    from rich.table import Table
+
+    table = Table(box=None, pad_edge=False)
+    for title, side in zip(lines[0], alignment, strict=True):
+        table.add_column(title, justify="left" if side == "<" else "right", overflow="fold")
+    for line in lines[1:]:
+        table.add_row(*line)
+    # Users' text stays text.
+    Console(markup=False, emoji=False, highlight=False).print(table)
 
 
 def status_of(problems: Iterable[Problem]) -> int:
@@ -54,21 +74,16 @@ def report(problems: Sequence[Problem]) -> int:
 
 def report_briefly(problems: Sequence[Problem], command: str = "score") -> int:
     """As `report`, but of many that are alike only the first few. `command` is one whose JSON has them all."""
-    kinds: dict[tuple[Severity, str], list[Problem]] = {}
+    kinds: dict[tuple[Severity, Code], list[Problem]] = {}
     for problem in problems:
-        kinds.setdefault((problem.severity, _gist(problem.message)), []).append(problem)
+        kinds.setdefault((problem.severity, problem.code), []).append(problem)
     shown = []
-    for (severity, _), alike in kinds.items():
+    for alike in kinds.values():
         if len(alike) > _MOST_ALIKE and len(problems) > _FEW_PROBLEMS:
             rest = f"… and {len(alike) - _EXAMPLES:,} more like that. `offkey {command} --format json` lists them all."
-            alike[_EXAMPLES:] = [Problem(severity, rest)]
+            alike[_EXAMPLES:] = [alike[0]._replace(message=rest, file="", document="")]
         shown += alike
     return report(shown)
-
-
-def _gist(message: str) -> str:
-    """Its plain words, without the names, numbers and quotations that set it apart from others of its kind."""
-    return " ".join(_PLAIN_WORD.findall(_QUOTATION.sub("", message)))
 
 
 @contextmanager
@@ -79,13 +94,23 @@ def progress_line() -> Iterator[Progress]:
         return
     due = time.monotonic() + 0.5
 
+    @cache
+    def bar() -> Any:
+        from rich.console import Console
+        from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
+
+        columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn()
+        shown = Progress(
+            *columns, console=Console(stderr=True), transient=True, auto_refresh=False, redirect_stdout=False
+        )
+        shown.add_task("")
+        return stack.enter_context(shown)
+
     def show(doing: str, done: int, steps: int) -> None:
         nonlocal due
         if time.monotonic() > due:
             due = time.monotonic() + 0.1
-            print(f"\r{harmless(doing)}: {done:,} of {steps:,}\x1b[K", end="", file=sys.stderr, flush=True)
+            bar().update(0, description=harmless(doing), completed=done, total=steps, refresh=True)
 
-    try:
+    with ExitStack() as stack:
         yield show
-    finally:
-        print("\r\x1b[K", end="", file=sys.stderr, flush=True)

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from offkey.cli.printing import print_line, print_table
-from offkey.model import Evaluation, Row, ScoredRun
+from offkey.model import Evaluation, Row, ScoredRun, Side
 from offkey.model.measure import Grid, score_text, score_title
-from offkey.model.records import Record, problem_record, row_record
-from offkey.model.wording import amount
+from offkey.model.records import Record, account_record, problem_record, row_record
+from offkey.model.wording import amount, counted, listed
 
 
 def run_record(run: ScoredRun, per_document: bool = False) -> Record:
@@ -14,7 +14,11 @@ def run_record(run: ScoredRun, per_document: bool = False) -> Record:
     record = {
         "name": run.name,
         "headline": row_record(run.headline),
-        "official": run.measure.official,
+        "official": bool(run.scorer),
+        "scorer": run.scorer or None,
+        "account": account_record(run.side.account),
+        "unjudged": run.unjudged,
+        "asides": run.asides,
         "incomplete": run.incomplete,
         "rows": rows,
         "problems": list(map(problem_record, run.problems)),
@@ -37,7 +41,15 @@ def _part_record(run: ScoredRun, kind: str, name: str, units: Sequence[str]) -> 
 
 
 def scores_record(evaluation: Evaluation, runs: Sequence[Record]) -> Record:
-    return {"task": evaluation.task, "signature": evaluation.signature, "runs": runs}
+    key = evaluation.key and account_record(evaluation.key.account)
+    return {"task": evaluation.task, "signature": evaluation.signature, "key": key, "runs": runs}
+
+
+def print_account(role: str, side: Side) -> None:
+    facts = side.account.facts()
+    print_line(
+        f"{role} {side.name}: {facts['Format']}, {counted(side.account.documents, 'document')}, {facts['Holds']}."
+    )
 
 
 def print_rows(rows: Iterable[tuple[str, Row]], heading: str = "Measure") -> None:
@@ -72,7 +84,7 @@ def headline_text(row: Row, places: int = 3) -> str:
 
 
 def print_headline(run: ScoredRun) -> None:
-    standing = run.measure.standing + ", incomplete: see the errors" * run.incomplete
+    standing = f"{run.standing}, incomplete: see the errors" if run.incomplete else run.standing
     print_line(f"{run.name}: {headline_text(run.headline, run.measure.places)}  {run.measure.title} ({standing})")
 
 
@@ -80,12 +92,18 @@ def print_what_if(run: ScoredRun, row: Row) -> None:
     print_line(f"{run.name}: {headline_text(row, run.measure.places)}  What if: against the key as amended")
 
 
-def print_scores(run: ScoredRun, per_document: bool = False) -> None:
+def print_scores(run: ScoredRun, per_document: bool = False, all_rows: bool = False) -> None:
     """The headline comes last, where a long table leaves it on screen."""
-    for grid in run.rules.grids(run):
+    grids = run.rules.grids(run)
+    for grid in grids if all_rows else ():
         print_grid(grid)
         print_line()
-    print_rows((row.measure, row) for row in run.rows)
+    names = {row.measure for row in run.rows}
+    shown = [row for row in run.rows if all_rows or run.rules.is_main_row(row.measure, run.measure.name, names)]
+    print_rows((row.measure, row) for row in shown)
+    hidden = [counted(n, noun) for n, noun in ((len(names) - len(shown), "more row"), (len(grids), "more table")) if n]
+    if hidden and not all_rows:
+        print_line(f"… and {listed(hidden)}, with --all-rows.")
     if per_document:
         print_line()
         print_rows(((unit, run.headline_of([unit])) for unit in run.units), run.rules.unit_noun.capitalize())
@@ -93,4 +111,6 @@ def print_scores(run: ScoredRun, per_document: bool = False) -> None:
         print_line()
         print_rows(((name, run.headline_of(units)) for name, units in run.groups.items()), "Part")
     print_line()
+    print_account("Key", run.key)
+    print_account("Run", run.side)
     print_headline(run)

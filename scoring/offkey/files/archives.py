@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from offkey.files import limits
-from offkey.model import OffkeyError
+from offkey.model import Code, OffkeyError
 
 _DAMAGE = (
     OSError,
@@ -89,7 +89,7 @@ def _reporting_damage(file: str) -> Iterator[None]:
         yield
     except _DAMAGE as error:
         cause = str(error).partition("\n")[0].rstrip(":.") or "it is cut short"
-        raise OffkeyError(f"It cannot be unpacked: {cause}.", file) from None
+        raise OffkeyError(f"It cannot be unpacked: {cause}.", file, code=Code.MALFORMED) from None
 
 
 def _zip_members(path: Path) -> Iterator[_Member]:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from offkey.files.table import Table, TableRow, decimal_number, unquoted, whole_number
-from offkey.model import OffkeyError, Option, Options
+from offkey.model import Code, OffkeyError, Option, Options
 from offkey.model.wording import listed
 
 COLUMN_OPTIONS = (
@@ -43,6 +43,16 @@ class Layout(NamedTuple):
         """Trimmed, by the name of each column that was found."""
         return {name: row.cell(place) for name, place in self.places.items()}
 
+    def unread(self) -> dict[str, int]:
+        """How many cells are filled in each column that was not looked for."""
+        first = self.header or next(iter(self.body), None)
+        unread = {"line above the table": self.table.rows.index(first)} if first else {}
+        for place in range(max((len(row.cells) for row in self.body), default=0)):
+            if place not in self.places.values() and (filled := sum(bool(row.cell(place)) for row in self.body)):
+                title = self.header.cell(place) if self.header else ""
+                unread[f"column {place + 1} “{title}”" if title else f"column {place + 1}"] = filled
+        return unread
+
 
 class ColumnsNeeded(OffkeyError):
     """Carries all that a front end needs to ask which column is which, and to try again with `option` set."""
@@ -50,7 +60,8 @@ class ColumnsNeeded(OffkeyError):
     def __init__(self, cause: str, table: Table, columns: Sequence[Column], option: str = "columns") -> None:
         example = ",".join(f"{column.name}=N" for column in columns if column.required)
         advice = f"Say which is which, by header or by number from 1: --{option.replace('_', '-')} {example}"
-        super().__init__(f"{cause} {advice}", table.file.label, table.rows[0].line if table.rows else None)
+        line = table.rows[0].line if table.rows else None
+        super().__init__(f"{cause} {advice}", table.file.label, line, code=Code.COLUMNS)
         self.cause = cause
         self.columns = columns
         self.option = option
@@ -118,20 +129,20 @@ def by_header(table: Table, columns: Sequence[Column]) -> Layout | None:
     return None
 
 
-def _plain(header: str) -> str:
+def plain_header(header: str) -> str:
     return _NOT_A_LETTER.sub("", unquoted(header.strip()).casefold())
 
 
 @lru_cache(maxsize=256)
 def _plain_names(column: Column) -> tuple[str, ...]:
-    return tuple(map(_plain, (column.name, *column.headers)))
+    return tuple(map(plain_header, (column.name, *column.headers)))
 
 
 def _named(row: TableRow, columns: Sequence[Column]) -> dict[str, int]:
-    cells = list(map(_plain, row.cells))
+    cells = list(map(plain_header, row.cells))
     places: dict[str, int] = {}
     for column in columns:
-        found = (cells.index(name) for name in _plain_names(column) if name in cells)
+        found = (at for name in _plain_names(column) if name in cells for at, cell in enumerate(cells) if cell == name)
         if (place := next((index for index in found if index not in places.values()), None)) is not None:
             places[column.name] = place
     return places
@@ -195,13 +206,13 @@ def _as_declared(table: Table, columns: Sequence[Column], declared: Sequence[str
 
 def _declarations(columns: Sequence[Column], declared: Sequence[str], option: str) -> dict[str, str]:
     """A bare name stands for its place in the list, so `document,-,start,end` says the same as numbers would."""
-    names = {_plain(column.name): column.name for column in columns}
+    names = {plain_header(column.name): column.name for column in columns}
     wanted = {}
     for place, item in enumerate(declared, 1):
         name, _, where = item.partition("=")
-        if _plain(name) in names:
-            wanted[names[_plain(name)]] = where.strip()[:200] or str(place)
-        elif _plain(name):
+        if plain_header(name) in names:
+            wanted[names[plain_header(name)]] = where.strip()[:200] or str(place)
+        elif plain_header(name):
             flag = "--" + option.replace("_", "-")
             raise OffkeyError(f"{flag} names “{name}”. Choose from {', '.join(names.values())}, as in NAME=HEADER.")
     return wanted

@@ -1,6 +1,6 @@
 """Limits far above real use, past which an input is refused. docs/limits.md lists them."""
 
-from offkey.model import OffkeyError
+from offkey.model import Code, OffkeyError
 
 MEGABYTE = 1024 * 1024
 
@@ -12,8 +12,10 @@ LINK_DEPTH = 100
 
 
 def too_large(file: str, limit: int) -> OffkeyError:
-    return OffkeyError(f"It holds more than {limit // MEGABYTE:,} MB, which is the limit. Split it into parts.", file)
+    message = f"It holds more than {limit // MEGABYTE:,} MB, which is the limit. Split it into parts."
+    return OffkeyError(message, file, code=Code.LIMIT)
 
 
 def too_many_files(file: str) -> OffkeyError:
-    return OffkeyError(f"It holds more than {FILE_COUNT:,} files, which is the limit. Choose a part of it.", file)
+    message = f"It holds more than {FILE_COUNT:,} files, which is the limit. Choose a part of it."
+    return OffkeyError(message, file, code=Code.LIMIT)

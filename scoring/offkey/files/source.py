@@ -5,16 +5,16 @@ from __future__ import annotations
 import io
 import os
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
 
 from offkey.files import limits
 from offkey.files.text import WINDOWS, Decoded, EncodingNeeded, decode, glimpse
-from offkey.model import OffkeyError
+from offkey.model import Code, OffkeyError
 
 _SAMPLE_BYTES = 16 * 1024
 _PACKED_ENDINGS = (".zip", ".tar", ".tgz", ".tbz2", ".txz", ".taz", ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.z")
@@ -32,6 +32,8 @@ class SourceFile:
     _checksums: list[int] = field(default_factory=list, init=False, repr=False)
     """Of the first reading, once there has been one."""
     _doubts: list[EncodingNeeded] = field(default_factory=list, init=False, repr=False)
+    codecs: set[str] = field(default_factory=set, init=False, repr=False)
+    """What it was decoded as, once it has been."""
 
     @property
     def name(self) -> str:
@@ -82,11 +84,19 @@ class SourceFile:
     def text(self) -> str:
         return self.decoded().text
 
-    def decoded(self, presuming: bool = False) -> Decoded:
-        """`presuming` takes what is not Unicode for Windows-1252. Then only ASCII may be compared: see `doubt`."""
+    def decoded(self, presuming: bool = False, declared: Callable[[bytes], str | None] | None = None) -> Decoded:
+        """`presuming` takes what is not Unicode for Windows-1252. Then only ASCII may be compared: see `doubt`.
+
+        `declared` finds the encoding that a file states for itself.
+        """
         data = self.read()
+        decoded = self._decoded(data, presuming, declared(data) if declared else None)
+        self.codecs.add(decoded.codec)
+        return decoded
+
+    def _decoded(self, data: bytes, presuming: bool, declared: str | None) -> Decoded:
         try:
-            return decode(data, self.label, self.encoding)
+            return decode(data, self.label, self.encoding, declared)
         except EncodingNeeded as error:
             if self.encoding or error.is_damaged or b"\0" in data or b"\x1b" in data or not (presuming or self.doubt):
                 raise
@@ -125,6 +135,13 @@ class Source:
     is_file: bool = False
     data: Any = None
     """What the library was given in place of a path."""
+    format: str = ""
+    """Its name, once that is settled."""
+    is_format_named: bool = False
+
+    def __fspath__(self) -> str:
+        """A pipe can be read only once, so once it is open it stands for its path."""
+        return self.label
 
     @property
     def label(self) -> str:
@@ -148,6 +165,8 @@ class Source:
 
 
 def open_source(given: Any, name: str = "", encoding: str | None = None) -> Source:
+    if isinstance(given, Source):
+        return replace(given, name=name or given.name)
     if not isinstance(given, str | os.PathLike):
         return Source(name, None, (), data=given)
     path = Path(given)
@@ -172,6 +191,10 @@ def file_at(path: str | Path, encoding: str | None = None) -> SourceFile:
     return SourceFile((_without_gz(Path(path).name),), str(path), encoding)
 
 
+def new_file(*parts: str, content: bytes = b"") -> SourceFile:
+    return SourceFile(parts, "/".join(parts), content=content)
+
+
 def bare_name(name: str) -> str:
     """A file's name without the endings that only say how it is stored."""
     for ending in (*_PACKED_ENDINGS, ".gz", ".xml", ".txt", ".tsv", ".csv", ".tab", ".xlsx", ".jsonl", ".json"):
@@ -182,10 +205,12 @@ def bare_name(name: str) -> str:
 
 def unreadable(file: str, error: OSError) -> OffkeyError:
     if isinstance(error, FileNotFoundError):
-        return OffkeyError("There is no such file or folder.", file)
-    if isinstance(error, NotADirectoryError):
-        return OffkeyError("There is no such file: in an archive, it is a link that leads outside.", file)
-    return OffkeyError(f"It cannot be read: {error.strerror or error}.", file)
+        message = "There is no such file or folder."
+    elif isinstance(error, NotADirectoryError):
+        message = "There is no such file: in an archive, it is a link that leads outside."
+    else:
+        message = f"It cannot be read: {error.strerror or error}."
+    return OffkeyError(message, file, code=Code.UNREADABLE_FILE)
 
 
 def _without_gz(name: str) -> str:

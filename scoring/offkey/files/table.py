@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from offkey.files.source import SourceFile
 from offkey.files.text import split_lines
-from offkey.model import OffkeyError, Problem, Severity
+from offkey.model import Code, OffkeyError, Problem
 from offkey.model.wording import listed
 
 _SAMPLED_LINES = 60
@@ -52,7 +52,7 @@ class Table(NamedTuple):
         if not self.other_sheets:
             return []
         message = f"The sheet “{self.sheet}” is read, and not {listed(self.other_sheets)}."
-        return [Problem(Severity.NOTE, message, self.file.label)]
+        return [Code.OTHER_SHEETS.problem(message, self.file.label)]
 
 
 def read_table(

@@ -28,7 +28,7 @@ def _changed_text(table: Table, changed: Mapping[int, Cells | None], added: Sequ
     def spelled(written: Sequence[str], cells: Cells) -> str:
         result = [*written, *[""] * (max(cells, default=0) + 1 - len(written))]
         for index, value in cells.items():
-            result[index] = _spelled_cell(str(value), table.delimiter, uses_quoting)
+            result[index] = spelled_cell(str(value), table.delimiter, uses_quoting)
         return table.delimiter.join(result)
 
     for line, cells in changed.items():
@@ -42,7 +42,7 @@ def _changed_text(table: Table, changed: Mapping[int, Cells | None], added: Sequ
     return editor.content()
 
 
-def _spelled_cell(value: str, delimiter: str, uses_quoting: bool) -> str:
+def spelled_cell(value: str, delimiter: str, uses_quoting: bool) -> str:
     quotes_matter = delimiter != "\t" or uses_quoting or '"' in unquoted(value) != value
     if any(mark in value for mark in (delimiter, "\n", "\r")) or ('"' in value and quotes_matter):
         return '"' + value.replace('"', '""') + '"'

@@ -6,8 +6,8 @@ from typing import TypeAlias
 from lxml import etree
 
 from offkey.files.source import SourceFile
-from offkey.files.text import Decoded, decode
-from offkey.model import OffkeyError
+from offkey.files.text import Decoded
+from offkey.model import Code, OffkeyError
 
 Element: TypeAlias = etree._Element
 
@@ -16,17 +16,23 @@ _DECLARED = re.compile(rb"""\s*<\?xml[^>]*?\sencoding\s*=\s*["']([\w.:-]+)["']""
 
 def decoded_xml(file: SourceFile) -> Decoded:
     """Its own declaration comes before --encoding. One of Unicode adds nothing to what the bytes show."""
-    data = file.read()
+    return file.decoded(declared=_declared)
+
+
+def _declared(data: bytes) -> str | None:
     found = _DECLARED.match(data)
-    declared = found[1].decode() if found and not found[1].lower().startswith((b"utf", b"unicode")) else None
-    return decode(data, file.label, file.encoding, declared)
+    return found[1].decode() if found and not found[1].lower().startswith((b"utf", b"unicode")) else None
 
 
 def parse_xml(file: SourceFile, *, keep_blanks: bool = True, keep_comments: bool = False) -> Element:
+    return tree_of(decoded_xml(file).text, file, keep_blanks=keep_blanks, keep_comments=keep_comments)
+
+
+def tree_of(text: str, file: SourceFile, *, keep_blanks: bool = True, keep_comments: bool = False) -> Element:
     """Dropping the blanks between elements is faster, and right only where no offsets count them."""
-    data = decoded_xml(file).text.encode()
+    data = text.encode()
     if not data.strip():
-        raise OffkeyError("The file is empty.", file.label, 1)
+        raise OffkeyError("The file is empty.", file.label, 1, code=Code.EMPTY_FILE)
     parser = etree.XMLParser(
         encoding="utf-8",
         resolve_entities="internal",  # type: ignore[arg-type]  # The stubs predate lxml 5.
@@ -45,22 +51,9 @@ def parse_xml(file: SourceFile, *, keep_blanks: bool = True, keep_comments: bool
                 "The XML is past a limit: 10 MB for a text between two tags, 256 elements within each other, "
                 "or entities that swell it many times over."
             )
-        else:
-            message = f"The XML is malformed: {cause}."
-        raise OffkeyError(message, file.label, error.lineno or 1) from None
-
-
-def serialise_like(root: Element, original: SourceFile) -> bytes:
-    """An edited tree, with the original's encoding, declaration, line ends and way of writing empty elements."""
-    tree, decoded = root.getroottree(), decoded_xml(original)
-    text = decoded.text
-    for element in root.iter(etree.Element) if "/>" not in text else ():
-        if element.text is None and not len(element):
-            element.text = ""
-    opening = re.match(r"\ufeff?(<\?xml.*?\?>\s*)?", text, re.DOTALL)
-    body = etree.tostring(tree, encoding="unicode").replace("\n", "\r\n" if "\r\n" in text else "\n")
-    closing = text[len(text.rstrip()) :]
-    return decoded.encoded(f"{opening[0] if opening else ''}{body}{closing}", "xmlcharrefreplace")
+            raise OffkeyError(message, file.label, error.lineno or 1, code=Code.LIMIT) from None
+        message = f"The XML is malformed: {cause}."
+        raise OffkeyError(message, file.label, error.lineno or 1, code=Code.MALFORMED) from None
 
 
 def line_of(element: Element) -> int | None:

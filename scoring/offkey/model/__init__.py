@@ -1,8 +1,10 @@
 """The values that every task, command and pane shares."""
 
+from offkey.model.account import Account, Layer
 from offkey.model.annotation import Annotation, Field, Span, Value
 from offkey.model.counts import FALSE_ALARM, HIT, MISS, NEAR_MISS, NOTHING, Counts, f_measure, ratio, total
 from offkey.model.document import Document
+from offkey.model.drawing import Drawing
 from offkey.model.edits import Edits, rewrite
 from offkey.model.evaluation import Evaluation
 from offkey.model.explanation import Explanation, Mention, Phrase, Table
@@ -12,8 +14,7 @@ from offkey.model.measure import WHOLE, Measure, Row, Scope, Scores, precision_r
 from offkey.model.option import Option, Options
 from offkey.model.problem import Code, OffkeyError, Problem, Severity
 from offkey.model.progress import Cancelled, Progress, no_progress
-from offkey.model.rules import RowSource, Rules
-from offkey.model.scored_run import ScoredRun
+from offkey.model.scoring import RowSource, Rules, ScoredRun
 from offkey.model.side import Side
 
 __all__ = [
@@ -23,18 +24,21 @@ __all__ = [
     "NEAR_MISS",
     "NOTHING",
     "WHOLE",
+    "Account",
     "Annotation",
     "Cancelled",
     "Cause",
     "Code",
     "Counts",
     "Document",
+    "Drawing",
     "Edits",
     "Evaluation",
     "Explanation",
     "Field",
     "Inputs",
     "Judgment",
+    "Layer",
     "Measure",
     "Mention",
     "OffkeyError",

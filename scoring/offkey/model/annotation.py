@@ -54,6 +54,11 @@ class Annotation:
         return tuple(value for field_name, value in self.fields if field_name == name and value is not None)
 
     @property
+    def properties(self) -> dict[str, str]:
+        """The fields that hold text."""
+        return {name: value for name, value in self.fields if isinstance(value, str)}
+
+    @property
     def links(self) -> list[tuple[str, Annotation]]:
         return [(name, value) for name, value in self.fields if isinstance(value, Annotation)]
 
@@ -112,3 +117,16 @@ def format_spans(spans: Iterable[Span]) -> str:
 
 def digest(content: object) -> str:
     return hashlib.blake2b(json.dumps(content).encode(), digest_size=8).hexdigest()
+
+
+def parts_of(annotation: Annotation) -> list[Annotation]:
+    """It and all that it links to, at any depth, parts before wholes."""
+    return list(_gather(annotation, {}))
+
+
+def _gather(annotation: Annotation, found: dict[Annotation, None]) -> dict[Annotation, None]:
+    for _, part in annotation.links:
+        if part not in found:
+            _gather(part, found)
+    found[annotation] = None
+    return found

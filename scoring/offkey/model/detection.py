@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol, runtime_checkable
 
 from offkey.model.judgment import Judgment
-from offkey.model.scored_run import ScoredRun
+from offkey.model.scoring import ScoredRun
 
 if TYPE_CHECKING:
     import numpy as np

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from offkey.model.document import Document
 from offkey.model.inputs import Inputs
@@ -12,8 +12,7 @@ from offkey.model.measure import Row
 from offkey.model.option import Options
 from offkey.model.problem import Problem
 from offkey.model.records import flat_judgment_record, score_records
-from offkey.model.rules import Rules
-from offkey.model.scored_run import ScoredRun
+from offkey.model.scoring import Rules, ScoredRun
 from offkey.model.side import Side
 from offkey.model.wording import listed
 
@@ -34,6 +33,8 @@ class Evaluation:
     runs: Sequence[ScoredRun]
     documents: Mapping[str, Document]
     rules: Rules
+    request: Any = None
+    """The inputs as they were opened, so that a corrected copy can be read in the same way."""
     further_problems: Callable[[], Sequence[Problem]] = tuple
     """Those that take time to find, and so are looked for only when `problems` is asked for."""
 

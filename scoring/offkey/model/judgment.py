@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, Self
 
 from offkey.model.annotation import Annotation, Span, digest
-from offkey.model.counts import Counts
+from offkey.model.counts import FALSE_ALARM, MISS, Counts
 
 
 class Outcome(StrEnum):
@@ -60,6 +60,14 @@ class Judgment:
     code: Final[str] = ""
     """The campaign's own name for the outcome."""
     parts: Final[tuple[Part, ...]] = ()
+
+    @classmethod
+    def missed(cls, unit: str, key: tuple[Annotation, ...], counts: Counts = MISS, code: str = "") -> Self:
+        return cls(unit, Outcome.FN, key, (), counts, Cause.MISSED, "missed", code)
+
+    @classmethod
+    def spurious(cls, unit: str, run: tuple[Annotation, ...], counts: Counts = FALSE_ALARM, code: str = "") -> Self:
+        return cls(unit, Outcome.FP, (), run, counts, Cause.SPURIOUS, "spurious", code)
 
     @property
     def first(self) -> Annotation:

@@ -1,8 +1,9 @@
 """A way to judge and to score, and its result."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
+from offkey.model.account import Layer
 from offkey.model.annotation import Annotation
 from offkey.model.counts import Counts, f_measure, ratio, total
 from offkey.model.judgment import Judgment
@@ -54,12 +55,12 @@ class Measure(NamedTuple):
     judge: Judge
     score: Callable[[Counts], Scores] = precision_recall
     """Plain arithmetic on summed counts (see `ratio`), since resampling passes arrays in their place."""
-    official: bool = False
-    """Whether it was checked against the official scorer's output. If not, it is called "our reading"."""
+    scorer: str = ""
+    """The official scorer against whose output it was checked. With none, it is called "our reading"."""
+    layers: Collection[Layer] = tuple(Layer)
+    """Those that it judges."""
     lead: str = "f1"
     higher_is_better: bool = True
-    quick_counts: Callable[[Sequence[Annotation], Sequence[Annotation]], Counts] | None = None
-    """What the judgments would add up to, if that can be had faster than they can."""
     tallies: tuple[str, ...] = ()
     """Names in `Counts.extra` to show in place of Key, Run, TP, FP and FN, for a campaign that has its own."""
     places: int = 3
@@ -68,13 +69,11 @@ class Measure(NamedTuple):
     """Given a judgment, and the run's annotations in its unit."""
 
     def counts(self, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> Counts:
-        if self.quick_counts:
-            return self.quick_counts(key, run)
         return total(judgment.counts for judgment in self.judge(unit, key, run))
 
     @property
-    def standing(self) -> str:
-        return "official" if self.official else "our reading"
+    def official(self) -> bool:
+        return bool(self.scorer)
 
     def row(self, counts: Counts, name: str | None = None) -> "Row":
         return Row(name or self.name, counts, self.score(counts), self.tallies)

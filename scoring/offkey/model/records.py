@@ -1,13 +1,15 @@
 """The values as plain records, for JSON, tables and frames. The names in them are promised to users."""
 
 import math
+from collections.abc import Mapping
 from typing import Any, TypeAlias
 
+from offkey.model.account import Account
 from offkey.model.annotation import Annotation, Value
 from offkey.model.judgment import Judgment
 from offkey.model.measure import Row
 from offkey.model.problem import Problem
-from offkey.model.scored_run import ScoredRun
+from offkey.model.scoring import ScoredRun
 
 Record: TypeAlias = dict[str, Any]
 
@@ -49,6 +51,23 @@ def problem_record(problem: Problem) -> Record:
         "line": problem.line,
         "document": problem.document or None,
         "message": problem.message,
+        "code": problem.code.value,
+    }
+
+
+def account_record(account: Account) -> Record:
+    def kinds(counts: Mapping[str, int]) -> list[Record]:
+        return [{"what": what, "count": number} for what, number in counts.items()]
+
+    return {
+        "format": account.format,
+        "encoding": account.encoding,
+        "offsets": account.convention or "characters",
+        "documents": account.documents,
+        "annotators": list(account.annotators),
+        "layers": dict(account.layers),
+        "kept": kinds(account.kept),
+        "unread": kinds(account.unread),
     }
 
 

@@ -1,10 +1,11 @@
 """A key or a run, as read."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from offkey.model.account import Account
 from offkey.model.annotation import Annotation
 from offkey.model.problem import Problem
 
@@ -16,13 +17,17 @@ class Side:
     """Annotations in file order. A unit that the side covers but leaves empty is present, with none."""
     problems: Sequence[Problem] = ()
     path: str = ""
-    format: str = ""
-    convention: str = ""
-    """How its files count offsets, in the words of `--offsets`; empty for the way that spans count."""
-    layout: Any = None
-    """Whatever the task must remember to write a copy. Nothing else looks inside."""
+    account: Account = field(default_factory=Account)
+    reader: Any = None
+    """Its format's, which can write a corrected copy. Nothing above the campaigns looks inside."""
     is_pooled: bool = False
     """It holds many systems' responses with the offsets that each gave, which are not checked and vouch for nothing."""
+    is_converted: bool = False
+    """Its offsets or labels were changed in reading, as no official scorer would change them."""
+    own_names: Mapping[str, str] = field(default_factory=dict)
+    """Its files' name for each document that goes by the key's."""
+    own_labels: Mapping[Annotation, str] = field(default_factory=dict)
+    """Its files' label for each annotation that is read as another."""
 
     def annotations(self) -> Iterator[Annotation]:
         for annotations in self.units.values():

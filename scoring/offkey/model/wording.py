@@ -16,6 +16,10 @@ def amount(number: float) -> str:
     return f"{round(number):,}" if abs(number - round(number)) < 1e-9 else f"{number:,.2f}"
 
 
+def brief(text: str) -> str:
+    return text if len(text) <= 40 else text[:39] + "…"
+
+
 def listed(names: Sequence[str], most: int = 5) -> str:
     if len(names) > most:
         return f"{', '.join(names[:most])} and {len(names) - most:,} more"

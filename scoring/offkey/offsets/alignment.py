@@ -2,7 +2,7 @@
 
 from os.path import commonprefix
 
-from offkey.model import Problem, Severity
+from offkey.model import Code, Problem
 
 _NAMES = {" ": "a space", "\n": "a line break", "\r": "a carriage return", "\t": "a tab", "": "the end of the text"}
 
@@ -19,7 +19,6 @@ def text_difference(
     document: str,
     consequence: str,
     first_line: int = 1,
-    severity: Severity = Severity.ERROR,
 ) -> list[Problem]:
     """A problem at the first character where the run's text differs from the key's, or nothing.
 
@@ -35,7 +34,7 @@ def text_difference(
         f"The run's text differs from the key's, first at offset {offset}{after}: "
         f"the key has {ours} and the run has {theirs}. {consequence}"
     )
-    return [Problem(severity, message, file, first_line + run_text.count("\n", 0, offset), document)]
+    return [Code.TEXTS_DIFFER.problem(message, file, first_line + run_text.count("\n", 0, offset), document)]
 
 
 def _character(character: str) -> str:

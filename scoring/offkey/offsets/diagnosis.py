@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from offkey.model import (
     Annotation,
+    Code,
     Edits,
     Options,
     Problem,
     Progress,
     ScoredRun,
-    Severity,
     Side,
     Span,
     no_progress,
@@ -120,7 +120,7 @@ class Diagnosis:
         return self.after
 
     def problem(self, advice: str = "") -> Problem:
-        return Problem(Severity.WARNING, f"{self.sentence} {advice}".rstrip(), self.side.path)
+        return Code.OFFSET_FAULT.problem(f"{self.sentence} {advice}".rstrip(), self.side.path)
 
     def record(self) -> Record:
         return {
@@ -175,7 +175,7 @@ def _diagnose_side(
 def _diagnose_pages(
     role: str, side: Side, pages: Sequence[Page], run: ScoredRun, sound: ScoredRun, progress: Progress
 ) -> Diagnosis | None:
-    convention = PLAIN.declared(side.convention)
+    convention = PLAIN.declared(side.account.convention)
     spans = sum(len(page.pieces) for page in pages)
     with_text = sum(len(page.pieces) for page in pages if page.text is not None)
     too_many = max(TOO_MANY_MISFITS * with_text, _FEWEST_MISFITS)
@@ -236,7 +236,7 @@ def _trimmed_edges(trial: Trial) -> str:
 
 
 def _replacements(trial: Trial, side: Side) -> dict[Annotation, Annotation]:
-    convention = PLAIN.declared(side.convention)
+    convention = PLAIN.declared(side.account.convention)
     replaced = {}
     for page, places in trial.places.items():
         ruler = Ruler(convention, page.text)

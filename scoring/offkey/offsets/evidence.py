@@ -189,7 +189,7 @@ def places_by_document(annotations: Iterable[Annotation]) -> dict[str, set[Place
 def pages_of(
     side: Side, documents: Mapping[str, Document], key: Mapping[str, set[Place]], progress: Progress = no_progress
 ) -> list[Page]:
-    convention = PLAIN.declared(side.convention)
+    convention = PLAIN.declared(side.account.convention)
     start_shift, end_shift = convention.one_based, convention.one_based - convention.inclusive
     pieces = defaultdict(list)
     for annotation in side.annotations():

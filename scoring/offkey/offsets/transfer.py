@@ -1,4 +1,7 @@
-"""Moving offsets from a run's own copy of a text into the key's, where the two differ a little."""
+"""Moving offsets from a run's own copy of a text into the key's, where the two differ a little.
+
+Systems drop and rewrite headers, so only the body is sure to agree.
+"""
 
 import re
 from bisect import bisect_right
@@ -59,3 +62,44 @@ def _equal_words(key: list[str], run: list[str]) -> Iterator[tuple[int, int]]:
     if sum(uses[word] for word in key if uses[word] <= len(run) // 100 + 1) <= _MOST_PAIRS:
         for here, there, length in SequenceMatcher(None, key, run).get_matching_blocks():
             yield from ((here + step, there + step) for step in range(length))
+
+
+class Frame(NamedTuple):
+    """A document's text, and where its parts are."""
+
+    text: str
+    body: Span
+    creation_time: Span | None = None
+    line: int = 1
+    """On which the body starts, in its file."""
+    is_framed: bool = True
+    """False if nothing marks the body, which is then the whole text."""
+
+    @property
+    def body_text(self) -> str:
+        return self.text[self.body.start : self.body.end]
+
+    def holds(self, span: Span) -> bool:
+        return self.body.start <= span.start and span.end <= self.body.end
+
+
+class Placing:
+    def __init__(self, key: Frame, run: Frame) -> None:
+        self._key, self._run = key, run
+        self._transfers: dict[int, Transfer] = {}
+
+    def place(self, span: Span) -> tuple[Span, ...]:
+        """Nothing for a span in a header or trailer that the key's text lacks."""
+        part = 1 if self._run.holds(span) else 0 if span.start < self._run.body.start else 2
+        ours, theirs = (_parts(frame)[part] for frame in (self._key, self._run))
+        if part not in self._transfers:
+            texts = self._key.text[ours.start : ours.end], self._run.text[theirs.start : theirs.end]
+            self._transfers[part] = Transfer(*texts)
+        start, end, _ = self._transfers[part].place(Span(span.start - theirs.start, span.end - theirs.start))
+        placed = Span(ours.start + start, ours.start + end)
+        is_there = self._key.text[placed.start : placed.end] == self._run.text[span.start : span.end]
+        return (placed,) if part == 1 or (is_there and placed.start < placed.end) else ()
+
+
+def _parts(frame: Frame) -> tuple[Span, Span, Span]:
+    return Span(0, frame.body.start), frame.body, Span(frame.body.end, len(frame.text))

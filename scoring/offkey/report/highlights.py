@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from offkey.model import Annotation, Judgment, Outcome, Rules, Span
+from offkey.model import Annotation, Drawing, Judgment, Outcome, Span
 
 _KINDS = ("fn", "fp", "tp")
 """Outermost first."""
@@ -24,7 +24,7 @@ class Stretch(NamedTuple):
     """Of the highlights that end with it."""
 
 
-def stretches(text: str, document: str, judgments: Iterable[Judgment], rules: Rules) -> Iterator[Stretch]:
+def stretches(text: str, document: str, judgments: Iterable[Judgment], drawing: Drawing) -> Iterator[Stretch]:
     """Joined together they are the text, however the spans overlap. Spans that lie outside it are not drawn."""
     changes: defaultdict[int, Counter[str]] = defaultdict(Counter)
     tags: defaultdict[int, dict[Tag, None]] = defaultdict(dict)
@@ -35,7 +35,7 @@ def stretches(text: str, document: str, judgments: Iterable[Judgment], rules: Ru
                 if start < end:
                     changes[start][kind] += 1
                     changes[end][kind] -= 1
-                    label = annotation.label if annotation.spans else rules.span_label(annotation, span)
+                    label = annotation.label if annotation.spans else drawing.label(annotation, span)
                     tags[end][Tag(kind, label, judgment.reason)] = None
     depth: Counter[str] = Counter()
     for start, end in pairwise(sorted({0, len(text), *changes})):

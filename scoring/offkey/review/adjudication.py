@@ -10,13 +10,13 @@ from itertools import chain
 from types import MappingProxyType
 from weakref import WeakKeyDictionary
 
+from offkey.measures.amending import amending_of
 from offkey.model import Annotation, Counts, Edits, Judgment, Progress, Row, ScoredRun, no_progress, total
 from offkey.review.claims import UnitIndex
 from offkey.review.decision import UNDECIDED, Decision
 from offkey.review.keeping import Kept, KeyValues, Recall, to_keep
 from offkey.review.review import Decisions
 from offkey.review.unit_review import OPEN, Standing, UnitReview
-from offkey.tasks.amending import amending_of
 
 
 class Adjudication:

@@ -6,9 +6,9 @@ from functools import cached_property
 from types import MappingProxyType
 
 from offkey.analysis.roots import Dependencies
+from offkey.measures.amending import Amending, Ruling, Verdict
 from offkey.model import WHOLE, Annotation, Edits, Judgment, Scope, rewrite
 from offkey.review.claims import UnitIndex
-from offkey.tasks.amending import Amending, Ruling, Verdict
 
 
 class Amendment:

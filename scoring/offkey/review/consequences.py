@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from offkey.analysis.causes import joined, mention
+from offkey.measures.amending import Verdict
 from offkey.model import Annotation, Judgment, Phrase, ScoredRun
 from offkey.review.adjudication import Adjudication
 from offkey.review.decision import Decision, now
 from offkey.review.unit_review import UnitReview
-from offkey.tasks.amending import Verdict
 
 
 def consequences(adjudication: Adjudication, run: ScoredRun, judgment: Judgment) -> list[Phrase]:

@@ -99,7 +99,7 @@ def with_main_spans(base: Annotation | None, spans: Sequence[Span]) -> tuple[Spa
 
 
 def key_ruler(key: Side, text: str | None) -> Ruler:
-    return Ruler(PLAIN.declared(key.convention), text)
+    return Ruler(PLAIN.declared(key.account.convention), text)
 
 
 def parse_spans(typed: str, key: Side, text: str | None) -> tuple[Span, ...]:

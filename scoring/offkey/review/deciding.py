@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 
+from offkey.measures.amending import Question, Verdict
 from offkey.model import Annotation, Judgment, OffkeyError, Scope, ScoredRun
 from offkey.model.annotation import format_spans
 from offkey.model.wording import listed
@@ -11,7 +12,6 @@ from offkey.review.corrections import corrected, key_ruler, sources_of, stored, 
 from offkey.review.decision import Correction, Decision, Stored, Subject, now
 from offkey.review.keeping import NEEDING_THE_RUN
 from offkey.review.review import withdrawn
-from offkey.tasks.amending import Question, Verdict
 
 
 class MisplacedSpan(OffkeyError):

@@ -10,9 +10,9 @@ from datetime import UTC, datetime
 from types import MappingProxyType
 from typing import Literal, NamedTuple, TypeAlias
 
+from offkey.measures.amending import Verdict
 from offkey.model import OffkeyError, Scope, Span
 from offkey.model.annotation import digest
-from offkey.tasks.amending import Verdict
 
 UNDECIDED, CONFLICT = "undecided", "conflict"
 STATUSES = (*Verdict, CONFLICT, UNDECIDED)

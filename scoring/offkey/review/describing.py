@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from offkey.measures.amending import Verdict
 from offkey.model import Annotation, Judgment, ScoredRun
 from offkey.model.annotation import format_spans
 from offkey.model.wording import counted
@@ -12,7 +13,6 @@ from offkey.offsets.conventions import Ruler
 from offkey.offsets.snippets import snippet
 from offkey.review.corrections import Lost, key_ruler, restored, sources_of
 from offkey.review.decision import CONFLICT, AsInRun, Correction, Decision, Stored
-from offkey.tasks.amending import Verdict
 
 NOTHING = "(nothing)"
 AS_IN_RUN = "(as in run)"

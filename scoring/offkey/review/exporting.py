@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
+from offkey.campaigns.correcting import write_edited
+from offkey.campaigns.protecting import refuse_replacing
 from offkey.files.output import write_file
 from offkey.model import Evaluation, OffkeyError, Problem, Progress, no_progress
 from offkey.model.wording import counted, listed
@@ -13,8 +15,6 @@ from offkey.review.importing import is_untouched
 from offkey.review.requests import find_requests, requests_text
 from offkey.review.review import History
 from offkey.review.table import table_rows, write_table
-from offkey.tasks.protecting import refuse_replacing
-from offkey.tasks.registry import task_named
 
 Export: TypeAlias = Literal["requests", "key", "table"]
 
@@ -45,7 +45,7 @@ def export(
         raise OffkeyError("A corrected key keeps all that the key holds, so the text cannot be left out of it.")
     _refuse_unfulfilled(adjudication, progress)
     edits = adjudication.edits(progress)
-    task_named(evaluation.task).write(adjudication.runs[0].key, edits, evaluation.documents, target)
+    write_edited(evaluation, adjudication.runs[0].key, edits, target)
     removed = sum(new is None for new in edits.replaced.values())
     changes = f"{len(edits.added):,} added, {len(edits.replaced) - removed:,} changed, {removed:,} removed"
     return Exported(f"Wrote the corrected key to {target}: {changes}.")

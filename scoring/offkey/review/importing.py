@@ -6,13 +6,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from offkey.corpus.presuming import presumption_note
 from offkey.files.columns import Column, Layout, by_header
 from offkey.files.output import spreadsheet_cell
 from offkey.files.reviews import FILLED_IN, TABLE_COLUMNS
 from offkey.files.source import SourceFile, file_at
 from offkey.files.table import decimal_number, read_table, whole_number
 from offkey.files.workbook import LONGEST_CELL, has_comments
-from offkey.model import OffkeyError, Problem, Severity
+from offkey.measures.amending import Verdict
+from offkey.model import Code, OffkeyError, Problem
 from offkey.model.wording import counted
 from offkey.review.adjudication import Adjudication
 from offkey.review.decision import Decision, Subject, parse_verdict
@@ -20,8 +22,6 @@ from offkey.review.describing import Describer, Disclosure
 from offkey.review.review import History
 from offkey.review.table import IN_CONFLICT, SETTLED, Cells, added_annotation, decision_cells, place_cells, time_cell
 from offkey.review.typed import Clerk, Typed, parse_field
-from offkey.tasks.amending import Verdict
-from offkey.tasks.presuming import presumption_note
 
 _OTHER_NAMES = {"note": ("notes", "comment", "comments"), "who": ("reviewer", "by"), "fields": ("corrected_fields",)}
 _COLUMNS = [Column(name, _OTHER_NAMES.get(name, ()), required=name in ("id", "verdict")) for name in TABLE_COLUMNS]
@@ -54,12 +54,12 @@ def read_verdicts(file: SourceFile, history: History, adjudication: Adjudication
                     raise OffkeyError(f"Line {other} has another verdict on the same judgment.")
                 found[decision.subject] = line, decision
         except OffkeyError as error:
-            problems.append(Problem(Severity.ERROR, f"{error} This row is left out.", file.label, line))
+            problems.append(Code.FAULTY_LINE.problem(f"{error} This row is left out.", file.label, line))
     decisions = [decision for _, decision in found.values() if not reader.is_current(decision)]
     before = [(reader.current(decision.subject), decision) for decision in decisions]
     if replaced := sum(bool(old and old.verdict and old.substance != new.substance) for old, new in before):
         message = f"The table overrules {counted(replaced, 'earlier verdict')}, which the review's history keeps."
-        problems.append(Problem(Severity.WARNING, message, file.label))
+        problems.append(Code.OVERRULED.problem(message, file.label))
     return Imported(decisions, problems)
 
 

@@ -6,14 +6,13 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from offkey.measures.amending import Amending, Verdict
 from offkey.model import NOTHING, Annotation, Field, Judgment, Outcome, ScoredRun, Span
-from offkey.model.annotation import digest
+from offkey.model.annotation import digest, parts_of
 from offkey.model.records import selected_text
 from offkey.review.claims import UnitIndex, fingerprint_of
 from offkey.review.corrections import Lost, restored, stored
 from offkey.review.decision import Decision, Quote
-from offkey.tasks.amending import Amending, Verdict
-from offkey.tasks.composition import parts_of
 
 NEEDING_THE_RUN = (Verdict.RUN_RIGHT, Verdict.BOTH, Verdict.NEITHER)
 

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from offkey.model import OffkeyError, Problem, Severity
+from offkey.measures.amending import Verdict
+from offkey.model import Code, OffkeyError, Problem
 from offkey.model.wording import counted
 from offkey.review.decision import CONFLICT, Decision, Step, now
 from offkey.review.review import Review, withdrawn
 from offkey.review.sources import KEY, RUN
 from offkey.review.unit_review import AGAINST_KEY
-from offkey.tasks.amending import Verdict
 
 
 class Merger(NamedTuple):
@@ -135,4 +135,4 @@ def _contradict(one: Decision, other: Decision) -> bool:
 def _differences(ours: Review, theirs: Review) -> Iterator[Problem]:
     if any(each.role == KEY and each.sha256 for each in theirs.sources.changed_from(ours.sources)):
         message = "The two reviews were made on different keys. Verdicts that do not apply to the first are still kept."
-        yield Problem(Severity.WARNING, message, str(theirs.path))
+        yield Code.OTHER_KEY.problem(message, str(theirs.path))

@@ -5,14 +5,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from offkey.campaigns.loading import load
+from offkey.campaigns.registry import CAMPAIGNS
 from offkey.files.text import WINDOWS
-from offkey.model import Code, Evaluation, Inputs, OffkeyError, Problem, Progress, ScoredRun, Severity, no_progress
+from offkey.model import Code, Evaluation, Inputs, OffkeyError, Problem, Progress, ScoredRun, no_progress
 from offkey.model.wording import counted, listed
 from offkey.review.adjudication import Adjudication
 from offkey.review.review import Review
 from offkey.review.sources import KEY, RUN, Sources
-from offkey.tasks.loading import load
-from offkey.tasks.registry import task_named
 
 
 class MissingInputs(OffkeyError):
@@ -58,6 +58,8 @@ def _with_presumptions_stated(sources: Sources) -> Sources:
     codes, stated = {problem.code for problem in problems}, sources
     if not sources.encoding and codes & {Code.ENCODING, Code.PRESUMED_ENCODING}:
         stated = sources._replace(encoding=WINDOWS)
+    elif Code.OTHER_TAG_COLUMN in codes:
+        stated = sources._replace(options={**sources.options, "key_layer": ["-2"]})
     elif Code.UTF16_OFFSETS in codes:
         units = {name: ["characters", *(sources.options.get(name) or ())] for name in ("offsets", "key_offsets")}
         stated = sources._replace(options={**sources.options, **units})
@@ -124,7 +126,9 @@ def apply_review(path: str | Path, evaluation: Evaluation, progress: Progress = 
 
 def changes(review: Review, sources: Sources) -> list[Problem]:
     return [
-        Problem(Severity.NOTE, f"Its {each.title} has changed since the last verdict: {each.path}.", str(review.path))
+        Code.REVIEW_CHANGED.problem(
+            f"Its {each.title} has changed since the last verdict: {each.path}.", str(review.path)
+        )
         for each in sources.changed_from(review.sources)
     ]
 
@@ -135,19 +139,19 @@ def lapses(review: Review, adjudication: Adjudication) -> list[Problem]:
         f"{counted(number, 'verdict')} no longer {'applies' if number == 1 else 'apply'} to these files. "
         "Such verdicts are kept, and `offkey review show` lists them."
     )
-    return [Problem(Severity.WARNING, message, str(review.path))] if number else []
+    return [Code.LAPSED.problem(message, str(review.path))] if number else []
 
 
 def _other_options(review: Review, evaluation: Evaluation) -> list[Problem]:
     """They are the likeliest reason why verdicts on the same files do not apply."""
     flags = [
         option.flag
-        for option in task_named(evaluation.task).options
+        for option in CAMPAIGNS[evaluation.task].options
         if option.kind != "path"
         and option.parse(review.sources.options.get(option.name)) != evaluation.options[option.name]
     ]
     message = f"The review was made with another setting of {listed(flags)}, which `offkey review show` goes by."
-    return [Problem(Severity.NOTE, message, str(review.path))] if flags else []
+    return [Code.REVIEW_CHANGED.problem(message, str(review.path))] if flags else []
 
 
 def _surroundings(review: Path) -> list[Path]:
@@ -156,7 +160,15 @@ def _surroundings(review: Path) -> list[Path]:
 
 def _overridden(before: Inputs, given: Inputs) -> Inputs:
     changed = {name: value for name, value in given._asdict().items() if value}
-    return before._replace(**changed)._replace(options={**before.options, **given.options})
+    changed["options"] = {**before.options, **given.options}
+    # A file that is named anew may be in another format.
+    changed["run_formats"] = {
+        **{path: name for path, name in before.run_formats.items() if path not in given.runs},
+        **given.run_formats,
+    }
+    if given.key:
+        changed["key_format"] = given.key_format
+    return before._replace(**changed)
 
 
 def _own_runs(review: Review, evaluation: Evaluation, progress: Progress) -> list[ScoredRun]:
@@ -168,7 +180,8 @@ def _own_runs(review: Review, evaluation: Evaluation, progress: Progress) -> lis
         return []
     rest = [each for each in sources.inputs if each.role not in (KEY, RUN) and each not in missing]
     # They are read in the review's own way, as they may count offsets in another than the runs at hand.
-    inputs = sources._replace(inputs=(*runs, *rest)).to_load()._replace(key=evaluation.inputs.key)
+    inputs = sources._replace(inputs=(*runs, *rest)).to_load()
+    inputs = inputs._replace(key=evaluation.inputs.key, key_format=evaluation.inputs.key_format)
     try:
         loaded = load(inputs, progress).runs
     except OffkeyError:

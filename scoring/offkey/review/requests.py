@@ -6,6 +6,7 @@ from datetime import date
 from typing import NamedTuple
 
 from offkey.files.output import harmless
+from offkey.measures.amending import Ruling, Verdict
 from offkey.model import Annotation, Counts, Evaluation, Progress, ScoredRun, no_progress, total
 from offkey.model.measure import score_title
 from offkey.model.wording import counted
@@ -14,7 +15,6 @@ from offkey.review.decision import Subject
 from offkey.review.describing import EVERYTHING, Describer, Disclosure
 from offkey.review.effects import Effects
 from offkey.review.unit_review import AGAINST_KEY, UnitReview
-from offkey.tasks.amending import Ruling, Verdict
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
@@ -53,7 +53,7 @@ def requests_text(evaluation: Evaluation, adjudication: Adjudication, requests: 
         lead = run.measure.lead
         lines.append(
             f"{run.name}: {score_title(lead)} {run.headline.scores[lead]:.4f} against the key as it is "
-            f"({run.measure.standing}); {adjudication.what_if(run).scores[lead]:.4f} against the key as amended."
+            f"({run.standing}); {adjudication.what_if(run).scores[lead]:.4f} against the key as amended."
         )
     if requests:
         lines.append(

@@ -8,10 +8,10 @@ from datetime import datetime
 from typing import Any, TypeVar
 
 from offkey.files.reviews import APPLICATION_ID
+from offkey.measures.amending import Verdict
 from offkey.model import Scope, Span
 from offkey.review.decision import AsInRun, Correction, Decision, Quote, Stored, Subject
 from offkey.review.keeping import Kept, Link
-from offkey.tasks.amending import Verdict
 
 APPLICATION_NUMBER = int.from_bytes(APPLICATION_ID)
 

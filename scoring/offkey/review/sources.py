@@ -3,13 +3,14 @@
 import hashlib
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from offkey.campaigns.registry import CAMPAIGNS
 from offkey.files.limits import MEGABYTE
 from offkey.files.source import open_source
 from offkey.model import Evaluation, Inputs, OffkeyError
-from offkey.tasks.registry import task_named
 
 KEY, RUN, TEXT, OPTION = "key", "run", "text", "option:"
 
@@ -23,6 +24,8 @@ class Input(NamedTuple):
     path: Path
     """Absolute here; relative to the review in its file."""
     sha256: str | None = None
+    format: str | None = None
+    """That in which a key or a run was read when the verdicts were given."""
 
     @property
     def title(self) -> str:
@@ -47,13 +50,14 @@ class Sources(NamedTuple):
         given = evaluation.inputs
         if evaluation.key is None:
             raise OffkeyError("A review needs a key as well as a run.")
-        paths = {option.name for option in task_named(evaluation.task).options if option.kind == "path"}
+        paths = {option.name for option in CAMPAIGNS[evaluation.task].options if option.kind == "path"}
         options = {name: evaluation.options[name] for name in given.options if evaluation.options[name] is not None}
-        roles = [(KEY, given.key), *((RUN, run) for run in given.runs), *[(TEXT, given.text)] * bool(given.text)]
+        roles = [(KEY, given.key), *((RUN, run) for run in given.runs), *([(TEXT, given.text)] if given.text else [])]
         roles += [(OPTION + name, path) for name, path in options.items() if name in paths]
         if not all(isinstance(path, str | os.PathLike) and _is_stored(Path(path)) for _, path in roles):
             raise OffkeyError("A review needs inputs that are files or folders, so that it can read them again.")
-        inputs = tuple(Input(role, Path(path).resolve()) for role, path in roles)
+        formats = zip_longest(roles, (source.format for source in evaluation.request.sources))
+        inputs = tuple(Input(role, Path(path).resolve(), format=kind) for (role, path), kind in formats)
         plain = {name: list(value) if isinstance(value, tuple) else value for name, value in options.items()}
         plain = {name: value for name, value in plain.items() if name not in paths}
         return cls(inputs, evaluation.task, given.measure, tuple(given.documents), given.encoding, plain)
@@ -62,7 +66,18 @@ class Sources(NamedTuple):
         key, text = (next(iter(self.paths(role)), None) for role in (KEY, TEXT))
         paths = {each.role.removeprefix(OPTION): str(each.path) for each in self.inputs if OPTION in each.role}
         options = {**self.options, **paths}
-        return Inputs(key, self.paths(RUN), text, self.task, self.measure, self.documents, self.encoding, options)
+        return Inputs(
+            key,
+            self.paths(RUN),
+            text,
+            task=self.task,
+            measure=self.measure,
+            documents=self.documents,
+            encoding=self.encoding,
+            options=options,
+            key_format=next((each.format for each in self.inputs if each.role == KEY), None),
+            run_formats={str(each.path): each.format for each in self.inputs if each.role == RUN and each.format},
+        )
 
     def at(self, given: Inputs) -> "Sources":
         """With the key, runs and text of `given`."""

@@ -224,6 +224,8 @@ def _read_sources(connection: sqlite3.Connection, folder: Path, settings: Mappin
         Input(checked(role, str), Path(os.path.normpath(folder / path)), sha256)
         for role, path, sha256 in _rows(connection, "SELECT role, path, sha256 FROM inputs ORDER BY number")
     )
+    formats = [name and checked(name, str) for name in settings.get("formats") or [None] * len(inputs)]
+    inputs = tuple(each._replace(format=name) for each, name in zip(inputs, formats, strict=True))
     if [each.role for each in inputs].count(KEY) != 1:
         raise ValueError("a review has one key")
     measure, encoding = (settings[name] and checked(settings[name], str) for name in ("measure", "encoding"))
@@ -263,9 +265,9 @@ def _write(
     settings: dict[str, Any] = {} if place is None else {"place": dict(place)}
     if sources:
         settings |= {name: value for name, value in sources._asdict().items() if name != "inputs"}
-        settings["offkey"] = __version__
+        settings |= {"formats": [each.format for each in sources.inputs], "offkey": __version__}
         connection.execute("DELETE FROM inputs")
-        rows = ((role, relative_path(path, folder), sha256) for role, path, sha256 in sources.inputs)
+        rows = ((role, relative_path(path, folder), sha256) for role, path, sha256, _ in sources.inputs)
         _insert(connection, "inputs", "role, path, sha256", rows)
     _insert(connection, "settings", "name, value", ((name, json.dumps(value)) for name, value in settings.items()))
     for step in steps:

@@ -6,12 +6,12 @@ from pathlib import Path
 from offkey.files.output import tsv_text, write_file
 from offkey.files.reviews import FILLED_IN, TABLE_COLUMNS
 from offkey.files.workbook import LONGEST_CELL, put_text, saved
-from offkey.model import Annotation, Judgment, OffkeyError, Problem, Progress, ScoredRun, Severity, no_progress
+from offkey.measures.amending import Verdict
+from offkey.model import Annotation, Code, Judgment, OffkeyError, Problem, Progress, ScoredRun, no_progress
 from offkey.review.adjudication import Adjudication
 from offkey.review.decision import UNDECIDED, Decision
 from offkey.review.describing import EVERYTHING, Describer, Disclosure
 from offkey.review.unit_review import Standing
-from offkey.tasks.amending import Verdict
 
 SETTLED, IN_CONFLICT = "Settled as ", "In conflict: "
 """How the table's own remarks begin."""
@@ -124,7 +124,7 @@ def _write_workbook(lines: Sequence[Sequence[str]], target: Path) -> list[Proble
                 message = (
                     f"The {name} is cut off at {LONGEST_CELL:,} characters, all that a cell holds. A .tsv has it all."
                 )
-                problems.append(Problem(Severity.WARNING, message, str(target), number))
+                problems.append(Code.CELL_CUT.problem(message, str(target), number))
             # As text, so that 10-12 typed for offsets does not turn into a date.
             cell.number_format, cell.alignment = "@", wrapped
             if name in FILLED_IN:

@@ -5,6 +5,7 @@ from functools import cached_property
 from types import MappingProxyType
 from typing import NamedTuple
 
+from offkey.measures.amending import Verdict
 from offkey.model import Judgment, OffkeyError, ScoredRun
 from offkey.review.adjudication import Adjudication
 from offkey.review.corrections import parse_spans, with_main_spans
@@ -12,7 +13,6 @@ from offkey.review.deciding import Reviewer
 from offkey.review.decision import AsInRun, Correction, Decision, Stored
 from offkey.review.describing import AS_IN_RUN, WITHHELD
 from offkey.review.review import withdrawn
-from offkey.tasks.amending import Verdict
 
 
 class Typed(NamedTuple):

@@ -7,14 +7,14 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from offkey.analysis.roots import Dependencies
+from offkey.measures.amending import Amending, Ruling, Verdict
 from offkey.model import NOTHING, WHOLE, Annotation, Cause, Counts, Judgment, Outcome, Scope, ScoredRun
+from offkey.model.annotation import parts_of
 from offkey.review.amendment import Amendment
 from offkey.review.claims import UnitIndex, fingerprint_of
 from offkey.review.corrections import Lost, corrected, restored_answers, sources_of
 from offkey.review.decision import CONFLICT, UNDECIDED, Decision, Subject
 from offkey.review.keeping import NEEDING_THE_RUN, Recall
-from offkey.tasks.amending import Amending, Ruling, Verdict
-from offkey.tasks.composition import parts_of
 
 AGAINST_KEY = (Verdict.RUN_RIGHT, Verdict.NEITHER)
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QDialog, QProgressBar, QPushButton
 
+from offkey.campaigns.fusing import fuse
 from offkey.model import OffkeyError
 from offkey.model.fusion import Candidate, FaultyBundles, Fusion
 from offkey.model.measure import score_title
 from offkey.model.wording import listed
-from offkey.tasks.fusing import fuse
 from offkey_gui.widgets.basic import Chooser, boxed, button, column, form, label, message_label, row
 from offkey_gui.widgets.paths import PathField
 from offkey_gui.widgets.remarks import first_problems

@@ -9,6 +9,7 @@ from offkey.model import Outcome, ScoredRun
 from offkey.model.judgment import DIFFERENCES
 from offkey.model.measure import score_text, score_title
 from offkey.model.wording import amount
+from offkey_gui.panes.header.accounts import Accounts
 from offkey_gui.theme import GLYPHS, MEANINGS
 from offkey_gui.widgets.basic import Chooser, ElidedLabel, boxed, button, label, row, tooltip
 from offkey_gui.widgets.figures import outcomes_behind, standing_of
@@ -118,3 +119,4 @@ class Header(QObject):
 
 def install(window: Window) -> None:
     Header(window)
+    Accounts(window)

@@ -3,11 +3,11 @@
 from PySide6.QtGui import QGuiApplication
 
 from offkey.analysis.causes import as_text
+from offkey.campaigns.protecting import refuse_replacing
 from offkey.files.output import records_as_tsv, write_file
 from offkey.model import Progress
 from offkey.model.records import Record, flat_judgment_record
 from offkey.model.wording import counted
-from offkey.tasks.protecting import refuse_replacing
 from offkey_gui.panes.judgments.filter_bar import FilterBar
 from offkey_gui.panes.judgments.table import JudgmentTable
 from offkey_gui.widgets.paths import ask_where_to_save

@@ -34,7 +34,7 @@ class JudgmentTable(ItemTable[Judgment]):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self._state.filtered.connect(self._arrange)
         self._state.moved.connect(self._show_place)
-        window.columns_changed.connect(self._columns_changed)
+        window.state.verdicts_changed.connect(self._columns_changed)
 
     def take_focus(self) -> None:
         """So that keys work at once; but not from a field in which the user is typing."""

@@ -87,7 +87,7 @@ class Checker(QObject):
             self._state.reopen(options={**evaluation.inputs.options, diagnosis.option: words})
 
     def write(self, diagnosis: Diagnosis) -> None:
-        from offkey.tasks.correcting import copy_name, inputs_with_copy, write_corrected
+        from offkey.campaigns.correcting import copy_name, inputs_with_copy, write_corrected
 
         evaluation = self._state.evaluation
         target = ask_where_to_save(self._window, "Write a corrected copy", copy_name(diagnosis.side))

@@ -1,9 +1,9 @@
 """Each change scores again at once, and keeps the place."""
 
+from offkey.campaigns.registry import CAMPAIGNS
 from offkey.model import Inputs
-from offkey.tasks.registry import all_tasks, task_named
 from offkey_gui.widgets.basic import Chooser, Scroller, boxed, column, label
-from offkey_gui.widgets.option_form import DOCUMENTS, ENCODING, TEXT, OptionForm
+from offkey_gui.widgets.option_form import DOCUMENTS, ENCODING, KEY_FORMAT, RUN_FORMAT, TEXT, OptionForm
 from offkey_gui.window import Window
 
 
@@ -25,9 +25,9 @@ class OptionsPane(Scroller):
         if evaluation is None or evaluation.inputs == self._asked:
             return
         self._asked = None
-        task = task_named(evaluation.task)
+        task = CAMPAIGNS[evaluation.task]
         given = evaluation.inputs._replace(options=evaluation.options)
-        self._form = OptionForm([*task.options, DOCUMENTS, TEXT, ENCODING], given)
+        self._form = OptionForm([*task.options, DOCUMENTS, TEXT, ENCODING, KEY_FORMAT, RUN_FORMAT], given)
         self._form.committed.connect(self._apply)
         self._built_with = self._form.values
         self._show_task()
@@ -41,7 +41,7 @@ class OptionsPane(Scroller):
 
     def _show_task(self) -> None:
         if evaluation := self._state.evaluation:
-            self._tasks.offer([(each.title, name) for name, each in all_tasks().items()], evaluation.task)
+            self._tasks.offer([(each.title, each.name) for each in CAMPAIGNS.every()], evaluation.task)
 
     def _apply(self) -> None:
         evaluation, values = self._state.evaluation, self._form.values
@@ -53,6 +53,6 @@ class OptionsPane(Scroller):
 
     def _switch_task(self, name: str) -> None:
         if evaluation := self._state.evaluation:
-            known = {option.name for option in task_named(name).options}
+            known = {option.name for option in CAMPAIGNS[name].options}
             options = {each: value for each, value in evaluation.inputs.options.items() if each in known}
             self._state.reopen(task=name, measure=None, options=options)

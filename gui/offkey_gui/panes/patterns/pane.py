@@ -48,7 +48,7 @@ class PatternsPane(RefreshedWhenShown):
         self.setLayout(column(halves))
         self.setFocusProxy(self._groups)
         self._state.judged.connect(self.invalidate)
-        window.columns_changed.connect(self._groups.viewport().update)
+        window.state.verdicts_changed.connect(self._groups.viewport().update)
 
     def forget(self) -> None:
         self._state.background.cancel("patterns")
@@ -81,11 +81,11 @@ class PatternsPane(RefreshedWhenShown):
             groups.setVisible(not groups.isVisible())
 
     def _decided(self, pattern: Pattern) -> int:
-        return sum(map(bool, map(self._window.verdict_of, pattern.judgments)))
+        return sum(map(bool, map(self._window.state.verdict_of, pattern.judgments)))
 
     def _count(self, pattern: Pattern) -> str:
         """Ticked once every difference in it has a verdict."""
-        return "✓ " * all(map(self._window.verdict_of, pattern.judgments)) + f"{len(pattern.judgments):,}"
+        return "✓ " * all(map(self._window.state.verdict_of, pattern.judgments)) + f"{len(pattern.judgments):,}"
 
     def _count_explained(self, pattern: Pattern) -> str:
         return f"{counted(len(pattern.judgments), 'difference')}, {self._decided(pattern):,} with a verdict"

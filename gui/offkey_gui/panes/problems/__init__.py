@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from textwrap import shorten
 from typing import cast
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from offkey.model import Problem, Severity
+from offkey.campaigns.registry import CAMPAIGNS
+from offkey.corpus.coverage import RUN_ONLY
+from offkey.model import Code, Problem, Severity
 from offkey.model.wording import counted
-from offkey.tasks.coverage import ONLY_COVERED, RUN_ONLY
-from offkey.tasks.registry import task_named
-from offkey.tasks.swapping import WRONG_WAY_ROUND
 from offkey_gui.widgets.basic import button
 from offkey_gui.widgets.explanation import ExplanationView, escaped
 from offkey_gui.widgets.remarks import worst_first
@@ -21,7 +21,7 @@ from offkey_gui.window import Window
 
 TITLE = "Problems"
 
-_MOST_LISTED = 500
+_MOST_LISTED, _LONGEST_NOTICE = 500, 130
 _SIGNS = {Severity.ERROR: "✕ Error", Severity.WARNING: "▲ Warning", Severity.NOTE: "● Note"}
 
 
@@ -49,22 +49,20 @@ class Problems(QObject):
 
     def _remedies(self, problem: Problem) -> dict[str, Callable[[], object]]:
         state = self._window.state
-        if ONLY_COVERED in problem.message:
+        if problem.code is Code.LACKING_DOCUMENTS:
             return {"Score only the rest": lambda: state.reopen(documents=RUN_ONLY)}
-        if WRONG_WAY_ROUND in problem.message and state.evaluation:
-            inputs = state.evaluation.inputs
-            others = tuple(inputs.key if Path(run) == Path(problem.file) else run for run in inputs.runs)
-            return {"Swap them": lambda: self._window.open(inputs._replace(key=problem.file, runs=others))}
+        if problem.code is Code.SWAPPED and (evaluation := state.evaluation):
+            return {"Swap them": lambda: self._window.open(evaluation.inputs.swapped_with(problem.file))}
         return {}
 
     def actions(self, problem: Problem) -> dict[str, Callable[[], object]]:
-        """Its remedy or, with none, the way to the field of each option that it names."""
+        """Its remedy or, with none, the way to the field of each option that bears on it."""
         from offkey_gui.widgets.option_form import named_in
 
         evaluation = self._window.state.evaluation
         if (remedies := self._remedies(problem)) or not evaluation:
             return remedies
-        options = named_in(problem.message, task_named(evaluation.task).options)
+        options = named_in(problem, CAMPAIGNS[evaluation.task].options)
         return {f"Set “{option.title}”": partial(self._go_to_field, option.title) for option in options}
 
     def _go_to_field(self, name: str) -> None:
@@ -107,7 +105,7 @@ class Problems(QObject):
         self._window.notices.withdraw("problems")
         if grave:
             first = next((problem for problem in grave if self._remedies(problem)), grave[0])
-            text = first.message.partition(". ")[0].rstrip(".") + "."
+            text = shorten(first.message, _LONGEST_NOTICE, placeholder=" …")
             # A message may speak of its file as "it".
             subject = first.document or Path(first.file).name
             where = f"{subject}: " * bool(subject)

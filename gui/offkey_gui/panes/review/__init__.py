@@ -11,8 +11,8 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from offkey.files.reviews import is_review
+from offkey.measures.amending import Verdict
 from offkey.model import Inputs, Judgment
-from offkey.tasks.amending import Verdict
 from offkey_gui.window import Window
 
 if TYPE_CHECKING:

@@ -8,13 +8,13 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from offkey.analysis.causes import mention
+from offkey.measures.amending import Verdict
 from offkey.model import Judgment, ScoredRun
 from offkey.review.adjudication import Adjudication
 from offkey.review.consequences import consequences
 from offkey.review.deciding import Reviewer
 from offkey.review.decision import Decision
 from offkey.review.describing import Describer
-from offkey.tasks.amending import Verdict
 from offkey_gui.panes.review import status_title
 from offkey_gui.panes.review.buttons import name_sides, verdict_buttons
 from offkey_gui.panes.review.reviewing import Reviewing

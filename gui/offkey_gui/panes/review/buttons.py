@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
-from offkey.tasks.amending import Verdict
-from offkey.tasks.annotators import ANNOTATORS
-from offkey.tasks.swapping import named_like_a_key
+from offkey.corpus.annotators import ANNOTATORS
+from offkey.corpus.swapping import named_like_a_key
+from offkey.measures.amending import Verdict
 from offkey_gui.panes.review import VERDICT_KEYS, status_title
 from offkey_gui.state import State
 from offkey_gui.widgets.basic import button, tooltip, without_mnemonics
@@ -38,7 +38,7 @@ def name_sides(buttons: Mapping[Verdict, QPushButton], state: State) -> None:
     if not (run and evaluation):
         return
     names = {Verdict.KEY_RIGHT: run.key.name, Verdict.RUN_RIGHT: run.name}
-    are_alike = run.key.format == run.side.format and not evaluation.runs[0].side.has_confidences
+    are_alike = run.key.account.title == run.side.account.title and not evaluation.runs[0].side.has_confidences
     are_peers = len(evaluation.runs) == 1 and are_alike and not named_like_a_key(str(evaluation.inputs.key))
     are_short = all(len(name) <= _LONGEST_NAME and not named_like_a_key(name) for name in names.values())
     uses_names = evaluation.options.get(ANNOTATORS.name) or (are_peers and are_short)

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QInputDialog, QMessageBox, QWidget
 from shiboken6 import isValid
 
 from offkey.analysis.causes import mention
+from offkey.measures.amending import Verdict
 from offkey.model import Judgment, OffkeyError, Progress, Span
 from offkey.review.decision import Correction
 from offkey.review.describing import Disclosure
 from offkey.review.exporting import Export
-from offkey.tasks.amending import Verdict
 from offkey_gui.panes.review import status_title
 from offkey_gui.panes.review.bar import VerdictBar
 from offkey_gui.panes.review.editor import Original

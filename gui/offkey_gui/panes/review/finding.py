@@ -4,14 +4,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from offkey.campaigns.registry import CAMPAIGNS
+from offkey.corpus.annotators import ANNOTATORS
 from offkey.files.folders import user_folder
 from offkey.files.reviews import ENDING
 from offkey.files.source import bare_name
 from offkey.model import Inputs, OffkeyError
 from offkey.model.annotation import digest
 from offkey.review.sources import KEY, RUN, Sources
-from offkey.tasks.annotators import ANNOTATORS
-from offkey.tasks.registry import all_tasks
 from offkey_gui.panes.start.recent import remember_inputs
 from offkey_gui.preferences import Preferences
 
@@ -35,7 +35,7 @@ def draft_path(sources: Sources) -> Path:
 def has_draft(inputs: Inputs) -> bool:
     """Without reading them, so under any task if they name none."""
     annotators = ANNOTATORS.parse(inputs.options.get(ANNOTATORS.name))
-    works = (Sources((), task, None, (), None, {ANNOTATORS.name: annotators}).at(inputs) for task in all_tasks())
+    works = (Sources((), task, None, (), None, {ANNOTATORS.name: annotators}).at(inputs) for task in CAMPAIGNS.names())
     return any(draft_path(work).is_file() for work in works if inputs.task in (None, work.task))
 
 

@@ -9,9 +9,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
+from offkey.measures.amending import Question
 from offkey.model import OffkeyError, Span
 from offkey.review.decision import Correction
-from offkey.tasks.amending import Question
 from offkey_gui.panes.review.editor import Editor, Original, open_chooser
 from offkey_gui.state import Listing
 from offkey_gui.widgets.basic import Chooser, Scroller, boxed, button, column, label, message_label, row

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit
 
+from offkey.measures.amending import Verdict
 from offkey.model import Judgment
 from offkey.model.wording import counted
-from offkey.tasks.amending import Verdict
 from offkey_gui.panes.review import VERDICT_KEYS
 from offkey_gui.panes.review.buttons import name_sides, verdict_buttons
 from offkey_gui.widgets.basic import button, column, label, row

@@ -33,8 +33,6 @@ class Indicators(QObject):
         window.beside_score.insertWidget(0, self._what_if)
         window.filter_extras.addWidget(self._extras)
         window.judgment_columns.append(self._column)
-        window.verdict_of = reviewing.verdict_of
-        window.adjudication = lambda: reviewing.adjudication if reviewing.review else None
         reviewing.summarised.connect(self._show_summary)
         reviewing.changed.connect(self._show_filter)
         window.state.filtered.connect(self._show_filter)
@@ -55,7 +53,7 @@ class Indicators(QObject):
             self._reviewing.state.show_draft(adjudication.rescored(summary.listing.run))
 
     def _column(self) -> Column[Judgment] | None:
-        return Column("Verdict", self._reviewing.verdict_of, 9) if self._reviewing.review else None
+        return Column("Verdict", self._reviewing.state.verdict_of, 9) if self._reviewing.review else None
 
     def _show_filter(self) -> None:
         choices = [("All verdicts", None), *((status_title(status), status) for status in STATUSES)]

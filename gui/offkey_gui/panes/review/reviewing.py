@@ -10,7 +10,7 @@ from offkey.model import Judgment, Progress, Row
 from offkey.model.judgment import DIFFERENCES
 from offkey.review.adjudication import Adjudication
 from offkey.review.deciding import Reviewer
-from offkey.review.decision import UNDECIDED, login_name
+from offkey.review.decision import login_name
 from offkey.review.review import Review
 from offkey.review.unit_review import OPEN, Standing
 from offkey_gui.state import Listing
@@ -62,10 +62,6 @@ class Reviewing(QObject):
         adjudication, run = self.adjudication, self.state.run
         return adjudication.standing(run, judgment) if adjudication and run else OPEN
 
-    def verdict_of(self, judgment: Judgment) -> str:
-        status = self.standing(judgment).status
-        return "" if status == UNDECIDED else status
-
     def use(self, review: Review | None) -> None:
         """Apply a review, or none, to the evaluation that is open."""
         if self.review and self.review is not review:
@@ -97,9 +93,9 @@ class Reviewing(QObject):
             )
 
     def _announce(self, touched: Sequence[str]) -> None:
+        self.state.show_verdicts(self.adjudication if self.review else None)
         self._summarise(touched)
         self.changed.emit()
-        self.window.columns_changed.emit()
         self.window.menus.refresh()
 
     def _summarise(self, touched: Sequence[str] = ()) -> None:

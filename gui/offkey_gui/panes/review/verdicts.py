@@ -7,6 +7,7 @@ from types import MappingProxyType
 
 from PySide6.QtCore import QObject
 
+from offkey.measures.amending import Verdict
 from offkey.model import Judgment, OffkeyError, Progress
 from offkey.model.wording import counted
 from offkey.review.deciding import MisplacedSpan
@@ -14,7 +15,6 @@ from offkey.review.decision import Correction, Decision
 from offkey.review.effort import LONGEST_LOOK
 from offkey.review.keeping import Kept
 from offkey.review.review import Review, withdrawn
-from offkey.tasks.amending import Verdict
 from offkey_gui.panes.review import status_title
 from offkey_gui.panes.review.keeping import Keeper
 from offkey_gui.panes.review.queue import Queue

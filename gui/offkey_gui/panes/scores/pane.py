@@ -9,7 +9,7 @@ from PySide6.QtGui import QResizeEvent
 
 from offkey.files.sheets import Sheet
 from offkey.model import Counts, Outcome, Progress, Row, RowSource, ScoredRun
-from offkey.model.rules import counts_by_label
+from offkey.model.scoring import counts_by_label
 from offkey.report.tables import grid_sheet
 from offkey_gui.panes.scores.chart import LabelChart
 from offkey_gui.panes.scores.tree import ScoreTree

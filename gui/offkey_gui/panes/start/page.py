@@ -9,12 +9,13 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
+from offkey.campaigns.loading import prepare, with_lone_input_placed
+from offkey.campaigns.registry import CAMPAIGNS
+from offkey.corpus.swapping import named_like_a_key
 from offkey.files.reviews import is_review
-from offkey.model import Inputs, OffkeyError, Progress
+from offkey.formats.registry import FORMATS
+from offkey.model import Inputs, OffkeyError, Problem, Progress
 from offkey.model.wording import counted
-from offkey.tasks.loading import prepare, with_lone_input_placed
-from offkey.tasks.registry import all_tasks, task_named
-from offkey.tasks.swapping import named_like_a_key
 from offkey_gui.panes.review.finding import has_draft
 from offkey_gui.panes.start.recent import recent
 from offkey_gui.samples import samples
@@ -30,7 +31,7 @@ from offkey_gui.widgets.basic import (
     row,
     without_mnemonics,
 )
-from offkey_gui.widgets.option_form import DOCUMENTS, ENCODING, OptionForm, named_in
+from offkey_gui.widgets.option_form import DOCUMENTS, ENCODING, KEY_FORMAT, RUN_FORMAT, OptionForm, named_in
 from offkey_gui.widgets.paths import PathField
 from offkey_gui.window import Window
 
@@ -49,7 +50,7 @@ class StartPage(Scroller):
         self._runs = PathField("Runs", "One or more system outputs", many=True)
         self._text = PathField("Texts", "Optional: found beside the key")
         self._task = Chooser("Task", lambda name: self._recognise(), 24)
-        self._task.offer([("Recognise from the files", None), *((t.title, t.name) for t in all_tasks().values())], None)
+        self._task.offer([("Recognise from the files", None), *((t.title, t.name) for t in CAMPAIGNS.every())], None)
         self.verdict = message_label("What was recognised")
         self._form, self._form_task = OptionForm((), Inputs()), ""
         self._form_holder = column(self._form)
@@ -124,7 +125,7 @@ class StartPage(Scroller):
         self.fill(inputs)
         self._typing.stop()
         self._is_opening = False
-        self._recognise(failure=f"✕ {error}")
+        self._recognise(error.problem)
 
     def fill(self, inputs: Inputs) -> None:
         self._base = inputs
@@ -132,7 +133,9 @@ class StartPage(Scroller):
         self._key.set_paths(_as_list(inputs.key))
         self._runs.set_paths(list(map(str, inputs.runs)))
         self._text.set_paths(_as_list(inputs.text))
-        self._task.setCurrentIndex([None, *all_tasks()].index(inputs.task) if inputs.task in all_tasks() else 0)
+        self._task.setCurrentIndex(
+            [None, *CAMPAIGNS.names()].index(inputs.task) if inputs.task in CAMPAIGNS.names() else 0
+        )
         self._changed()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -155,8 +158,8 @@ class StartPage(Scroller):
         self._key.set_paths(runs[:1])
         self._runs.set_paths(key + runs[1:])
 
-    def _recognise(self, failure: str = "") -> None:
-        inputs = self.inputs._replace(options={})
+    def _recognise(self, problem: Problem | None = None) -> None:
+        inputs, failure = self.inputs._replace(options={}), f"✕ {problem}" if problem else ""
         self.verdict.setText(failure)
         if is_review(inputs.key):
             self.verdict.setText(failure or "✓ A review. It opens with its own key and runs, and any runs given here.")
@@ -164,20 +167,22 @@ class StartPage(Scroller):
             self._window.state.background.submit(
                 "recognise",
                 partial(_describe, inputs),
-                lambda found: self._show_recognised(found[0], failure or found[1]),
-                lambda error: self._show_recognised(self._form_task, failure or f"✕ {error}"),
+                lambda found: self._show_recognised(found[0], failure or found[1], problem),
+                lambda error: self._show_recognised(self._form_task, failure or f"✕ {error}", problem or error.problem),
                 quiet=True,
             )
 
-    def _show_recognised(self, task: str, description: str) -> None:
+    def _show_recognised(self, task: str, description: str, problem: Problem | None) -> None:
         self.verdict.setText(description)
         if task != self._form_task:
             self._offer_options(task, self.inputs)
-        if named_in(description, task_named(task).options if task else ()):
+        if problem and named_in(problem, CAMPAIGNS[task].options if task else ()):
             self._form.show()
 
     def _offer_options(self, task: str, inputs: Inputs) -> None:
-        fresh = OptionForm([*(task_named(task).options if task else ()), DOCUMENTS, ENCODING], inputs)
+        fresh = OptionForm(
+            [*(CAMPAIGNS[task].options if task else ()), DOCUMENTS, ENCODING, KEY_FORMAT, RUN_FORMAT], inputs
+        )
         self._form_holder.replaceWidget(self._form, fresh)
         # Options that change the score are not to be out of sight.
         fresh.setVisible(bool(fresh.values))
@@ -237,5 +242,8 @@ def _as_list(path: object) -> list[str]:
 def _describe(inputs: Inputs, progress: Progress) -> tuple[str, str]:
     task, request = prepare(with_lone_input_placed(inputs))
     sides = [("Key", request.key), *(("Run", run) for run in request.runs), ("Texts", request.text)]
-    parts = [f"{role}: {source.name} ({counted(len(source.files), 'file')})." for role, source in sides if source]
-    return task.name, " ".join([f"✓ {task.title}.", *parts, *["With no key, there are no scores."] * (not request.key)])
+    parts = [f"✓ {task.title}."]
+    for role, source in ((role, source) for role, source in sides if source):
+        kind = f"{FORMATS[source.format].title}, " if source.format else ""
+        parts.append(f"{role}: {source.name} ({kind}{counted(len(source.files), 'file')}).")
+    return task.name, " ".join(parts if request.key else [*parts, "With no key, there are no scores."])

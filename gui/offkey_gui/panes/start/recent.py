@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 from typing import Any
 
+from offkey.campaigns.registry import CAMPAIGNS
 from offkey.model import Evaluation, Inputs
-from offkey.tasks.registry import task_named
 from offkey_gui.preferences import Preferences
 from offkey_resources import SAMPLES
 
@@ -21,13 +21,14 @@ def remember(preferences: Preferences, evaluation: Evaluation) -> None:
     def absolute(path: Any) -> str | None:
         return None if path is None else os.path.normpath(Path(path).absolute())
 
-    paths = {option.name for option in task_named(evaluation.task).options if option.kind == "path"}
+    paths = {option.name for option in CAMPAIGNS[evaluation.task].options if option.kind == "path"}
     options = {name: absolute(value) if name in paths else value for name, value in evaluation.options.items()}
     stored = inputs._replace(
         key=absolute(inputs.key),
         runs=tuple(map(absolute, inputs.runs)),
         text=absolute(inputs.text),
         options={name: options[name] for name in inputs.options},
+        run_formats={str(absolute(path)): name for path, name in inputs.run_formats.items()},
     )
     remember_inputs(preferences, evaluation.title, stored)
 
@@ -35,7 +36,10 @@ def remember(preferences: Preferences, evaluation: Evaluation) -> None:
 def remember_inputs(preferences: Preferences, title: str, inputs: Inputs) -> None:
     others = [each for each in recent(preferences) if each[1].paths != inputs.paths]
     kept = [(title, inputs), *others][:_KEPT]
-    preferences.set("recent", [{"title": name, **each._asdict(), "options": dict(each.options)} for name, each in kept])
+    plain = (
+        (name, each._replace(options=dict(each.options), run_formats=dict(each.run_formats))) for name, each in kept
+    )
+    preferences.set("recent", [{"title": name, **each._asdict()} for name, each in plain])
 
 
 def recent(preferences: Preferences) -> list[tuple[str, Inputs]]:

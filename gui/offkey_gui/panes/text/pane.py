@@ -163,9 +163,9 @@ class TextPane(QWidget):
             judgment,
             frozenset(related),
             lambda each: state.position(each) is not None if each in listing.rank else each.differs,
-            listing.run.rules.span_label,
+            listing.run.drawing.label,
             lambda offset: ruler.to_written(Span(offset, offset)).start,
-            listing.run.rules.supporting_roles,
+            listing.run.drawing.supporting_roles,
         )
         self.view.set_scene(scene)
         targets = [each for each in (state.place.annotation, *own) if each and each.document == page.wanted.document]
@@ -220,7 +220,7 @@ def _page(wanted: _Wanted, progress: Progress) -> _Page:
     # Where units are not documents, nothing else on screen says which document this is.
     where = f" · {name}" * (run.rules.unit_noun != DOCUMENT)
     columns = [Column(title + where, marks, len(text or "")) for title, marks in sides]
-    conventions = {"key": run.key.convention} if has_key else {}
-    conventions["run"] = run.side.convention
+    conventions = {"key": run.key.account.convention} if has_key else {}
+    conventions["run"] = run.side.account.convention
     rulers = {side: Ruler(PLAIN.declared(words), text) for side, words in conventions.items()}
     return _Page(wanted, text, columns, ticks_of(columns, len(text or "")), rulers)

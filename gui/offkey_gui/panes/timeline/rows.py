@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from offkey.model import Judgment, ScoredRun, Span
+from offkey.model.annotation import parts_of
 from offkey.model.timeline import DAY, Bar, HasTimeline, Interval, common_parts, moment_text
+from offkey.offsets.overlaps import any_overlap
 from offkey.offsets.snippets import quoted
-from offkey.tasks.composition import parts_of
-from offkey.tasks.overlaps import any_overlap
 
 ENDLESS = 10**40
 """Stands for an open end."""

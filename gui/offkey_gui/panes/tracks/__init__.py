@@ -4,8 +4,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject
 
-from offkey.tasks.registry import task_named
-from offkey.tasks.tracks import tracks_of
+from offkey.campaigns.registry import CAMPAIGNS, tracks_of
 from offkey_gui.widgets.basic import Chooser
 from offkey_gui.window import Window
 
@@ -40,7 +39,7 @@ class Tracks(QObject):
 
     def _switch(self, task: str) -> None:
         if self._state.evaluation and task != self._state.evaluation.task:
-            names = [option.name for option in task_named(task).options if option.name in self._options]
+            names = [option.name for option in CAMPAIGNS[task].options if option.name in self._options]
             self._state.set_filter(label=None, cause=None)
             self._state.reopen(task=task, measure=None, options={name: self._options[name] for name in names})
 

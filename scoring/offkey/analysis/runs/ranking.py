@@ -5,7 +5,7 @@ from itertools import combinations
 from math import isnan
 from typing import NamedTuple, TypeVar
 
-from offkey.model import NOTHING, OffkeyError, Problem, Progress, ScoredRun, Severity, no_progress
+from offkey.model import NOTHING, Code, OffkeyError, Problem, Progress, ScoredRun, no_progress
 from offkey.model.measure import score_title
 from offkey.model.wording import counted, listed, plural
 
@@ -107,7 +107,7 @@ def rank(runs: Sequence[ScoredRun], test: Test = DEFAULT_TEST, progress: Progres
             f"With {lack} and {counted(len(pairs), 'pair')} of runs, no difference can reach p ≤ {test.alpha:g}, "
             f"however large. {advice}{', or compare fewer runs' * (len(pairs) > 1)}."
         )
-        problems.append(Problem(Severity.NOTE, message))
+        problems.append(Code.TOO_FEW_DOCUMENTS.problem(message))
     return Ranking(standings, pairs, statistic, method, signature, problems)
 
 
@@ -167,4 +167,4 @@ def _unequal_coverage(runs: Sequence[ScoredRun]) -> list[Problem]:
         f"The runs are not scored on the same {nouns}, so their scores cannot be compared fairly. Scored on fewer: "
         f"{listed(partial)}. Name the {nouns} with --documents."
     )
-    return [Problem(Severity.WARNING, message)] if partial else []
+    return [Code.UNEQUAL_COVERAGE.problem(message)] if partial else []

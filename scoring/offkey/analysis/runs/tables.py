@@ -11,7 +11,7 @@ from offkey.analysis.runs.ranking import CONFIDENCE, Pair, Ranking, Standing
 from offkey.files.sheets import Heading, Item, Sheet
 from offkey.model import Annotation, Judgment, Measure, Row, ScoredRun
 from offkey.model.measure import score_text, score_title
-from offkey.model.wording import amount
+from offkey.model.wording import amount, listed
 from offkey.offsets.snippets import snippet
 
 if TYPE_CHECKING:
@@ -64,7 +64,10 @@ def ranking_sheet(ranking: Ranking) -> Sheet[Standing]:
         *(score_heading(headline, each, measure) for each in names),
         *map(interval, dict.fromkeys([ranking.statistic, *names])),
     ]
-    caption = f"{measure.title} ({measure.standing}). {ranking.method}"
+    ours = [each.run.name for each in standings if not each.run.scorer]
+    official = next((each.run.standing for each in standings if each.run.scorer), "")
+    standing = f"{official}; our reading for {listed(ours)}" if official and ours else official or "our reading"
+    caption = f"{measure.title} ({standing}). {ranking.method}"
     return Sheet("Ranking" if ranking.pairs else "Score", headings, standings, caption)
 
 

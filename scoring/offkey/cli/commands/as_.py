@@ -1,13 +1,13 @@
 """`offkey as`."""
 
-import importlib
+from pkgutil import resolve_name
 
 import click
 
+from offkey.campaigns.registry import CAMPAIGNS
 from offkey.model import OffkeyError
-from offkey.tasks.registry import all_tasks
 
-_TOOLS = {tool: module for task in all_tasks().values() for tool, module in task.tools.items()}
+_TOOLS = {tool: function for campaign in CAMPAIGNS.ours() for tool, function in campaign.tools.items()}
 
 
 @click.command(
@@ -19,12 +19,16 @@ _TOOLS = {tool: module for task in all_tasks().values() for tool, module in task
 @click.argument("arguments", metavar="ARGS...", nargs=-1, type=click.UNPROCESSED)
 def command(tool: str, arguments: tuple[str, ...]) -> int:
     """Stand in for an old scorer, with its arguments and its output."""
-    modules = {name.lower(): module for name, module in _TOOLS.items()}
     name = tool.lower().removesuffix(".pl").removesuffix(".py")
-    if name not in modules:
+    functions = {known.lower(): function for known, function in _TOOLS.items()}
+    if name not in functions:
+        functions = {
+            known.lower(): function for each in CAMPAIGNS.installed() for known, function in each.tools.items()
+        }
+    if name not in functions:
         raise OffkeyError(f"There is no stand-in for “{tool}”. Choose one of {', '.join(_TOOLS)}.")
     try:
-        status: int = importlib.import_module(modules[name]).main(arguments)
+        status: int = resolve_name(functions[name])(arguments)
     except SystemExit as stop:
         return stop.code if isinstance(stop.code, int) else 0
     return status

@@ -7,19 +7,19 @@ from typing import Any
 
 import click
 
+from offkey.campaigns.correcting import write_corrected
+from offkey.campaigns.loading import assemble, collector_paused, prepare, with_lone_input_placed
 from offkey.cli.options import format_option, input_options, inputs_from, with_wildcards_expanded
 from offkey.cli.printing import print_json, print_line, print_tsv, progress_line, report, status_of
 from offkey.files.output import refuse_overwriting
-from offkey.model import Evaluation, Inputs, OffkeyError, Problem, Progress, Severity
+from offkey.model import Code, Evaluation, Inputs, OffkeyError, Problem, Progress, Severity
 from offkey.model.records import problem_record
 from offkey.model.wording import counted, listed
 from offkey.offsets import has_offsets
 from offkey.offsets.checking import Findings, advice, check_offsets
 from offkey.offsets.diagnosis import Diagnosis
-from offkey.tasks.correcting import write_corrected
-from offkey.tasks.loading import assemble, collector_paused, prepare, with_lone_input_placed
 
-_COLUMNS = ("severity", "file", "line", "document", "message")
+_COLUMNS = ("severity", "file", "line", "document", "message", "code")
 
 
 @click.command("check")
@@ -66,20 +66,21 @@ def _problems(evaluation: Evaluation, findings: Sequence[Findings]) -> list[Prob
     problems += [fault.problem for each in findings for fault in (*each.key_faults, *each.run_faults)]
     problems += [problem for run in evaluation.runs for problem in run.unreadable_texts]
     for run, each in zip(evaluation.runs, findings, strict=False):
-        problems += [Problem(Severity.NOTE, each.unchecked, run.side.path)] * bool(each.unchecked)
+        if each.unchecked:
+            problems.append(Code.UNCHECKED.problem(each.unchecked, run.side.path))
     return list(dict.fromkeys(problems))
 
 
 def _fix(evaluation: Evaluation, diagnoses: Sequence[Diagnosis], target: Path) -> Problem:
     diagnosis = next((each for each in diagnoses if each.role == "run"), None)
     if not has_offsets(evaluation):
-        return Problem(Severity.NOTE, "Nothing was written, as these files hold no offsets to correct.", str(target))
+        return Code.CORRECTION.problem("Nothing was written, as these files hold no offsets to correct.", str(target))
     if diagnosis is None:
-        return Problem(Severity.NOTE, "Nothing was written, as no correction is called for.", str(target))
+        return Code.CORRECTION.problem("Nothing was written, as no correction is called for.", str(target))
     if diagnosis.after is None:
-        return Problem(Severity.ERROR, "Nothing was written, as no rule explains the damage.", str(target))
+        return Code.NO_CORRECTION.problem("Nothing was written, as no rule explains the damage.", str(target))
     try:
-        return Problem(Severity.NOTE, write_corrected(evaluation, diagnosis, target), str(target))
+        return Code.CORRECTION.problem(write_corrected(evaluation, diagnosis, target), str(target))
     except OffkeyError:
         report([each.problem() for each in diagnoses])
         raise
@@ -87,7 +88,7 @@ def _fix(evaluation: Evaluation, diagnoses: Sequence[Diagnosis], target: Path) -
 
 def _checked(inputs: Inputs, progress: Progress) -> Evaluation:
     task, request = prepare(inputs, progress)
-    reading = task.check(request)
+    reading = (task.check or task.read)(request)
     try:
         return assemble(task, inputs, request, reading)
     except OffkeyError:

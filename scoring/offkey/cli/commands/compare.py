@@ -8,6 +8,7 @@ import click
 from offkey.analysis.runs.comparison import Comparison
 from offkey.analysis.runs.ranking import Pair, Standing
 from offkey.analysis.runs.tables import SHEETS
+from offkey.campaigns.loading import collector_paused
 from offkey.cli.comparing import comparison_from, comparison_options
 from offkey.cli.options import input_options, inputs_from, load_with_progress
 from offkey.cli.printing import print_json, print_line, print_table, progress_line, report_briefly
@@ -16,7 +17,6 @@ from offkey.files.output import harmless
 from offkey.files.sheets import FORMATS, Sheet
 from offkey.model import Evaluation, OffkeyError
 from offkey.model.records import Record, judgment_record, row_record
-from offkey.tasks.loading import collector_paused
 
 _MOST_ROWS = {"pairs": 28, "key-errors": 5}
 """When all the tables are printed together."""
@@ -56,6 +56,9 @@ def command(key: str, runs: tuple[str, ...], table: str | None, output_format: s
         for name, sheet in sheets.items():
             if sheet.items or table:
                 _print_sheet(sheet, name, None if table else _MOST_ROWS.get(name))
+        for run in evaluation.runs:
+            for aside in run.asides:
+                print_line(f"{run.name}: {aside}")
         print_line(comparison.signature(evaluation))
     else:
         for line in FORMATS[output_format](sheets[names[0]]).split("\n")[:-1]:

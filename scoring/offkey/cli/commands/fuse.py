@@ -5,12 +5,12 @@ from pathlib import Path
 
 import click
 
+from offkey.campaigns.fusing import fuse
 from offkey.cli.options import format_option, with_wildcards_expanded
 from offkey.cli.printing import print_json, print_line, print_table, print_tsv, progress_line, report
 from offkey.model.fusion import FaultyBundles, Fusion, fusion_records
 from offkey.model.measure import score_title
 from offkey.model.records import Record, problem_record
-from offkey.tasks.fusing import fuse
 
 _MOST_ERRORS = 50
 

@@ -5,13 +5,13 @@ from typing import Any
 
 import click
 
+from offkey.campaigns.loading import collector_paused
+from offkey.campaigns.protecting import refuse_replacing
 from offkey.cli.comparing import comparison_from, comparison_options
 from offkey.cli.options import input_options, inputs_from, load_with_progress
 from offkey.cli.printing import print_line, progress_line, report_briefly
 from offkey.files.output import write_file
 from offkey.model import OffkeyError
-from offkey.tasks.loading import collector_paused
-from offkey.tasks.protecting import refuse_replacing
 
 
 @click.command("report")

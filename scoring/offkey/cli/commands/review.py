@@ -14,7 +14,7 @@ from offkey.cli.review_output import print_review, print_summary, review_record,
 from offkey.files.reviews import is_review
 from offkey.files.source import open_source
 from offkey.files.text import check_encoding, decode
-from offkey.model import Evaluation, OffkeyError, Problem, Severity
+from offkey.model import Code, Evaluation, OffkeyError, Problem, Severity
 from offkey.model.wording import counted
 from offkey.review.adjudication import Adjudication
 from offkey.review.decision import Decision, StepKind, login_name, parse_verdict
@@ -156,7 +156,7 @@ def export_(path: Path, kind: Export, output: Path | None, no_text: bool, keep_n
     problems = [*problems, *written.problems]
     if conflicts := sum(bool(decision.rivals) for decision in review.current()):
         message = f"A merge left {counted(conflicts, 'conflict')} with no verdict yet, where the key stays as it is."
-        problems = [*problems, Problem(Severity.WARNING, message, str(path))]
+        problems = [*problems, Code.CONFLICTS.problem(message, str(path))]
     return report_briefly([*problems, *_errors(evaluation)])
 
 

@@ -10,17 +10,25 @@ from offkey.cli.printing import print_json, print_line, print_tsv, report_briefl
 from offkey.cli.score_output import print_scores, print_what_if, run_record, scores_record
 from offkey.model import Evaluation, Problem, Row, ScoredRun
 from offkey.model.records import problem_record, row_record, score_records
+from offkey.model.scoring import BESIDE_THE_SCORE
 
 
 @click.command("score")
 @click.argument("key")
 @click.argument("runs", metavar="RUN...", nargs=-1)
 @click.option("--per-document", is_flag=True, help="Also score each document.")
+@click.option("--all-rows", is_flag=True, help="Print every row of the score table, and the campaign's other tables.")
 @click.option("--review", metavar="REVIEW", help="Also give the score against the key as this review amends it.")
 @format_option
 @input_options
 def command(
-    key: str, runs: tuple[str, ...], per_document: bool, review: str | None, output_format: str, **given: Any
+    key: str,
+    runs: tuple[str, ...],
+    per_document: bool,
+    all_rows: bool,
+    review: str | None,
+    output_format: str,
+    **given: Any,
 ) -> int:
     """Score runs against a key.
 
@@ -39,12 +47,15 @@ def command(
         print_tsv([*(record for run in evaluation.runs for record in score_records(run, per_document)), *amended])
     else:
         for run in evaluation.runs:
-            print_scores(run, per_document)
+            print_scores(run, per_document, all_rows)
             if run in what_ifs:
                 print_what_if(run, what_ifs[run])
+            for aside in run.asides:
+                print_line(f"  {aside}")
             print_line()
         print_line(evaluation.signature)
-    return report_briefly([*evaluation.problems, *problems])
+    said = BESIDE_THE_SCORE if output_format == "table" else ()
+    return report_briefly([each for each in (*evaluation.problems, *problems) if each.code not in said])
 
 
 def _what_ifs(review: str, evaluation: Evaluation) -> tuple[Mapping[ScoredRun, Row], Sequence[Problem]]:

@@ -5,13 +5,13 @@ from typing import Any
 
 import click
 
+from offkey.campaigns.loading import with_lone_input_placed
 from offkey.cli.options import format_option, input_options, inputs_from, load_with_progress
 from offkey.cli.printing import print_json, print_table, print_tsv, report_briefly
-from offkey.model import Annotation, Problem, ScoredRun, Severity
+from offkey.model import Annotation, Code, ScoredRun
 from offkey.model.records import Record, problem_record
 from offkey.offsets.checking import unchecked
 from offkey.offsets.snippets import Snippet, snippet
-from offkey.tasks.loading import with_lone_input_placed
 
 
 @click.command("snippets")
@@ -30,7 +30,7 @@ def command(run_path: str, context: int, output_format: str, **given: Any) -> in
     ]
     problems = evaluation.problems
     if evaluation.rules.has_text and (note := unchecked(run)):
-        problems.append(Problem(Severity.NOTE, note, run.side.path))
+        problems.append(Code.UNCHECKED.problem(note, run.side.path))
     if output_format == "json":
         print_json({"task": evaluation.task, "snippets": records, "problems": list(map(problem_record, problems))})
     elif output_format == "tsv":

@@ -1,0 +1,1 @@
+"""Which measures apply to which files, with each official scorer's quirks and each campaign's rules."""

@@ -1,0 +1,35 @@
+"""Anafora XML, scored as `anafora.evaluate` 1.2.0 scores it: SemEval-2018 task 6 Track 1, and Clinical TempEval."""
+
+from offkey.campaigns.campaign import Campaign
+from offkey.corpus.annotators import ANNOTATORS
+from offkey.corpus.request import OFFSET_OPTIONS
+from offkey.corpus.request import Request as Request
+from offkey.files.source import Source as Source
+from offkey.formats.anafora import SCHEMA, XML_NAME_REGEX
+from offkey.formats.format import later
+from offkey.model import Document as Document
+from offkey.model import Edits as Edits
+from offkey.model import Option
+from offkey.model import Options as Options
+from offkey.model import Problem as Problem
+from offkey.model import Side as Side
+
+CAMPAIGN = Campaign(
+    "anafora",
+    "Anafora",
+    ("anafora",),
+    later("offkey.campaigns.anafora.corpus:read_corpus"),
+    (
+        Option("include", "texts", "Score only these: type, type:property or type:property:value, with * for any."),
+        Option("exclude", "texts", "Leave these out, written in the same way."),
+        Option("overlap", "flag", "Count spans that overlap as equal."),
+        Option("temporal_closure", "flag", "Credit links that the other side implies. Needs --include TYPE:PROPERTY."),
+        XML_NAME_REGEX,
+        ANNOTATORS,
+        SCHEMA,
+        *OFFSET_OPTIONS,
+    ),
+    check=later("offkey.campaigns.anafora.corpus:check_corpus"),
+    tools={"anafora.evaluate": "offkey.campaigns.anafora.official:main"},
+    annotators=later("offkey.corpus.annotators:annotators_in"),
+)

@@ -1,0 +1,36 @@
+"""A key and its runs, both in Anafora's XML."""
+
+from dataclasses import replace
+
+from offkey.campaigns.anafora.rules import AnaforaRules
+from offkey.campaigns.campaign import Reading
+from offkey.campaigns.semeval import check_submission
+from offkey.corpus.annotators import with_annotators_chosen
+from offkey.corpus.placing import Standoff
+from offkey.corpus.request import Request
+from offkey.formats.document_files import domains_of
+from offkey.measures.properties.closure import unclosable_links
+from offkey.measures.properties.settings import Settings
+from offkey.model import Annotation, Drawing, Side, Span
+
+
+def read_corpus(request: Request) -> Reading:
+    request, settings = with_annotators_chosen(request), Settings.from_options(request.options)
+    standoff = Standoff(request)
+
+    def checked(side: Side) -> Side:
+        return replace(side, problems=[*side.problems, *unclosable_links(side, settings)]) if settings.closure else side
+
+    key = standoff.key_side and checked(standoff.key_side)
+    runs = [checked(standoff.read(source)) for source in request.runs]
+    return Reading(key, runs, standoff.documents, AnaforaRules(settings, domains_of(key or runs[0])), Drawing(_label))
+
+
+def check_corpus(request: Request) -> Reading:
+    return check_submission(request, read_corpus)
+
+
+def _label(annotation: Annotation, span: Span) -> str:
+    """A relation's label says little without its type."""
+    types = [value for name, value in annotation.properties.items() if name.lower().endswith("type")]
+    return annotation.label if annotation.spans else " ".join([annotation.label, *types[:1]])

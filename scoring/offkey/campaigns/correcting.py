@@ -1,0 +1,116 @@
+"""Writing a corrected copy of a key or a run, which is read back before it is put in its place."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from offkey.campaigns.protecting import refuse_replacing
+from offkey.campaigns.registry import CAMPAIGNS
+from offkey.corpus.spellings import unbroken
+from offkey.corpus.writing import edited_files
+from offkey.files.output import write_copy
+from offkey.files.source import Source, SourceFile, bare_name
+from offkey.formats.changes import edited_units
+from offkey.formats.format import Documents, Files
+from offkey.formats.registry import FORMATS
+from offkey.model import Annotation, Edits, Evaluation, Inputs, OffkeyError, Severity, Side
+from offkey.model.wording import counted
+from offkey.offsets.diagnosis import Diagnosis
+
+
+def copy_name(side: Side) -> str:
+    """A path to suggest, beside the original. An archive's copy is a folder."""
+    path = Path(side.path)
+    name = Path(path.name.removesuffix(".gz"))
+    is_plain_file = path.is_file() and name.suffix.lower() not in (".zip", ".tar", ".tgz")
+    return str(
+        path.parent / (f"{name.stem}-corrected{name.suffix}" if is_plain_file else f"{bare_name(path.name)}-corrected")
+    )
+
+
+def inputs_with_copy(evaluation: Evaluation, diagnosis: Diagnosis, copy: Path) -> Inputs | None:
+    """What opens the copy in place of its original, unless one file held several sides."""
+    inputs = evaluation.inputs
+    if len(inputs.runs) != len(evaluation.runs):
+        return None
+    if diagnosis.role == "key":
+        return inputs._replace(key=str(copy))
+    runs = zip(inputs.runs, evaluation.runs, strict=True)
+    paths = tuple(str(copy) if run.side is diagnosis.side else given for given, run in runs)
+    return inputs._replace(runs=paths, run_formats={**inputs.run_formats, str(copy): diagnosis.side.account.format})
+
+
+def write_corrected(evaluation: Evaluation, diagnosis: Diagnosis, target: Path) -> str:
+    """Gives a sentence that says what was written."""
+    refuse_replacing(target, evaluation)
+    write_edited(evaluation, diagnosis.side, diagnosis.edits, target)
+    number = counted(len(diagnosis.edits.replaced), "annotation")
+    return f"Wrote a copy of {diagnosis.side.name} with {number} corrected."
+
+
+def write_edited(evaluation: Evaluation, side: Side, edits: Edits, target: Path) -> None:
+    """A copy of a side's files with the edits made, in its own format and convention, and all else kept."""
+    changed = edited_files(side, edits, evaluation.documents)
+    if changed:
+        try:
+            again = _read_back(evaluation, side, changed)
+        except OffkeyError as error:
+            raise OffkeyError(f"Nothing was written, as the copy could not be read back. {error}") from None
+        for unit, added in edited_units(side, edits).items():
+            _refuse_differences(_meant(side, unit, edits, added), again.units.get(unit, ()), side, evaluation.documents)
+    write_copy(side.reader.source, changed, target)
+
+
+def _read_back(evaluation: Evaluation, side: Side, changed: Files) -> Side:
+    def copy_of(source: Source) -> Source:
+        if source.path != side.reader.source.path or set(source.files).isdisjoint(side.reader.files):
+            return source
+        files = {file.parts: file for file in source.files}
+        for file, content in changed.items():
+            files[file.parts] = SourceFile(file.parts, f"the copy of {'/'.join(file.parts)}", file.encoding, content)
+        return replace(source, files=[files[parts] for parts in sorted(files)])
+
+    request, is_key = evaluation.request, side.reader.opening.is_key
+    runs = [source for source in request.runs if source.path == side.reader.source.path and not is_key] or request.runs
+    key = request.key and copy_of(request.key)
+    reading = CAMPAIGNS[evaluation.task].read(request._replace(key=key, runs=list(map(copy_of, runs[:1]))))
+    again = reading.key if reading.key and is_key else reading.runs[0]
+    errors = [[each for each in own.problems if each.severity is Severity.ERROR] for own in (side, again)]
+    if len(errors[1]) > len(errors[0]):
+        known = {each.message for each in errors[0]}
+        raise OffkeyError(str(next((each for each in errors[1] if each.message not in known), errors[1][0])))
+    return again
+
+
+def _meant(side: Side, unit: str, edits: Edits, added: Sequence[Annotation]) -> list[Annotation]:
+    after = (edits.replaced.get(each, each) for each in (*side.units.get(unit, ()), *added))
+    return [each for each in dict.fromkeys(after) if each and side.reader.is_written(each)]
+
+
+def _refuse_differences(
+    meant: Sequence[Annotation], read: Sequence[Annotation], side: Side, documents: Documents
+) -> None:
+    def claim(annotation: Annotation) -> Hashable:
+        if annotation.written == ():
+            return annotation.label
+        text = (
+            documents[annotation.document].text if annotation.spans[1:] and annotation.document in documents else None
+        )
+        return annotation.label, unbroken(annotation.spans, text)
+
+    twins: defaultdict[Hashable, list[Annotation]] = defaultdict(list)
+    for each in read:
+        twins[claim(each)].append(each)
+    for each in meant:
+        stated = {item for item in each.properties.items() if item[0] not in side.reader.derived_fields}
+        lacking = min((stated - twin.properties.items() for twin in twins[claim(each)]), key=len, default=None)
+        if lacking is None or lacking:
+            what = f"{min(lacking)[0]} of the “{each.label}”" if lacking else f"“{each.label}”"
+            limits = FORMATS[side.account.format].limits
+            message = f"Nothing was written, as the copy would not hold the {what} at {each.offsets or each.id}."
+            raise OffkeyError(message if lacking else f"{message} {limits}".strip(), document=each.document)
+    if strays := twins.keys() - set(map(claim, meant)):
+        stray = next(each for each in read if claim(each) in strays)
+        message = f"Nothing was written, as the copy would have a “{stray.label}” at {stray.offsets} that is not meant."
+        raise OffkeyError(message, document=stray.document)

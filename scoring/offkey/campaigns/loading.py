@@ -1,0 +1,221 @@
+"""From inputs to an Evaluation: settle the formats and the campaign, read, and choose what to score."""
+
+import gc
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from offkey.campaigns.campaign import Campaign, Reading
+from offkey.campaigns.registry import CAMPAIGNS, refuse_unreadable, suggested
+from offkey.corpus.contents import read_contents
+from offkey.corpus.coverage import choose_units, named_units
+from offkey.corpus.presuming import with_presumptions_checked
+from offkey.corpus.request import Request, distinct_names
+from offkey.corpus.swapping import swap_warning
+from offkey.corpus.tokens import sentences_of
+from offkey.files.source import Source, open_source
+from offkey.files.text import check_encoding
+from offkey.formats.registry import FORMATS, with_formats
+from offkey.model import (
+    NOTHING,
+    Annotation,
+    Counts,
+    Evaluation,
+    Explanation,
+    Inputs,
+    Judgment,
+    Measure,
+    OffkeyError,
+    Option,
+    Options,
+    Outcome,
+    Problem,
+    Progress,
+    Rules,
+    ScoredRun,
+    Side,
+    no_progress,
+)
+from offkey.model.version import __version__
+
+
+def evaluate(
+    key: Any,
+    *runs: Any,
+    task: str | None = None,
+    text: Any = None,
+    measure: str | None = None,
+    documents: str | Iterable[str] = (),
+    encoding: str | None = None,
+    key_format: str | None = None,
+    run_format: str | None = None,
+    **options: Any,
+) -> Evaluation:
+    """Score runs against a key.
+
+    Each is the path of a file, folder or archive. The keywords are the options of `offkey score`, with `_` for `-`;
+    one that Python reserves takes a final `_`. Raises OffkeyError when nothing can be scored. Lesser faults are in
+    the result's `problems`.
+    """
+    units = Option("documents", "texts", "").parse(documents)
+    named = {name.removesuffix("_"): value for name, value in options.items()}
+    inputs = Inputs(key, runs, text, task, measure, units, encoding=encoding, options=named, key_format=key_format)
+    evaluation = load(inputs.with_run_format(run_format))
+
+    @cache
+    def offset_problems() -> list[Problem]:
+        from offkey.offsets.checking import with_offsets_checked
+
+        return with_offsets_checked(evaluation).problems
+
+    return replace(evaluation, further_problems=offset_problems)
+
+
+def load(inputs: Inputs, progress: Progress = no_progress) -> Evaluation:
+    campaign, request = prepare(inputs, progress)
+    with collector_paused():
+        return assemble(campaign, inputs, request, campaign.read(request))
+
+
+def with_lone_input_placed(inputs: Inputs) -> Inputs:
+    """One input given by itself is the key if it holds both sides, and otherwise a run with no key."""
+    if inputs.key is None or inputs.runs:
+        return inputs
+    as_run = _as_run(inputs)
+    (source,) = prepare(as_run)[1].runs
+    given = source if source.is_file and source.files[0].content is not None else inputs.key
+    return inputs._replace(key=given) if holds_both_sides(source) else as_run._replace(runs=(given,))
+
+
+def inspect(inputs: Inputs, progress: Progress = no_progress) -> tuple[Side, Mapping[str, int]]:
+    """The one input that stands in the key's place, as its format reads it, and how often it has each label."""
+    _, request = prepare(_as_run(inputs), progress)
+    (source,) = request.runs
+    if FORMATS[source.format].is_key(source):
+        request = request._replace(key=source, runs=())
+    with collector_paused():
+        contents = read_contents(request.open(source), progress)
+    labels = Counter(each.label for entry in contents.entries.values() for each in entry.annotations)
+    labels.update(chunk[2] for sentence in sentences_of(contents) for chunk in sentence.chunks)
+    declared = contents.reader.convention.declared(request.options.get("offsets") or ())
+    return with_presumptions_checked(contents.side(declared), source.files), dict(sorted(labels.items()))
+
+
+def holds_both_sides(source: Source) -> bool:
+    return source.is_file and FORMATS[source.format].holds_both_sides(source.only_file())
+
+
+def prepare(inputs: Inputs, progress: Progress = no_progress) -> tuple[Campaign, Request]:
+    """Open the inputs and settle their formats, the campaign and its options, without reading the annotations."""
+    if inputs.encoding:
+        check_encoding(inputs.encoding)
+    keys = [] if inputs.key is None else [inputs.key]
+    if not (keys or inputs.runs):
+        raise OffkeyError("Give a key and a run.")
+    given = [*keys, *inputs.runs]
+    names = distinct_names(given, [*("key" for _ in keys), *("run" for _ in inputs.runs)])
+    paths = (os.fspath(run) if isinstance(run, str | os.PathLike) else "" for run in inputs.runs)
+    formats = [*(inputs.key_format for _ in keys), *map(inputs.run_formats.get, paths)]
+    opened = [
+        replace(open_source(each, name, inputs.encoding), format=kind or "", is_format_named=bool(kind))
+        for each, name, kind in zip(given, names, formats, strict=True)
+    ]
+    named = CAMPAIGNS[inputs.task] if inputs.task else None
+    sources = with_formats(opened, named.formats or _span_formats() if named else ())
+    campaign = named or suggested(sources)
+    refuse_unreadable(campaign, sources, is_named=bool(named))
+    key = sources.pop(0) if keys else None
+    if key and not sources and not holds_both_sides(key):
+        raise OffkeyError("This holds only one side. Give a run after the key.", key.label)
+    text = None if inputs.text is None else open_source(inputs.text, "text", inputs.encoding)
+    return campaign, Request(key, sources, text, _options(campaign, inputs.options), inputs.encoding, progress)
+
+
+def assemble(campaign: Campaign, inputs: Inputs, request: Request, reading: Reading) -> Evaluation:
+    options, files = request.options, [file for source in request.sources for file in source.files]
+    key = reading.key and with_presumptions_checked(reading.key, files)
+    inputs = inputs._replace(documents=named_units(inputs, (key or reading.runs[0]).units))
+    rules = reading.rules if key else _Unjudged(reading.rules)
+    measure = rules.measure(inputs.measure) if inputs.measure and key else rules.measures[0]
+    runs = []
+    for side in (with_presumptions_checked(each, files) for each in reading.runs):
+        units, problems = choose_units(key or side, side, rules, inputs.documents)
+        covered = replace(side, problems=[*side.problems, *(swap_warning(key, side) if key else ()), *problems])
+        runs.append(ScoredRun(key or Side("", {}), covered, rules, measure, units, reading.documents, reading.drawing))
+    settings = {"task": campaign.name, "measure": measure.name, **options, "documents": inputs.documents}
+    return Evaluation(
+        task=campaign.name,
+        inputs=inputs,
+        options=options,
+        signature=_signature(campaign, {**settings, "encoding": inputs.encoding, "version": __version__}),
+        key=key,
+        runs=runs,
+        documents=reading.documents,
+        rules=rules,
+        request=request._replace(progress=no_progress),
+    )
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Reading and judging make millions of objects and no garbage, and the collector would double their time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+class _Unjudged(Rules):
+    """For a run with no key: its annotations are listed, and nothing is scored."""
+
+    def __init__(self, rules: Rules) -> None:
+        super().__init__([Measure("none", "No key", self._list)])
+        self.unit_noun, self.label_noun = rules.unit_noun, rules.label_noun
+        self.has_text, self.has_offsets = rules.has_text, rules.has_offsets
+        self._rules = rules
+
+    def explain(self, judgment: Judgment, run: ScoredRun) -> Sequence[Explanation]:
+        return self._rules.describe(judgment.first, run)
+
+    def tally(self, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> Mapping[str, Counts]:
+        return {}
+
+    def _list(self, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> list[Judgment]:
+        return [Judgment(unit, Outcome.IGNORED, (), (annotation,), NOTHING) for annotation in run]
+
+
+def _as_run(inputs: Inputs) -> Inputs:
+    named = inputs.key_format or next(iter(inputs.run_formats.values()), None)
+    return inputs._replace(key=None, runs=(inputs.key,), key_format=None).with_run_format(named)
+
+
+def _span_formats() -> list[str]:
+    return [each.name for each in sorted(FORMATS.ours(), key=lambda each: each.name != "table") if each.holds_spans]
+
+
+def _options(campaign: Campaign, given: Mapping[str, Any]) -> Options:
+    if unknown := sorted(given.keys() - {option.name for option in campaign.options}):
+        flags = ", ".join(option.flag for option in campaign.options) or "none"
+        flag = "--" + unknown[0].replace("_", "-")
+        raise OffkeyError(f"{flag} is not an option of {campaign.title}. Its options: {flags}.")
+    return {option.name: option.parse(given.get(option.name)) for option in campaign.options}
+
+
+def _signature(campaign: Campaign, settings: Mapping[str, Any]) -> str:
+    paths = {option.name for option in campaign.options if option.kind == "path"}
+    parts = []
+    for name, value in settings.items():
+        if value is None or value is False or value == ():
+            continue
+        if isinstance(value, tuple):
+            value = ",".join(value)
+        parts.append(f"{name}:{'yes' if value is True else Path(value).name if name in paths else value}")
+    return "|".join(parts)

@@ -1,0 +1,39 @@
+"""Labelled spans, in any two formats that hold them."""
+
+from offkey.campaigns.campaign import Campaign
+from offkey.campaigns.campaign import Reading as Reading
+from offkey.corpus.request import OFFSET_OPTIONS
+from offkey.corpus.request import Request as Request
+from offkey.files.columns import COLUMN_OPTIONS
+from offkey.files.source import Source as Source
+from offkey.formats.anafora import XML_NAME_REGEX
+from offkey.formats.format import later
+from offkey.model import Document as Document
+from offkey.model import Edits as Edits
+from offkey.model import Option
+from offkey.model import Side as Side
+
+CAMPAIGN = Campaign(
+    "spans",
+    "Plain spans",
+    (),
+    later("offkey.campaigns.spans.corpus:read_corpus"),
+    (
+        Option(
+            "match", "choice", "Whether spans must be the same or need only overlap.", "exact", ("exact", "overlap")
+        ),
+        Option("unlabelled", "flag", "Match spans whatever their labels."),
+        Option("label", "texts", "Score only these labels."),
+        Option("label_map", "texts", "Read one label as another, in key and run: PER=PERSON."),
+        Option("profile", "choice", "Add the rules of a campaign's scorer.", "plain", ("plain", "symptemist", "wnut")),
+        Option(
+            "strict_tags", "flag", "In CoNLL columns, drop an entity that opens with I- or, in IOBES, is never closed."
+        ),
+        Option("layer", "texts", "Which member of JSON records, or which column of tags, holds the run's spans."),
+        Option("key_layer", "texts", "The same for the key."),
+        XML_NAME_REGEX,
+        *COLUMN_OPTIONS,
+        *OFFSET_OPTIONS,
+    ),
+    tools={"conlleval": "offkey.campaigns.spans.official:main"},
+)

@@ -1,0 +1,183 @@
+"""The measures for spans, their properties, concepts and relations."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from operator import attrgetter
+
+from offkey.campaigns.spans.labels import label_remarks
+from offkey.campaigns.spans.settings import Settings
+from offkey.campaigns.spans.standing import span_scorer
+from offkey.campaigns.spans.symptemist import TEXT, Symptemist
+from offkey.measures.spans.averages import distinct_scores, macro_scores, with_classes
+from offkey.measures.spans.concepts import (
+    ConceptAmending,
+    concept_scope,
+    explain_concepts,
+    judge_concepts,
+    judge_relations,
+)
+from offkey.measures.spans.judge import judge_properties, judge_spans, property_scope, span_scope
+from offkey.measures.spans.tally import tally_spans
+from offkey.model import (
+    Annotation,
+    Counts,
+    Document,
+    Explanation,
+    Judgment,
+    Layer,
+    Measure,
+    OffkeyError,
+    Problem,
+    Rules,
+    ScoredRun,
+    Side,
+    total,
+)
+from offkey.model.measure import Judge
+from offkey.model.records import selected_text
+from offkey.model.schemes.spans import CONCEPT, joins_concepts
+from offkey.model.scoring import counts_by_label
+from offkey.model.wording import listed
+
+_MATCHES = {"exact": "Exact spans", "overlap": "Overlapping spans"}
+_SPANS = (Layer.SPANS,)
+
+
+class SpanRules(Rules):
+    amending = ConceptAmending()
+
+    def __init__(
+        self, settings: Settings, sides: Sequence[Side], documents: Mapping[str, Document], unit_noun: str
+    ) -> None:
+        self.unit_noun = unit_noun
+        self._settings = settings
+        self._documents = documents
+        self._symptemist = Symptemist({k: v for side in sides for k, v in getattr(side.reader, "quoted", {}).items()})
+        self._is_symptemist = settings.profile == "symptemist"
+        self._labels = {side.name: {a.label for own in side.units.values() for a in own if a.spans} for side in sides}
+        linked = (side for side in sides if Layer.RELATIONS in side.account.layers)
+        self._relations = {each.label for side in linked for each in side.annotations() if joins_concepts(each)}
+        with_spans = {label for own in self._labels.values() for label in own}
+        _check_labels(settings, with_spans | self._relations)
+        measures = [measure for match in _MATCHES for measure in self._span_measures(match)]
+        measures.sort(key=lambda measure: measure.name != settings.headline)
+        further = list(self._further_measures(sides))
+        # These are tallied from their judgments, and the rest by a faster way.
+        self._judged = [measure.name for measure in (measures if self._is_symptemist else []) + further]
+        offered = [measure._replace(judge=self._selecting(measure)) for measure in measures + further]
+        if not (with_spans & settings.labels if settings.labels else with_spans):
+            offered.sort(key=lambda measure: measure.name != "relation")
+        super().__init__(offered)
+
+    def scored_units(self, key: Side, run: Side) -> Iterable[str]:
+        if self._is_symptemist:
+            return [unit for unit, annotations in key.units.items() if annotations]
+        return {**key.units, **run.units}
+
+    def tally(self, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> Mapping[str, Counts]:
+        selected = self._settings.selected
+        rows = {} if self._is_symptemist else tally_spans(selected(key), selected(run))
+        for name in self._judged:
+            judgments = self.measure(name).judge(unit, key, run)
+            by_label = counts_by_label(judgments) if name in (*_MATCHES, "concept", "relation", "properties") else {}
+            rows = {**rows, name: total(judgment.counts for judgment in judgments)}
+            rows.update({f"{name}:{label}": counts for label, counts in by_label.items() if counts.key + counts.run})
+        return rows
+
+    def scorer(self, run: ScoredRun) -> str:
+        labels = (
+            self._relations if run.measure.name == "relation" else self._labels_of(run.key) | self._labels_of(run.side)
+        )
+        counted = labels & self._settings.labels if self._settings.labels else labels
+        return span_scorer(
+            run, self._settings, counted, lambda: self._symptemist.counts(run, self._settings) == run.headline.counts
+        )
+
+    def compared(self, run: ScoredRun) -> str:
+        key, own = run.key.account, run.side.account
+        if not key.format or {side.reader.opening.format.campaign for side in (run.key, run.side) if side.reader} == {
+            "spans"
+        }:
+            return ""
+        compared = "place" if run.measure.name.endswith("unlabelled") else "place and label"
+        if run.measure.name == "properties":
+            compared = f"place, label and {listed(getattr(run.side.reader, 'properties', None) or ['properties'])}"
+        return f"The key is {key.title} and the run is {own.title}, so they are compared as plain spans, by {compared}."
+
+    def remarks(self, run: ScoredRun) -> Iterator[Problem]:
+        if self._is_symptemist:
+            yield from self._symptemist.notes(run, self._settings)
+        elif self._symptemist.fits(run):
+            yield from self._symptemist.other_number(run, self._settings)
+        if run.measure.name not in ("exact-unlabelled", "overlap-unlabelled", "relation"):
+            key, own = self._labels_of(run.key), self._labels_of(run.side)
+            yield from label_remarks(run, key, own, is_selected=bool(self._settings.labels))
+
+    def explain(self, judgment: Judgment, run: ScoredRun) -> Sequence[Explanation]:
+        if run.measure.name in ("concept", "relation") and judgment.parts:
+            return explain_concepts(judgment, run)
+        if judgment.cause == TEXT:
+            key, own = judgment.key[0].text, judgment.run[0].text
+            return [Explanation("The text column", ((f"The key has “{key}” and the run “{own}”.",),))]
+        return ()
+
+    def _labels_of(self, side: Side) -> set[str]:
+        return self._labels.get(side.name, set())
+
+    def _span_measures(self, match: str) -> list[Measure]:
+        plain = partial(judge_spans, overlap=match == "overlap")
+        judge: Judge = getattr(self._symptemist, match) if self._is_symptemist else partial(plain, labelled=True)
+        title, scope = _MATCHES[match], partial(span_scope, overlap=match == "overlap")
+
+        def by_label(unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> list[Judgment]:
+            return with_classes(judge(unit, key, run), attrgetter("label"))
+
+        any_label = partial(plain, labelled=False)
+        return [
+            Measure(
+                match,
+                f"{title}, by SympTEMIST's rules" if self._is_symptemist else title,
+                judge,
+                layers=_SPANS,
+                scope=scope,
+            ),
+            Measure(f"{match}-macro", f"{title}, mean over labels", by_label, macro_scores, layers=_SPANS, scope=scope),
+            Measure(
+                f"{match}-unlabelled",
+                f"{title}, any label",
+                any_label,
+                layers=_SPANS,
+                scope=partial(scope, labelled=False),
+            ),
+        ]
+
+    def _further_measures(self, sides: Sequence[Side]) -> Iterator[Measure]:
+        if names := {name for side in sides for name in getattr(side.reader, "properties", ())}:
+            judge, layers = partial(judge_properties, names), (Layer.SPANS, Layer.ATTRIBUTES)
+            yield Measure("properties", "Exact spans with their properties", judge, layers=layers, scope=property_scope)
+        has_fields = not sides[0].account.layers.keys().isdisjoint([Layer.LINKS, Layer.ATTRIBUTES])
+        if has_fields and any(each.spans and each.get(CONCEPT) for each in sides[0].annotations()):
+            yield Measure("concept", "Concept ids", judge_concepts, layers=[Layer.LINKS], scope=concept_scope)
+        if self._relations:
+            yield Measure("relation", "Relations", judge_relations, layers=[Layer.RELATIONS])
+        if self._settings.profile == "wnut":
+            yield Measure(
+                "surface", "Distinct surface forms", self._judge_forms, distinct_scores, layers=_SPANS, scope=span_scope
+            )
+
+    def _judge_forms(self, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> list[Judgment]:
+        def form(annotation: Annotation) -> str:
+            document = self._documents.get(annotation.document)
+            return f"{annotation.label} {selected_text(annotation, document.text if document else None)}"
+
+        return with_classes(judge_spans(unit, key, run, overlap=False, labelled=True), form)
+
+    def _selecting(self, measure: Measure) -> Judge:
+        judge, selected = measure.judge, partial(self._settings.selected, keep_spans=measure.name == "relation")
+        return (lambda unit, key, run: judge(unit, selected(key), selected(run))) if self._settings.labels else judge
+
+
+def _check_labels(settings: Settings, used: set[str]) -> None:
+    if unknown := sorted(settings.labels - used):
+        known = f" They have {listed(sorted(used), 20)}." if used else ""
+        raise OffkeyError(f"--label names {listed(unknown)}, which neither key nor run has.{known}")

@@ -1,0 +1,88 @@
+"""A project folder, in which each document has a file by each of its annotators."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from offkey.corpus.request import Request
+from offkey.files.source import Source, SourceFile
+from offkey.formats.anafora.layout import find_documents, name_parts, name_pattern
+from offkey.model import Code, OffkeyError, Option, Options, Problem
+from offkey.model.wording import counted, listed
+
+_ADJUDICATION = "-adjudication"
+ANNOTATORS = Option(
+    "annotators", "texts", "Two names: read the first annotator's files as the key, and the second's as the run."
+)
+
+
+class Project(NamedTuple):
+    work: Mapping[str, Mapping[tuple[str, ...], SourceFile]]
+    """Each annotator's file for each document."""
+    problems: list[Problem]
+
+
+def read_project(source: Source, options: Options, only: str = "") -> Project:
+    """`only` names the one annotator who is wanted, so that no other's file is opened."""
+    work: defaultdict[str, dict[tuple[str, ...], SourceFile]] = defaultdict(dict)
+    left_out: defaultdict[str, list[str]] = defaultdict(list)
+    for document in find_documents(source, name_pattern(options["xml_name_regex"])):
+        for file in document.files:
+            parts = name_parts(document.name, file)
+            if parts is None:
+                left_out["not named DOCUMENT.SCHEMA.ANNOTATOR.completed.xml"].append(file.name)
+            elif parts["annotator"] == "preannotation":
+                left_out["preannotation"].append(file.name)
+            elif parts["state"].lower() == "inprogress":
+                left_out["in progress"].append(file.name)
+            elif only and parts["annotator"] not in (only, only.removesuffix(_ADJUDICATION)):
+                continue
+            elif not file.sample.strip():
+                left_out["empty"].append(file.name)
+            else:
+                name = parts["annotator"] + _ADJUDICATION * parts["schema"].lower().endswith(_ADJUDICATION)
+                # Annotators may each have a folder of their own, which is no part of a document's name.
+                place = (*(folder for folder in document.folders if folder != parts["annotator"]), document.name)
+                if (other := work[name].setdefault(place, file)) is not file:
+                    message = f"{name} also has {other.name} for this document. Choose a schema with --xml-name-regex."
+                    raise OffkeyError(message, file.label)
+    problems = [
+        Code.LEFT_OUT.problem(f"Left out as {why}: {counted(len(names), 'file')} ({listed(names, 2)}).", source.label)
+        for why, names in left_out.items()
+    ]
+    return Project(dict(sorted(work.items())), problems)
+
+
+def annotators_in(source: Source, options: Options) -> tuple[Sequence[str], Sequence[Problem]]:
+    project = read_project(source, options)
+    return list(project.work), project.problems
+
+
+def with_annotators_chosen(request: Request) -> Request:
+    """The request with the key and the run cut down to two annotators' files, for the documents that both did."""
+    names = request.options["annotators"]
+    if not names:
+        return request
+    if len(names) != 2 or request.key is None or len(request.runs) != 1:
+        raise OffkeyError("--annotators takes two names, and needs a key and one run. Both may be the same folder.")
+    sources = request.key, request.runs[0]
+    chosen = []
+    for name, source in zip(names, sources, strict=True):
+        work = read_project(source, request.options, name).work
+        if name not in work:
+            known = listed(list(read_project(source, request.options).work), 20) or "none"
+            raise OffkeyError(f"It has no finished file by {name}. Its annotators: {known}.", source.label)
+        chosen.append(work[name])
+    shared = chosen[0].keys() & chosen[1].keys()
+    if not shared:
+        raise NothingShared(f"{names[0]} and {names[1]} have no document in common.", sources[0].label)
+    sides = []
+    for name, source, files in zip(names, sources, chosen, strict=True):
+        own = {files[document] for document in shared}
+        sides.append(replace(source, name=name, files=[f for f in source.files if f in own or f.suffix != ".xml"]))
+    return request._replace(key=sides[0], runs=sides[1:])
+
+
+class NothingShared(OffkeyError):
+    """Two annotators have no document in common."""

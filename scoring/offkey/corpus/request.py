@@ -1,0 +1,74 @@
+"""Opened inputs, and short names that tell them apart."""
+
+import os
+from collections import Counter
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from offkey.files.source import Source, bare_name
+from offkey.files.texts import TextFinder
+from offkey.formats.format import Opening, Reader
+from offkey.formats.registry import FORMATS, files_of
+from offkey.model import Option, Options, Progress, no_progress
+
+_CONVENTIONS = "utf16, bytes, inclusive, one-based, crlf-one, or their opposites"
+OFFSET_OPTIONS = (
+    Option("offsets", "texts", f"How the run counts offsets, if not in its format's way: {_CONVENTIONS}."),
+    Option("key_offsets", "texts", "How the key counts offsets, in the same words."),
+)
+"""For every task whose files hold offsets."""
+
+
+def distinct_names(given: Sequence[Any], fallbacks: Sequence[str]) -> list[str]:
+    """`gold/Newswire` and `runs/chrono/Newswire` are `gold` and `chrono`. Data in memory takes its fallback."""
+    paths = [
+        [bare_name(part) for part in Path(os.path.normpath(Path(each).absolute())).parts]
+        if isinstance(each, str | os.PathLike)
+        else [fallback]
+        for each, fallback in zip(given, fallbacks, strict=True)
+    ]
+    seen: Counter[str] = Counter()
+    names = []
+    for parts in paths:
+        others = [other for other in paths if other != parts]
+        depth = 1
+        while depth < len(parts) and any(other[-depth:] == parts[-depth:] for other in others):
+            depth += 1
+        name = parts[-depth]
+        seen[name] += 1
+        names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return names
+
+
+class Request(NamedTuple):
+    """Opened inputs. There is no key when runs are opened alone, and no run when the key's file holds both sides."""
+
+    key: Source | None
+    runs: Sequence[Source]
+    text: Source | None
+    options: Options
+    encoding: str | None = None
+    progress: Progress = no_progress
+
+    @property
+    def sources(self) -> list[Source]:
+        return [self.key, *self.runs] if self.key else list(self.runs)
+
+    def texts(self) -> TextFinder:
+        return TextFinder(self.text, self.sources, self.encoding)
+
+    def opening(self, source: Source, key: Reader | None = None, properties: Collection[str] = ()) -> Opening:
+        return Opening(
+            FORMATS[source.format],
+            source,
+            files_of(source),
+            self.options,
+            is_key=source is self.key,
+            runs=self.runs or self.sources,
+            key=key,
+            properties=properties,
+        )
+
+    def open(self, source: Source, key: Reader | None = None, properties: Collection[str] = ()) -> Reader:
+        return FORMATS[source.format].open(self.opening(source, key, properties))

@@ -1,0 +1,1 @@
+"""How annotations are spelled in files."""

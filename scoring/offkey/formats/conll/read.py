@@ -1,0 +1,167 @@
+"""CoNLL files to sentences."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from offkey.files.source import SourceFile
+from offkey.formats.conll import (
+    CONLL_2012,
+    has_numbered_tokens,
+    has_two_tag_columns,
+    is_comment,
+    is_tag,
+    line_shape,
+    token_cells,
+)
+from offkey.formats.conll.tags import sentence_of
+from offkey.formats.format import Documents, Entry, Files, Ledger, Opening, Reader, Sentence
+from offkey.model import Code, Edits, Layer, OffkeyError, Side
+from offkey.model.wording import brief
+
+_BLANK_LINE = re.compile(r"^[ \t]+$", re.MULTILINE)
+_DOCUMENT_START = re.compile(r"^[ \ufeff]*-DOCSTART-(?:[ \t].*)?$", re.MULTILINE)
+_HEADERS = re.compile(r"(?i)(ner|bio|iob\d?|gold|pred\w*|system)?[_-]?(tags?|labels?)?")
+_UNBREAKABLE_SPACE = "\u00a0"
+
+
+class ConllReader(Reader):
+    def __init__(self, opening: Opening) -> None:
+        super().__init__(opening)
+        self.tag_columns = {file: self._tag_column(file) for file in self.files}
+        """Counted from the end of the line."""
+        self.tags = {"O"}
+        """All that have been read."""
+        parts: defaultdict[str, list[tuple[_Columns, str, int]]] = defaultdict(list)
+        for file in self.files:
+            if CONLL_2012.search(file.sample):
+                message = (
+                    "This is CoNLL-2012, with its entities in brackets, which is not read. Only tags such as B-PER are."
+                )
+                raise OffkeyError(message, file.label, code=Code.UNKNOWN_FORMAT)
+            columns = _Columns(
+                file, self.tag_columns[file], self.tags, opening.is_both_sides and has_two_tag_columns(file)
+            )
+            folders = file.parts[len(self.source.files[0].parts) - 1 : -1]
+            stem, line = "/".join([*folders, file.stem]) if self.files[1:] else "", 1
+            text = _plain(file.decoded(presuming=True).text)
+            for number, part in enumerate(_DOCUMENT_START.split(text) if "-DOCSTART-" in text else [text]):
+                parts[f"{stem}/d{number}".lstrip("/") if number else stem].append((columns, part, line))
+                line += part.count("\n")
+        self.documents = {name: partial(_read, name, own) for name, own in parts.items()}
+
+    def edited(self, side: Side, edits: Edits, documents: Documents) -> Files:
+        from offkey.formats.conll.write import retagged
+
+        entries = (read(Ledger()) for read in ConllReader(self.opening).documents.values())
+        sentences = [sentence for entry in entries if entry for sentence in entry.sentences]
+        # Where the units are sentences, they are all in one document.
+        names = [name for name in side.units if name in documents] or list(documents)
+        return retagged(self.tag_columns, sentences, {name: documents[name].text or "" for name in names}, edits)
+
+    def _tag_column(self, file: SourceFile) -> int:
+        flag, width = self.opening.flag("layer"), line_shape(file)[1]
+        if named := self.opening.option("layer"):
+            if not re.fullmatch(r"-?[1-9]\d?", named[0]) or named[1:] or abs(int(named[0])) > width:
+                raise OffkeyError(f"For CoNLL, {flag} takes the number of one column, from 1 to {width}.", file.label)
+            return int(named[0]) - width - 1 if int(named[0]) > 0 else int(named[0])
+        if not (self.opening.is_key and has_two_tag_columns(file)):
+            return -1
+        runs = [each for run in self.opening.runs if run.format == "conll" for each in run.files[:1]]
+        if self.opening.is_both_sides or not any(map(has_two_tag_columns, runs)):
+            return -2
+        message = (
+            f"Key and run each have two columns of tags, and the last of each is read. For the other, as with nested "
+            f"entities, give --key-layer {width - 1} --layer {width - 1}."
+        )
+        self.ledger.report(Code.OTHER_TAG_COLUMN, message, file.label)
+        return -1
+
+
+def _plain(text: str) -> str:
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return _BLANK_LINE.sub("", text) if " \n" in text or "\t\n" in text else text
+
+
+def _read(name: str, parts: Sequence[tuple["_Columns", str, int]], ledger: Ledger) -> Entry | None:
+    sentences: list[Sentence] = []
+    for columns, text, line in parts:
+        sentences += columns.sentences(text, line, name, ledger)
+    ledger.layers[Layer.SPANS] += sum(len(sentence.chunks) for sentence in sentences)
+    return Entry((), sentences[0].file, sentences[0].line, sentences=sentences) if sentences else None
+
+
+class _Columns:
+    """How one file is laid out. If it `is_shared`, its other column of tags is the other side's."""
+
+    def __init__(self, file: SourceFile, tag_column: int, known_tags: set[str], is_shared: bool) -> None:
+        self._file = file.label
+        self._tag_column = tag_column
+        self._token_column = int(has_numbered_tokens(file))
+        self._known_tags = known_tags
+        self._shape = line_shape(file)
+        self._is_shared = is_shared
+
+    def sentences(self, text: str, line: int, document: str, ledger: Ledger) -> list[Sentence]:
+        found = []
+        widths: defaultdict[int, int] = defaultdict(int)
+        for block in text.split("\n\n"):
+            if lines := block.strip("\n"):
+                start = line + len(block) - len(block.lstrip("\n"))
+                for first, tokens, tags in self._grid(lines, start, widths) or self._line_by_line(
+                    lines, start, widths, ledger
+                ):
+                    if tokens:
+                        found.append(sentence_of(tokens, tags, self._file, first, document))
+            line += block.count("\n") + 2
+        for width, number in widths.items():
+            read = (width - 2, width - 1) if self._is_shared else (width + self._tag_column,)
+            ledger.unread.update(
+                {f"column {at + 1}": number for at in range(self._token_column + 1, width) if at not in read}
+            )
+        return found
+
+    def _grid(self, block: str, line: int, widths: dict[int, int]) -> list[tuple[int, list[str], list[str]]]:
+        """Most sentences are a clean grid, which can be cut into columns without looking at each line."""
+        cells, size = block.split(), block.count("\n") + 1
+        width, surplus = divmod(len(cells), size)
+        if width + self._tag_column > self._token_column and not surplus and block[0] != "#" and "-X-" not in block:
+            tags = cells[width + self._tag_column :: width]
+            if self._known_tags.issuperset(tags):
+                widths[width] += size
+                return [(line, cells[self._token_column :: width], tags)]
+        return []
+
+    def _line_by_line(
+        self, block: str, first: int, widths: dict[int, int], ledger: Ledger
+    ) -> Iterator[tuple[int, list[str], list[str]]]:
+        tokens: list[str] = []
+        tags: list[str] = []
+        for number, line in enumerate(block.split("\n"), first):
+            cells = token_cells(line)
+            tag = cells[max(self._tag_column, -len(cells))]
+            if cells[0] == "-X-":
+                yield first, tokens, tags
+                first, tokens, tags = number + 1, [], []
+            elif not tokens and (is_comment(line, self._shape) or (number == 1 and _is_header(tag))):
+                ledger.kept["comment or header"] += 1
+                first = number + 1
+            else:
+                token = cells[self._token_column] if len(cells) > self._token_column + 1 else ""
+                tokens.append(token.replace(" ", _UNBREAKABLE_SPACE) or "_")
+                tags.append(self._checked(tag, number, ledger))
+                widths[len(cells)] += 1
+        yield first, tokens, tags
+
+    def _checked(self, tag: str, line: int, ledger: Ledger) -> str:
+        if is_tag(tag):
+            self._known_tags.add(tag)
+            return tag
+        message = f"“{brief(tag)}” is not a tag such as O, B-PER or I-PER. It is read as O."
+        ledger.report(Code.FAULTY_LINE, message, self._file, line)
+        return "O"
+
+
+def _is_header(tag: str) -> bool:
+    return not is_tag(tag) and bool(_HEADERS.fullmatch(tag))

@@ -1,0 +1,212 @@
+"""What a format provides. It recognises, reads and writes, and knows no measure."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+from operator import attrgetter, itemgetter
+from pkgutil import resolve_name
+from typing import Any, NamedTuple, TypeAlias
+
+from offkey.files.source import Source, SourceFile
+from offkey.files.table import decimal_number, whole_number
+from offkey.model import Annotation, Code, Document, Edits, Layer, OffkeyError, Options, Problem, Side, Span
+from offkey.model.wording import brief
+from offkey.offsets.conventions import PLAIN
+from offkey.offsets.transfer import Frame
+
+Files: TypeAlias = Mapping[SourceFile, bytes]
+Documents: TypeAlias = Mapping[str, Document]
+
+Chunk: TypeAlias = tuple[int, int, str, bool, bool]
+"""Its first token, the one after its last, its label, and whether it has a tag that opens it and one that closes it."""
+
+
+@dataclass(slots=True)
+class Sentence:
+    file: str
+    line: int
+    document: str
+    size: int
+    words: str
+    """The tokens, joined by spaces."""
+    chunks: list[Chunk]
+
+
+class Entry(NamedTuple):
+    """One document, with its offsets and labels as its file spells them."""
+
+    annotations: Sequence[Annotation]
+    file: str = ""
+    line: int | None = None
+    text: Document | None = None
+    """If the input holds it."""
+    frame: Frame | None = None
+    """If the annotations are tags inside the text, and so have their places in that copy of it alone."""
+    sentences: Sequence[Sentence] = ()
+    """Tagged tokens, which become annotations only once the texts are known."""
+    id: str | None = None
+    """Its own, if it is one of a list of records."""
+    is_declined: bool = False
+    """An annotator did not accept the document."""
+
+
+@dataclass
+class Ledger:
+    """Where reading enters its problems, and the counts for the account."""
+
+    problems: list[Problem] = field(default_factory=list)
+    layers: Counter[Layer] = field(default_factory=Counter)
+    kept: Counter[str] = field(default_factory=Counter)
+    unread: Counter[str] = field(default_factory=Counter)
+
+    def report(self, code: Code, message: str, file: str, line: int | None = None, document: str = "") -> None:
+        self.problems.append(code.problem(message, file, line, document))
+
+    def skip(self, cause: str, file: str, line: int | None, document: str = "") -> None:
+        self.report(Code.FAULTY_LINE, f"{cause} It is not scored.", file, line, document)
+
+    def count(self, annotations: Sequence[Annotation], values: Layer = Layer.ATTRIBUTES) -> None:
+        """Those with no spans are relations. The fields of the rest are `values` or, where they link, relations too."""
+        with_spans = list(filter(attrgetter("spans"), annotations))
+        kinds = list(map(type, map(itemgetter(1), chain.from_iterable(map(attrgetter("fields"), with_spans)))))
+        self.layers[Layer.SPANS] += len(with_spans)
+        self.layers[values] += kinds.count(str)
+        self.layers[Layer.RELATIONS] += len(annotations) - len(with_spans) + kinds.count(Annotation)
+
+    def span(self, start: str, end: str, file: str, line: int, document: str) -> Span | None:
+        """None, with a problem, unless both are whole numbers."""
+        first, last = whole_number(start), whole_number(end)
+        if first is not None and last is not None:
+            return Span(first, last)
+        edge, cell = ("start", start) if first is None else ("end", end)
+        fault = f"is “{brief(cell)}”, which is not a plain whole number" if cell.strip() else "is missing"
+        self.skip(f"The span's {edge} {fault}.", file, line, document)
+        return None
+
+    def confidence(self, cell: str, file: str, line: int, document: str) -> float | None:
+        number = decimal_number(cell)
+        if number is None and cell.strip():
+            message = f"The confidence “{brief(cell)}” is not a number, and is left out."
+            self.report(Code.DOUBTFUL_VALUE, message, file, line, document)
+        return number
+
+
+class Opening(NamedTuple):
+    """One input, and what its reader may need to know of the others."""
+
+    format: Format
+    source: Source
+    files: Sequence[SourceFile]
+    """Those of the source that may be of this format."""
+    options: Options
+    is_key: bool = False
+    runs: Sequence[Source] = ()
+    key: Reader | None = None
+    properties: Collection[str] = ()
+    """The names of the key's."""
+
+    @property
+    def is_both_sides(self) -> bool:
+        """Whether the other side is read from the same files."""
+        others = [self.key.source] if self.key else self.runs if self.is_key else []
+        return any(other.path and other.path == self.source.path for other in others)
+
+    def option(self, name: str) -> Any:
+        """This side's setting of an option such as --layer, which the key has as --key-layer."""
+        return self.options.get(f"key_{name}" if self.is_key else name) or ()
+
+    def flag(self, name: str) -> str:
+        return f"--key-{name}" if self.is_key else f"--{name}"
+
+
+class Reader:
+    """A subclass lists an input's documents as it is made, doing no more than that takes, and reads each on request."""
+
+    convention = PLAIN
+    """How the format counts offsets."""
+    lists_records = False
+    """Whether its documents may have no names, and so pair by their texts or their order."""
+    may_count_utf16 = False
+    derived_fields: Collection[str] = ()
+    """Those that reading works out, and that the file does not state."""
+
+    def __init__(self, opening: Opening) -> None:
+        self.opening = opening
+        self.source = opening.source
+        self.title = opening.format.title
+        self.holds_spans = opening.format.holds_spans
+        self.files = opening.files
+        """Those that it reads."""
+        self.documents: dict[str, Callable[[Ledger], Entry | None]] = {}
+        """What reads each, by name. It gives None where nothing of the document turns out to be sound."""
+        self.own_files: Mapping[str, SourceFile] = {}
+        """In a format with a file for each document, that file. One that cannot be read then costs only itself."""
+        self.annotators: dict[str, None] = {}
+        self.ledger = Ledger()
+        """Of what the listing showed."""
+
+    def release(self) -> None:
+        """Let go of what only reading needs. A corrected copy can still be written."""
+        self.documents = dict.fromkeys(self.documents, lambda ledger: None)
+
+    def name_for(self, name: str) -> str:
+        """What this format makes of another's name for a document."""
+        return name
+
+    def is_plain(self, annotation: Annotation) -> bool:
+        """False for what has spans only so that it can be shown."""
+        return True
+
+    def is_written(self, annotation: Annotation) -> bool:
+        """False for what the format says by leaving it out."""
+        return True
+
+    def edited(self, side: Side, edits: Edits, documents: Documents) -> Files:
+        """The files that the edits change, with all else in them kept. Side and edits are in the files' own terms."""
+        raise OffkeyError(f"A corrected copy cannot be written in this format ({self.title}).", side.path)
+
+
+class Format(NamedTuple):
+    name: str
+    title: str
+    rate: Callable[[SourceFile], float]
+    """How well a file's `sample` suits it: 0 for not at all, 0.5 for likely, 1 for beyond doubt. Never raises."""
+    open: Callable[[Opening], Reader]
+    create: Callable[[Mapping[str, Entry], str], Mapping[str, str] | str] | None = None
+    """Given documents and the ending of the output's name: a file's text, or each file's by its path in a folder.
+
+    It leaves out what it cannot hold, which reading the result back then shows.
+    """
+    limits: str = ""
+    """A sentence on the spans that it cannot hold."""
+    campaign: str = "spans"
+    """The one that a key in this format suggests."""
+    holds_spans: bool = True
+    """Whether it can be key or run for every other format that does."""
+    most_files: int | None = None
+    """A folder with more is not of this format, and is not looked into."""
+    holds_both_sides: Callable[[SourceFile], bool] = lambda file: False
+    is_key: Callable[[Source], bool] = lambda source: False
+    """For an input that is opened alone, where keys and runs are laid out differently."""
+
+
+def later(name: str) -> Any:
+    """`module:function`, imported when it is first called. Every format is imported at each start, to rate files."""
+    return lambda *arguments: resolve_name(name)(*arguments)
+
+
+def plain_spans(entries: Mapping[str, Entry]) -> Iterable[tuple[str, Annotation, Span]]:
+    """Those that are in one piece, each with its document's name."""
+    pairs = ((name, each) for name, entry in entries.items() for each in entry.annotations)
+    return ((name, each, each.spans[0]) for name, each in pairs if len(each.spans) == 1)
+
+
+def text_of(name: str, entry: Entry) -> str:
+    if entry.text is None or (text := entry.text.needed_text()) is None:
+        raise OffkeyError(
+            "This format holds the text, and none was found for the document. Give --text.", document=name
+        )
+    return text

@@ -1,0 +1,35 @@
+"""The JSON of spaCy, Prodigy, doccano and Label Studio, and the data in memory that the library is given."""
+
+import re
+
+from offkey.files.source import SourceFile
+from offkey.formats.format import Format, later
+
+_JSON = re.compile(r'(?:(?:```|//|#).*\n)*\s*(?:(?:\[\s*)*\{\s*"|(?:\[\s*)+")')
+_SPANS = re.compile(r'"(?:spans|ents|entities|labels?|annotations|predictions|start\w*)"\s*:')
+
+
+def is_json(file: SourceFile) -> bool:
+    return bool(_JSON.match(file.sample)) or file.suffix in (".json", ".jsonl")
+
+
+def _rate(file: SourceFile) -> float:
+    if not is_json(file):
+        return 0
+    has_spans = _SPANS.search(file.sample) or ('"text"' in file.sample and file.suffix == ".jsonl")
+    return 0.8 if has_spans and re.search(r'"(?:text|data|entities|end\w*)"', file.sample) else 0.01
+
+
+def _holds_both_sides(file: SourceFile) -> bool:
+    return all(re.search(rf'"{side}"\s*:\s*\[\s*\{{', file.sample) for side in ("annotations", "predictions"))
+
+
+FORMAT = Format(
+    "records",
+    "JSON",
+    _rate,
+    later("offkey.formats.records.items:ItemsReader"),
+    later("offkey.formats.records.write:create"),
+    "JSON holds only spans in one piece.",
+    holds_both_sides=_holds_both_sides,
+)

@@ -1,0 +1,167 @@
+"""A JSON file's values, or what the library is given. In the latter, a problem's line is the item's number, from 1."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from operator import attrgetter
+from typing import Any, TypeAlias
+
+from offkey.files.columns import Layout, columns_for
+from offkey.files.source import new_file
+from offkey.files.table import Table, TableRow
+from offkey.files.workbook import cell_text
+from offkey.formats.changes import shared_out
+from offkey.formats.conll import is_tag
+from offkey.formats.conll.tags import sentence_of
+from offkey.formats.format import Documents, Entry, Files, Ledger, Opening
+from offkey.formats.records import read, write
+from offkey.formats.records.read import is_list, is_record
+from offkey.formats.records.values import json_values
+from offkey.formats.table import USUAL_ORDER, RowsReader
+from offkey.model import Code, Edits, Layer, OffkeyError, Side
+from offkey.model.wording import brief, counted
+
+_Items: TypeAlias = Sequence[tuple[int, Any]]
+"""Each with its line."""
+
+
+class ItemsReader(RowsReader):
+    def __init__(self, opening: Opening) -> None:
+        super().__init__(opening)
+        self._members: list[str] = []
+        """Those of each record that are read for its spans."""
+        self._numbers: dict[str, int] = {}
+        """Which of its file's values each document is, from 0."""
+        if self.source.path is None:
+            self.title = "data in memory"
+            self._list_data(self.source.data, self.source.name)
+        for file in self.files:
+            self._list_items([each[:2] for each in json_values(self.ledger, file, file.text())], file.label)
+
+    def edited(self, side: Side, edits: Edits, documents: Documents) -> Files:
+        if not self.files:
+            raise OffkeyError("A corrected copy can be written only of files.")
+        files, written = {file.label: file for file in self.files}, {}
+        shares = shared_out(edits, attrgetter("file"), lambda new: self.homes.get(new.document, self.files[-1].label))
+        for name, changes in shares.items():
+            if name in self.layouts:
+                written[files[name]] = write.edited_rows(files[name], self.layouts[name], changes)
+            elif self._numbers:
+                is_key = self.opening.is_key
+                written[files[name]] = write.edited_records(files[name], self._numbers, self._members, changes, is_key)
+            else:
+                raise OffkeyError(
+                    "A copy cannot be written of JSON that is only tags, or spans with no document.", name
+                )
+        return written
+
+    def _list_data(self, data: Any, name: str) -> None:
+        if hasattr(data, "itertuples"):
+            frame = data.reset_index() if any(data.index.names) and not set(data.index.names) & set(data) else data
+            rows = frame.astype(object).where(frame.notna(), None).itertuples(index=False, name=None)
+            has_header = any(isinstance(column, str) for column in frame.columns)
+            self._list_grid(list(frame.columns) if has_header else None, list(enumerate(rows, 1)), name)
+        elif isinstance(data, Mapping):
+            self._list_documents({str(document): spans for document, spans in data.items()}, name)
+        elif isinstance(data, Iterable) and not isinstance(data, bytes):
+            self._list_items([(line, _plain(item)) for line, item in enumerate(data, 1)], name)
+        else:
+            raise OffkeyError(f"A path, list, mapping or frame is needed, not {type(data).__name__}.", name)
+
+    def _list_items(self, items: _Items, file: str) -> None:
+        """The first item that holds anything shows what kind of list it is."""
+        first = next((item for _, item in items if item), None)
+        values = [item for _, item in items]
+        if is_record(first):
+            self._list_records(items, file)
+        elif isinstance(first, Mapping):
+            header = list(dict.fromkeys(name for item in values if isinstance(item, Mapping) for name in item))
+            rows = [(at, list(map(item.get, header)) if isinstance(item, Mapping) else [item]) for at, item in items]
+            self._list_grid(header, rows, file)
+        elif first is None or (is_list(first) and isinstance(first[0], list | tuple | Mapping)):
+            self._list_documents({f"d{place}": spans for place, spans in enumerate(values, 1)}, file)
+            self._numbers.update({f"d{number + 1}": number for number in range(len(values))})
+            self.lists_records = bool(values)
+        elif is_list(first) and all(isinstance(tag, str) and is_tag(tag) for tag in first):
+            self.documents[file] = partial(_read_tags, items, file)
+        elif is_list(first) and len(first) == 3 and not isinstance(first[0], str) and isinstance(first[2], str):
+            self._list_documents({"d1": values}, file)
+        elif is_list(first):
+            self._list_grid(None, [(line, item if is_list(item) else [item]) for line, item in items], file)
+        else:
+            raise OffkeyError(f"“{brief(str(first))}” is not a span, a record, or a list of spans or tags.", file)
+
+    def _list_grid(self, header: Sequence[Any] | None, rows: _Items, file: str) -> None:
+        options, is_key = self.opening.options, self.opening.is_key
+        body = [TableRow(line, cells := list(map(cell_text, row)), cells) for line, row in rows]
+        table = Table(new_file(file), body)
+        if header:
+            names = list(map(str, header))
+            table = table._replace(rows=[TableRow(1, names, names), *body])
+        elif not (self.opening.option("columns") or options["columns"]):
+            for line, row in rows[:1]:
+                read.refuse_tag_ids([cell for cell in row if cell is not None], file, line)
+            self.list_rows(Layout(table, {column: place for place, column in enumerate(USUAL_ORDER)}, None, body))
+            return
+        self.list_rows(columns_for(table, self.columns(table), options, is_key, USUAL_ORDER))
+
+    def _list_documents(self, documents: Mapping[str, Any], file: str) -> None:
+        for line, (name, spans) in enumerate(documents.items(), 1):
+            if name in self.documents:
+                message = "Its documents have no names, so it cannot be one of several files. Give them one by one."
+                raise OffkeyError(message, file)
+            self.homes[name], self.documents[name] = file, partial(_read_spans, name, spans, file, line)
+
+    def _list_records(self, items: _Items, file: str) -> None:
+        """Records with no id, or only their number, are named d1, d2 and so on."""
+        self.lists_records, first, numbered = True, len(self._numbers) + 1, []
+        for place, (line, value) in enumerate(items, first):
+            if is_record(value):
+                numbered.append((place, line, read.as_record(value)))
+            elif value is not None:
+                self.ledger.skip("This is not a record of spaCy, Prodigy, doccano or Label Studio.", file, line)
+        only_count = all(read.id_of(record) in (None, str(place)) for place, _, record in numbered)
+        self._members = self._members or read.choose_members(self, [record for *_, record in numbered], file)
+        self.may_count_utf16 = any(member in read.COUNTED_BY_A_BROWSER for member in self._members)
+        for place, line, record in numbered:
+            name = f"d{place}" if only_count else read.id_of(record) or f"d{place}"
+            if name in self.documents:
+                message = f"An earlier record is also called {name}, so this one is {name} #{place}."
+                self.ledger.report(Code.RENAMED_DOCUMENTS, message, file, line)
+                name = f"{name} #{place}"
+            self.homes[name], self._numbers[name] = file, place - first
+            self.annotators.update(dict.fromkeys(read.annotators_of(record, self._members)))
+            self.documents[name] = partial(self._read_record, record, name, (file, line))
+        if declined := [line for _, line, record in numbered if not read.is_accepted(record)]:
+            message = f"The answer is not “accept” in {counted(len(declined), 'record')}: left out."
+            self.ledger.report(Code.LEFT_OUT, message, file, declined[0])
+
+    def _read_record(self, record: read.Record, name: str, place: tuple[str, int], ledger: Ledger) -> Entry:
+        others = read.STUDIO_LISTS if self.opening.is_both_sides else ()
+        read.count_other_members(record, [*self._members, *others], ledger)
+        return read.read_record(record, self._members, name, place, ledger)
+
+
+def _plain(item: Any) -> Any:
+    """Named tuples keep their names, and arrays become lists."""
+    if hasattr(item, "_asdict"):
+        return item._asdict()
+    return item.tolist() if hasattr(item, "tolist") else item
+
+
+def _read_spans(name: str, spans: Any, file: str, line: int, ledger: Ledger) -> Entry:
+    if isinstance(spans, str) or not isinstance(spans, Iterable):
+        ledger.skip("The document's spans are not a list.", file, line, name)
+        spans = ()
+    annotations = [each for item in spans for each in read.annotations_of(ledger, _plain(item), name, file, line)]
+    ledger.count(annotations, Layer.LINKS)
+    return Entry(annotations, file, line)
+
+
+def _read_tags(items: _Items, file: str, ledger: Ledger) -> Entry:
+    sentences = []
+    for line, tags in items:
+        if not is_list(tags) or not all(isinstance(tag, str) and is_tag(tag) for tag in tags):
+            raise OffkeyError("This is not a list of tags such as O, B-PER and I-PER.", file, line)
+        sentences.append(sentence_of(["_"] * len(tags), tags, file, line))
+        ledger.layers[Layer.SPANS] += len(sentences[-1].chunks)
+    return Entry((), file, 1, sentences=sentences)

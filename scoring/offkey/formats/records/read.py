@@ -1,0 +1,265 @@
+"""Documents as records that hold their text and spans: the JSON of spaCy, Prodigy, doccano and Label Studio."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from numbers import Real
+from typing import Any, TypeAlias, TypeGuard
+
+from offkey.files.workbook import cell_text
+from offkey.formats.format import Entry, Ledger, Reader
+from offkey.model import Annotation, Code, Document, Layer, OffkeyError
+from offkey.model.schemes.spans import CONCEPT, UNNAMED
+from offkey.model.wording import brief, listed
+
+Record: TypeAlias = Mapping[str, Any]
+
+SPAN_LISTS = ("ents", "entities", "spans", "label", "labels")
+STUDIO_LISTS = ("annotations", "predictions")
+NAMES = {
+    "start": ("start", "start_offset", "start_char"),
+    "end": ("end", "end_offset", "end_char"),
+    "label": ("label", "labels", "type", "entity_group"),
+    "confidence": ("score", "confidence"),
+}
+
+_IDS = ("id", "doc_id", "document_id", "document", "filename")
+_OF_A_KEY = re.compile(r"(?i)gold|true|truth|ref|expected|target|annotations")
+_OF_A_RUN = re.compile(r"(?i)pred|system|model|output|hyp")
+_USUAL_GROUP = "spans.sc"
+COUNTED_BY_A_BROWSER = ("label", "labels", "entities", *STUDIO_LISTS)
+_NO_LABELS = ("textarea", "rating", "number", "datetime")
+_ANNOTATORS = ("_annotator_id", "completed_by", "user")
+_READ_OF_A_RECORD = frozenset(["text", "data", "answer", *_IDS, *_ANNOTATORS])
+_READ_OF_A_SPAN = frozenset(["text", "answer", CONCEPT, "kb_id", *(name for own in NAMES.values() for name in own)])
+_BOOKKEEPING = re.compile(
+    r"_\w+|id|meta|tokens|sents|token_(start|end)|source|input_hash|[cC]omments|relations|origin|(from|to)_name|"
+    r"\w+_(at|by|count|authors)|total_\w+|(inner|unique|import|task)_id|file_upload|drafts|project|task|lead_time|"
+    r"was_cancelled|ground_truth|prediction|parent_\w+|last_action|model_version|bulk_created"
+)
+"""What the tools write for themselves."""
+
+
+def is_record(value: object) -> bool:
+    """As opposed to a single span."""
+    if isinstance(value, Mapping):
+        has_list = any(is_list(value.get(name)) for name in SPAN_LISTS)
+        has_part = any(name in value for name in ("text", "data", *SPAN_LISTS[:3]))
+        return not _is_named_span(value) and (has_part or has_list)
+    return is_list(value) and len(value) == 2 and isinstance(value[0], str) and isinstance(value[1], Mapping)
+
+
+def as_record(value: Any) -> Record:
+    return value if isinstance(value, Mapping) else {"text": value[0], **value[1]}
+
+
+def read_record(record: Record, members: Sequence[str], name: str, place: tuple[str, int], ledger: Ledger) -> Entry:
+    text = _text(record)
+    entry = Entry((), *place, None if text is None else Document(name, text, place[0]), id=id_of(record))
+    if not is_accepted(record):
+        ledger.unread["record that was not accepted"] += 1
+        return entry._replace(is_declined=True)
+    annotations: list[Annotation] = []
+    for item in (item for member in members for item in _spans(ledger, record, member, name, place)):
+        if is_accepted(item):
+            annotations += annotations_of(ledger, item, name, *place)
+        else:
+            ledger.unread["span that was not accepted"] += 1
+    ledger.count(annotations, Layer.LINKS)
+    if is_list(relations := record.get("relations")):
+        ledger.layers[Layer.RELATIONS] += len(relations)
+    return entry._replace(annotations=annotations)
+
+
+def count_other_members(record: Record, members: Collection[str], ledger: Ledger) -> None:
+    groups = {f"spans.{name}": own for name, own in _part(record, "spans").items()}
+    read = {*_READ_OF_A_RECORD, *members, *(["spans"] if groups else [])}
+    _count_rest({**record, **groups}, read, "member", ledger)
+    _count_rest(_part(record, "data"), ("text", *_IDS), "data member", ledger)
+
+
+def annotators_of(record: Record, members: Sequence[str]) -> Iterator[str]:
+    lists = (own for member in members if is_list(own := member_of(record, member)))
+    for holder in (record, *(each for own in lists for each in own[:1] if isinstance(each, Mapping))):
+        for who in (holder[name] for name in _ANNOTATORS if holder.get(name)):
+            yield str(who.get("email") or who.get("id") if isinstance(who, Mapping) else who)
+
+
+def _count_rest(holder: Record, read: Collection[str], noun: str, ledger: Ledger) -> None:
+    for name, value in holder.items():
+        if name not in read and not (value is None or (isinstance(value, str | list | dict) and not value)):
+            (ledger.kept if _BOOKKEEPING.fullmatch(str(name)) else ledger.unread)[f"{noun} “{brief(str(name))}”"] += 1
+
+
+def annotations_of(ledger: Ledger, item: Any, document: str, file: str, line: int) -> Iterator[Annotation]:
+    """One span, as `[start, end, label]` or with named parts. Label Studio's may have several labels."""
+    if is_list(item):
+        refuse_tag_ids(item[3:] and item, file, line)
+        item = dict(zip(("start", "end", "label", "text", "confidence", *range(6, len(item) + 1)), item, strict=False))
+    if not isinstance(item, Mapping):
+        ledger.skip("A span is neither (start, end, label) nor a mapping with those names.", file, line, document)
+        return
+    _count_rest(item, _READ_OF_A_SPAN, "a span's member", ledger)
+    start, end, label, score = (next((item[n] for n in names if n in item), None) for names in NAMES.values())
+    if span := ledger.span(cell_text(start), cell_text(end), file, line, document):
+        text = item["text"] if isinstance(item.get("text"), str) else None
+        concept = cell_text(item.get(CONCEPT) or item.get("kb_id"))
+        fields = ((CONCEPT, concept),) if concept else ()
+        confidence = None if score is None else ledger.confidence(cell_text(score), file, line, document)
+        for each in (label if is_list(label) else [label]) or [None]:
+            name = cell_text(each).strip() or UNNAMED
+            yield Annotation(document, name, (span,), fields, file=file, line=line, text=text, confidence=confidence)
+
+
+def refuse_tag_ids(row: Sequence[Any], file: str, line: int | None) -> None:
+    if len(row) and all(isinstance(each, Real) for each in row):
+        message = (
+            "This list holds only numbers, as the ids of tags do, and those mean nothing without their names. Give "
+            "tags such as B-PER. If they are documents, offsets and labels, say so: --columns document,start,end,label"
+        )
+        raise OffkeyError(message, file, line, code=Code.COLUMNS)
+
+
+def is_list(value: object) -> TypeGuard[Sequence[Any]]:
+    return isinstance(value, list | tuple)
+
+
+def is_accepted(item: object) -> bool:
+    """In Prodigy a record may have an answer, and so may each of its spans."""
+    return not isinstance(item, Mapping) or item.get("answer", "accept") == "accept"
+
+
+def member_of(record: Record, member: str) -> Any:
+    """`spans.sc` is one of spaCy's span groups."""
+    holder, _, group = member.partition(".")
+    return record.get(member) if member in record or not group else _part(record, holder).get(group)
+
+
+def attempts_of(record: Record, member: str) -> list[Any]:
+    """The results of each of Label Studio's annotations or predictions."""
+    given = record.get(member)
+    attempts = [each for each in given if isinstance(each, Mapping)] if is_list(given) else []
+    return [each["result"] for each in attempts if is_list(each.get("result")) and not each.get("was_cancelled")]
+
+
+def marked_results(results: Sequence[Any]) -> list[Record]:
+    """Those that mark a stretch of text. One with a labelled region's id only says more about that region."""
+    placed = [each for each in results if isinstance(each, Mapping) and "start" in _part(each, "value")]
+    labelled = {str(each["id"]) for each in placed if "id" in each and str(each.get("type")).endswith("labels")}
+    return [
+        each
+        for each in placed
+        if str(each.get("type")).endswith("labels")
+        or (each.get("type") not in _NO_LABELS and str(each.get("id")) not in labelled)
+    ]
+
+
+def result_span(result: Record) -> dict[str, Any]:
+    """A taxonomy gives each label as the path to it."""
+    value = _part(result, "value")
+    labels = value.get(str(result.get("type")), value.get("labels"))
+    paths = ["/".join(map(str, each)) if is_list(each) else each for each in labels] if is_list(labels) else labels
+    rest = {name: each for name, each in result.items() if name not in ("value", "type")}
+    return {**rest, **{name: each for name, each in value.items() if name != result.get("type")}, "label": paths}
+
+
+def choose_members(reader: Reader, records: Sequence[Record], file: str) -> list[str]:
+    """One choice for the whole file, so that a record with nothing in one member does not borrow from another."""
+    held = list(dict.fromkeys(member for record in records for member in _members_with_spans(record)))
+    flag = reader.opening.flag("layer")
+    if wanted := reader.opening.option("layer"):
+        named = [f"spans.{name}" if f"spans.{name}" in held else name for name in wanted]
+        if unknown := [name for name in named if all(member_of(record, name) is None for record in records)]:
+            raise OffkeyError(f"{flag} names {listed(unknown)}, but the spans are in {listed(held) or 'none'}.", file)
+        return named
+    own, others = (_OF_A_KEY, _OF_A_RUN) if reader.opening.is_key else (_OF_A_RUN, _OF_A_KEY)
+    # A model that found nothing at all must not be given the gold spans that stand beside its own.
+    held += [name for name in _empty_members(records) if own.search(name) and name not in (*held, *STUDIO_LISTS)]
+    usual = [*SPAN_LISTS[:2], _USUAL_GROUP, *SPAN_LISTS[2:]]
+
+    def rank(member: str) -> tuple[bool, bool, int]:
+        return (
+            not own.search(member),
+            bool(others.search(member)),
+            usual.index(member) if member in usual else len(usual),
+        )
+
+    chosen = sorted(held, key=rank)[:1]
+    rest = [f"“{member}”" for member in held if member not in chosen]
+    if rest and not {*STUDIO_LISTS} >= {*held}:
+        message = f"The spans in “{chosen[0]}” are read, and not those in {listed(rest)}. {flag} chooses."
+        reader.ledger.report(Code.OTHER_LAYERS, message, file)
+    return chosen
+
+
+def _members_with_spans(record: Record) -> Iterator[str]:
+    for name, value in record.items():
+        if name == "spans" and isinstance(value, Mapping):
+            yield from (f"spans.{group}" for group, spans in value.items() if spans)
+        elif name in ("label", "labels") and (not is_list(value) or all(isinstance(each, str) for each in value)):
+            continue  # The class of the whole document.
+        elif value and (name in SPAN_LISTS or attempts_of(record, name) or _is_list_of_spans(name, value)):
+            yield str(name)
+
+
+def _empty_members(records: Sequence[Record]) -> Iterable[str]:
+    return dict.fromkeys(str(name) for record in records for name, value in record.items() if value == [])
+
+
+def _is_list_of_spans(name: str, value: object) -> bool:
+    first = value[0] if is_list(value) and "token" not in str(name) else None
+    if is_list(first):
+        return len(first) >= 3 and isinstance(first[0], int) and isinstance(first[1], int) and isinstance(first[2], str)
+    return isinstance(first, Mapping) and _is_named_span(first) and any(each in first for each in NAMES["label"])
+
+
+def _spans(ledger: Ledger, record: Record, member: str, name: str, place: tuple[str, int]) -> Sequence[Any]:
+    file, line = place
+    if attempts := attempts_of(record, member):
+        if attempts[1:]:
+            ledger.report(
+                Code.OTHER_LAYERS, f"The task has {len(attempts)} {member}. Only the first is read.", file, line, name
+            )
+        ledger.unread[f"further or cancelled {member}"] += len(record[member]) - 1
+        holder = next(
+            each for each in record[member] if isinstance(each, Mapping) and each.get("result") is attempts[0]
+        )
+        _count_rest(holder, ("result", "score"), f"{member}' member", ledger)
+        results = marked_results(attempts[0])
+        marked = set(map(id, results))
+        for kind in (
+            each.get("type") if isinstance(each, Mapping) else None for each in attempts[0] if id(each) not in marked
+        ):
+            (ledger.kept if kind == "relation" else ledger.unread)[f"result of type “{brief(str(kind))}”"] += 1
+            ledger.layers[Layer.RELATIONS] += kind == "relation"
+        if kind := next((each.get("type") for each in results if "startOffset" in each["value"]), None):
+            where = "paragraphs" if kind == "paragraphlabels" else "HTML"
+            message = f"Its spans are marked in {where}, so their offsets are not in one text. Label the plain text."
+            raise OffkeyError(message, file, line)
+        return list(map(result_span, results))
+    spans = member_of(record, member)
+    if spans and not is_list(spans):
+        ledger.skip("The record's spans are not a list.", file, line, name)
+    is_cancelled = is_list(spans) and member in STUDIO_LISTS and not any(map(_is_named_span, spans))
+    if is_cancelled:
+        ledger.unread[f"further or cancelled {member}"] += len(spans)
+    return spans if is_list(spans) and not is_cancelled else ()
+
+
+def _part(record: Record, name: str) -> Record:
+    return part if isinstance(part := record.get(name), Mapping) else {}
+
+
+def id_of(record: Record) -> str | None:
+    """An id that came with the data beats the one that the tool gave it."""
+    holders = (_part(record, "meta"), _part(record, "data"), record)
+    ids = (holder.get(name) for holder in holders for name in (*_IDS[1:], _IDS[0]))
+    return next((str(each) for each in ids if isinstance(each, str | int) and each != ""), None)
+
+
+def _text(record: Record) -> str | None:
+    candidates = (record.get("text"), _part(record, "data").get("text"), record.get("data"))
+    return next((text for text in candidates if isinstance(text, str)), None)
+
+
+def _is_named_span(value: object) -> bool:
+    return isinstance(value, Mapping) and any(name in value for name in NAMES["start"])

@@ -1,0 +1,1 @@
+"""Ways to judge annotations, whatever files they came from."""

@@ -1,0 +1,1 @@
+"""Annotations with their properties and links, as anafora.evaluate compares them."""

@@ -1,0 +1,1 @@
+"""The fillers of a knowledge base's slots, and their dates."""

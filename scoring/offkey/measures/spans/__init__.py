@@ -1,0 +1,1 @@
+"""Labelled spans, and the concepts that they name."""

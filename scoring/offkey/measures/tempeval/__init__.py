@@ -1,0 +1,1 @@
+"""Events, times and their links, as the TempEval-3 toolkit compares them."""

@@ -1,0 +1,1 @@
+"""Objects and their slots, as the MUC scorer compares them."""

@@ -1,0 +1,1 @@
+"""What each kind of annotation calls its labels and fields, which both its formats and its measures must know."""

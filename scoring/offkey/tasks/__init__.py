@@ -1,1 +1,0 @@
-"""The Task protocol, what tasks share, and a package for each campaign."""

@@ -1,1 +1,0 @@
-"""Stand-ins for the campaign's Java programs and Perl scripts."""
