@@ -65,7 +65,7 @@ def test_users_text_steers_neither_terminal_nor_spreadsheet(offkey, tmp_path):
     [
         (["score", "absent", "gone"], "absent: There is no such file or folder."),
         (["score", PAIR[0]], "Give a run after the key."),
-        (["score", *PAIR, "--task", "chess"], "There is no task “chess”"),
+        (["score", *PAIR, "--task", "chess"], "There is no campaign “chess”"),
         (["score", *PAIR, "--encoding", "rot13"], "is not a text encoding"),
         (["score", *PAIR, "--documents", "nope"], "--documents names nope"),
         (["score", *PAIR, "--xml-name-regex", "("], "is not a regular expression"),

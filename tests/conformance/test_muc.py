@@ -15,7 +15,7 @@ from offkey.measures.chains import match_mentions
 from offkey.measures.templates.tallies import NAMES, Tally, as_counts, score
 from offkey.model import Counts, total
 from offkey.model.schemes.muc_settings import DEFAULTS
-from tests.support.muc import TASKS, Reviewed, chains_file
+from tests.support.muc import TASKS, AppliedReview, chains_file
 
 RUNS = [
     *(f"generated-{task}-sys{run}" for task in ("st", "te") for run in ("A", "A-threshold", "B")),
@@ -163,5 +163,5 @@ def test_published_coreference_percentages(muc):
     ],
 )
 def test_a_corrected_key_gives_the_what_if_score(muc, offkey, tmp_path, key, response):
-    Reviewed(offkey, tmp_path, muc / key, muc / response).decide_at_random(random.Random(0)).key()
+    AppliedReview(offkey, tmp_path, muc / key, muc / response).decide_at_random(random.Random(0)).key()
     assert evaluate(tmp_path / "corrected", muc / response).headline != evaluate(muc / key, muc / response).headline

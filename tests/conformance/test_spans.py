@@ -5,8 +5,8 @@ import random
 import pytest
 
 import offkey as library
-from offkey.campaigns.registry import CAMPAIGNS
 from offkey.files.source import open_source
+from offkey.formats import registry
 
 MEASURES = ("exact", "exact_unlabelled", "overlap", "overlap_unlabelled")
 OFFSET_FORMATS = [
@@ -169,4 +169,5 @@ def test_other_campaigns_files_are_not_taken_for_spans(data):
         if "expected" not in path.parts
     ]
     assert others
-    assert [path for path in others if CAMPAIGNS["spans"].recognise(open_source(path))] == []
+    plain = [each for each in registry.FORMATS.ours() if each.campaign == "spans"]
+    assert [path for path in others if any(registry.rating(open_source(path), each) for each in plain)] == []

@@ -12,11 +12,11 @@ import pytest
 from offkey.analysis.runs.comparison import Comparison
 from offkey.campaigns.loading import load
 from offkey.cli.main import Commands
-from offkey.measures.amending import Verdict
+from offkey.measures.verdicts import Verdict
 from offkey.model import OffkeyError
 from offkey.report.page import report_html
 from offkey.review.adjudication import Adjudication
-from offkey.review.deciding import Reviewer
+from offkey.review.deciding import DecisionMaker
 from offkey.review.describing import Disclosure
 from offkey.review.exporting import export
 from offkey_gui.launch import PACKAGES
@@ -91,7 +91,9 @@ def other_command_lines(out):
     return [
         ["agree", SAMPLES / "runs/key.tsv", SAMPLES / "runs/rules.tsv"],
         ["as", "anafora.evaluate", "-r", SAMPLES / "anafora/gold", "-p", SAMPLES / "anafora/parser"],
+        ["convert", SAMPLES / "anafora/gold", "--to", "brat", "-o", out / "converted"],
         ["demo", "--screenshot", out / "demo.png"],
+        ["inspect", SAMPLES / "anafora/gold"],
         ["fuse", *files_in(lre / "bundles"), "--key", lre / "dev.key", "-o", out / "fused"],
     ]
 
@@ -145,7 +147,7 @@ def marked(inputs):
 def test_no_text_output_holds_the_marker(tmp_path, name):
     evaluation = marked(samples()[name].inputs)
     adjudication, decisions = Adjudication(evaluation.runs, {}), {}
-    reviewer = Reviewer(adjudication, evaluation.runs[0], "Ann")
+    reviewer = DecisionMaker(adjudication, evaluation.runs[0], "Ann")
     for judgment in (each for each in evaluation.runs[0].judgments() if each.differs):
         with suppress(OffkeyError):
             decision = reviewer.decide(judgment, Verdict.RUN_RIGHT, note=f"It is {MARKER}.")

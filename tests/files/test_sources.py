@@ -64,7 +64,7 @@ def test_members_and_document_names_reach_nowhere(tmp_path):
     write_copy(source, {}, tmp_path / "out")
     written = {path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("*.txt")}
     assert written == {"secret.txt", "out/up.txt", "out/top.txt", "out/a/b.txt"}
-    finder = TextFinder([open_source(tmp_path / "out")])
+    finder = TextFinder(open_source(tmp_path / "out"))
     assert [finder.document(name).text for name in ("../secret", str(tmp_path / "secret"))] == [None, None]
 
 

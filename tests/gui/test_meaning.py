@@ -19,7 +19,7 @@ HEADER = "document\tstart\tend\tlabel\n"
 
 
 def decisions(ui):
-    adjudication = ui.window.adjudication()
+    adjudication = ui.state.adjudication
     return [each for own in adjudication.decisions.values() for each in own.values()] if adjudication else []
 
 

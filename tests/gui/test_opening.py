@@ -7,7 +7,7 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QHeaderView, QLabel, QLineEdit, QWidget
 
 from offkey.campaigns.registry import CAMPAIGNS
-from offkey.model import Problem, Severity
+from offkey.model import Code
 from offkey_gui.panes.start.page import StartPage
 from offkey_gui.preferences import Preferences
 from offkey_gui.samples import samples
@@ -29,7 +29,7 @@ def test_typed_paths_are_recognised_opened_and_remembered(ui, qtbot, tmp_path):
     key, run = write_pair(tmp_path, KEY, RUN, "May 21")
     ui.fill("Key", str(key))
     ui.fill("Runs", str(run))
-    qtbot.waitUntil(lambda: "✓ Anafora. Key: key (2 files). Run: run (1 file)." in labels(ui))
+    qtbot.waitUntil(lambda: "✓ Anafora. Key: key (Anafora, 2 files). Run: run (Anafora, 1 file)." in labels(ui))
     ui.press("Return")
     assert ui.window.windowTitle() == "run against key – offkey"
 
@@ -188,11 +188,11 @@ def test_an_encoding_can_be_given_before_anything_is_open(ui, tmp_path):
     assert list(ui.state.listing.labels) == ["地名"]
 
 
-def test_a_problem_that_names_an_option_leads_to_its_field(ui):
-    ui.open_sample().window.problems_found.emit([Problem(Severity.WARNING, "Try --temporal-closure, not --absent.")])
+def test_a_problem_that_an_option_may_mend_leads_to_its_field(ui):
+    ui.open_sample().window.problems_found.emit([Code.OTHER_FILES.problem("Two files hold one document.")])
     ui.tab("Problems")
-    ui.click_link("Problems", "Set “Temporal closure”")
-    assert ui.window.focusWidget().accessibleName() == "Temporal closure"
+    ui.click_link("Problems", "Set “XML name regex”")
+    assert ui.window.focusWidget().accessibleName() == "XML name regex"
 
 
 def test_a_task_that_cannot_read_the_files_does_not_stay_chosen(ui):

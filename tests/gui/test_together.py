@@ -20,7 +20,11 @@ def is_enabled(ui, title):
 
 def standing(ui):
     header = ui.find("Run").parentWidget()
-    return next(each.text() for each in header.findChildren(QLabel) if each.text() in ("official", "preview"))
+    return next(
+        each.text().partition(":")[0]
+        for each in header.findChildren(QLabel)
+        if each.text().startswith(("official", "preview"))
+    )
 
 
 @pytest.mark.parametrize("sample", ["intervals", "kbp", "lre", "muc-st", "runs", "spans"])

@@ -11,15 +11,15 @@ import sys
 import time
 from pathlib import Path
 
-from offkey.measures.amending import Verdict
+from offkey.measures.verdicts import Verdict
 from offkey.review.decision import Decision, Subject, now
-from offkey.review.review import Review
+from offkey.review.review_file import ReviewFile
 
 GROUP = 3
 
 
 def record_for_ever(path, life, pipe):
-    review = Review(path)
+    review = ReviewFile(path)
     for number in itertools.count():
         name = f"{life}.{number}"
         subjects = (Subject(name, run=(f"1{each:016}",)) for each in range(GROUP))
@@ -46,7 +46,7 @@ def main(path, kills):
             assert os.WIFSIGNALED(os.waitpid(child, 0)[1]), "it ended by itself"
             acknowledged.update((first + pipe.read()).split())
         interrupted += any(Path(f"{path}-journal").read_bytes()[:28])
-        with Review(path) as review:
+        with ReviewFile(path) as review:
             lost |= acknowledged - review.decisions.keys()
             torn |= {name for name, decisions in review.decisions.items() if len(decisions) != GROUP}
     print(kills, len(acknowledged), interrupted, len(lost), len(torn))

@@ -6,10 +6,10 @@ import re
 import pytest
 
 import offkey as library
-from offkey.measures.amending import Verdict
+from offkey.measures.verdicts import Verdict
 from offkey.model import Span
 from offkey.review.adjudication import Adjudication
-from offkey.review.deciding import Reviewer
+from offkey.review.deciding import DecisionMaker
 from offkey.review.decision import Correction
 from offkey.review.exporting import export
 from tests.support.anafora import entity, relation, write_pair
@@ -28,7 +28,7 @@ class Case:
         return next(each for each in self.run.judgments() if each.first.spans[0].start == start)
 
     def decide(self, judgment, verdict, correction=None):
-        decision = Reviewer(self.adjudication, self.run, "Ann").decide(judgment, verdict, correction=correction)
+        decision = DecisionMaker(self.adjudication, self.run, "Ann").decide(judgment, verdict, correction=correction)
         earlier = self.adjudication.decisions.get("doc", {})
         self.adjudication = self.adjudication.with_decisions({"doc": {**earlier, decision.subject: decision}})
         return self

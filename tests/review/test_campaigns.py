@@ -42,7 +42,7 @@ def test_a_verdict_on_a_likely_key_error_goes_to_the_runs_that_made_it(ui):
     ui.settle()
     ui.click("Review Them in Order")
     ui.press("2")
-    adjudication, runs = ui.window.adjudication(), ui.state.evaluation.runs
+    adjudication, runs = ui.state.adjudication, ui.state.evaluation.runs
     assert sum(adjudication.what_if(run).f1 > run.headline.f1 for run in runs) > len(runs) / 2
 
 
@@ -57,4 +57,4 @@ def test_each_pair_of_annotators_has_its_own_review_under_their_names(ui, tmp_pa
 
     assert verdict("ann", "bo") == ""
     ui.click("2  bo right")
-    assert (verdict("ann", "cy"), ui.window.adjudication(), verdict("ann", "bo")) == ("", None, "run-right")
+    assert (verdict("ann", "cy"), ui.state.adjudication, verdict("ann", "bo")) == ("", None, "run-right")

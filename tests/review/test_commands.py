@@ -15,7 +15,7 @@ def test_the_what_if_score_never_takes_the_place_of_the_official_one(offkey, sta
     what_if = reviewed.pop("what_if")
     assert reviewed == plain
     assert what_if["run_hits"] == plain["headline"]["run_hits"] + 3
-    assert re.search(r"F1 0.617 .*\(official\)\n.*F1 0.681 .*What if", offkey(*line).out)
+    assert re.search(r"F1 0.617 .*\(official\), by anafora.evaluate\n.*F1 0.681 .*What if", offkey(*line).out)
     assert offkey(*line, "--format", "tsv").out.splitlines()[-1].startswith("parser\twhat-if\t")
 
 

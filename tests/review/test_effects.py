@@ -5,21 +5,21 @@ import random
 import pytest
 
 from offkey.campaigns.loading import evaluate, load
-from offkey.measures.amending import Verdict
+from offkey.measures.verdicts import Verdict
 from offkey.model import Counts, Judgment, Measure, Outcome
 from offkey.review import effects
 from offkey.review.adjudication import Adjudication
 from offkey.review.corrections import stored
-from offkey.review.deciding import MisplacedSpan, Reviewer
+from offkey.review.deciding import DecisionMaker, MisplacedSpan
 from offkey.review.requests import find_requests
-from offkey.review.review import Review
+from offkey.review.review_file import ReviewFile
 from offkey.review.sources import Sources
 from tests.support import samples
 from tests.support.runs import EXACT, OVERLAP, item, scored
 
 
 def all_run_right(run):
-    reviewer, decisions = Reviewer(Adjudication([run], {}), run, "Ann"), {}
+    reviewer, decisions = DecisionMaker(Adjudication([run], {}), run, "Ann"), {}
     for judgment in run.judgments():
         if judgment.differs:
             try:
@@ -70,9 +70,11 @@ def test_undo_restores_which_of_two_verdicts_on_one_annotation_wins(tmp_path):
         (tmp_path / f"{name}.tsv").write_text(f"document\tstart\tend\tlabel\nd\t0\t{end}\tA\n", "utf-8")
     evaluation = evaluate(*(tmp_path / f"{name}.tsv" for name in ("key", "one", "two")))
     runs = evaluation.runs
-    with Review.create(tmp_path / "work.offkey", Sources.of(evaluation)) as review:
+    with ReviewFile.create(tmp_path / "work.offkey", Sources.of(evaluation)) as review:
         for run, verdict in ((runs[0], Verdict.RUN_RIGHT), (runs[1], Verdict.RUN_RIGHT), (runs[0], Verdict.UNSURE)):
-            review.record([Reviewer(Adjudication(runs, {}), run, "Ann").decide(run.judgments()[0], verdict)], "Ann")
+            review.record(
+                [DecisionMaker(Adjudication(runs, {}), run, "Ann").decide(run.judgments()[0], verdict)], "Ann"
+            )
         review.retrace(True, "Ann")
         assert [Adjudication(runs, review.decisions).what_if(run).f1 for run in runs] == [0, 1]
 

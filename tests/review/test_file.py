@@ -15,11 +15,11 @@ from pathlib import Path
 
 import pytest
 
-from offkey.measures.amending import Verdict
+from offkey.measures.verdicts import Verdict
 from offkey.model import OffkeyError
 from offkey.review import schema
 from offkey.review.decision import Decision, Subject, now
-from offkey.review.review import Review
+from offkey.review.review_file import ReviewFile
 from tests.review.faults import disk_full, read_only
 from tests.support import ROOT
 
@@ -45,7 +45,7 @@ def test_killed_a_hundred_times_it_loses_no_acknowledged_verdict(started):
 def test_a_full_disk(started, stage):
     started.decide("both", "Part-Of-Day night")
     before = started.review.read_bytes()
-    with Review(started.review) as review:
+    with ReviewFile(started.review) as review:
         room = 0 if stage == "journal" else len(before)
         with disk_full(room), pytest.raises(OffkeyError, match="The disk is full"):
             review.record([decision("a", "long " * 5000)], "Ann")
@@ -79,7 +79,7 @@ def test_a_read_only_folder(offkey, started):
 
 def test_the_one_file_holds_everything_even_while_it_is_open(started):
     before = set(started.folder.iterdir())
-    with Review(started.review) as review:
+    with ReviewFile(started.review) as review:
         review.record([decision("a")], "Ann")
         copy = shutil.copy(started.review, started.folder / "copy.offkey")
     assert set(started.folder.iterdir()) == {*before, copy}
@@ -88,7 +88,7 @@ def test_the_one_file_holds_everything_even_while_it_is_open(started):
 
 def test_a_second_writer_is_turned_away_but_may_read(offkey, started, monkeypatch):
     monkeypatch.setattr("offkey.cli.commands.review._WAIT_MS", 0)
-    with Review(started.review) as first:
+    with ReviewFile(started.review) as first:
         first.record([decision("a")], "Ann")
         result = offkey("review", "set", started.review, "both", started.ids["Number six"])
         assert (result.status, len(started.verdicts())) == (2, 1)
@@ -96,14 +96,14 @@ def test_a_second_writer_is_turned_away_but_may_read(offkey, started, monkeypatc
 
 
 def test_a_writer_catches_up_with_the_one_before(started):
-    with Review(started.review) as late:
+    with ReviewFile(started.review) as late:
         started.decide("both", "Part-Of-Day night")
         late.record([decision("a")], "Ann")
         assert len(late.current()) == 2
 
 
 def test_a_review_that_is_deleted_while_open_acknowledges_nothing(started):
-    with Review(started.review) as review:
+    with ReviewFile(started.review) as review:
         review.record([decision("a")], "Ann")
         started.review.unlink()
         with pytest.raises(OffkeyError, match="moved or deleted"):
@@ -178,7 +178,7 @@ def test_every_format_opens_and_means_what_it_did(offkey, stored, number):
     assert offkey("review", "export", path, "requests", "-o", stored / "requests").status == 0
     proposed = "Proposed key: Date “noon” at 18–22 (Kind: as the run has it, Value: noon sharp, Zone: UTC)"
     assert proposed in (stored / "requests").read_text(encoding="utf-8")
-    with Review(path) as review:
+    with ReviewFile(path) as review:
         assert review.place["unit"] == "note"
         assert [each.verdict for each in review.retrace(False, "Ann")] == [Verdict.UNSURE]
 
@@ -186,7 +186,7 @@ def test_every_format_opens_and_means_what_it_did(offkey, stored, number):
 def test_an_old_format_is_upgraded_only_when_saved_to(stored):
     path = stored / "format-1.offkey"
     before = path.read_bytes()
-    with Review(path) as review:
+    with ReviewFile(path) as review:
         assert (review.current()[0].who, path.read_bytes()) == ("Ann", before)
         review.record([decision("a")], "Ann")
     with closing(sqlite3.connect(path)) as connection:

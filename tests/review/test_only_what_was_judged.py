@@ -8,10 +8,10 @@ from contextlib import closing, suppress
 import pytest
 
 from offkey.campaigns.loading import load
-from offkey.measures.amending import Verdict
+from offkey.measures.verdicts import Verdict
 from offkey.model import Inputs, OffkeyError
 from offkey.review.adjudication import Adjudication
-from offkey.review.deciding import Reviewer
+from offkey.review.deciding import DecisionMaker
 from offkey.review.exporting import export
 from offkey_gui.samples import samples
 from tests.support import ROOT
@@ -25,7 +25,7 @@ def decided(evaluation, run, rng, verdicts=VERDICTS):
     adjudication, decisions, judged = Adjudication(evaluation.runs, {}), {}, {}
     for judgment in (each for each in run.judgments() if each.differs and rng.random() < 0.6):
         with suppress(OffkeyError):
-            decision = Reviewer(adjudication, run, "Ann").decide(judgment, rng.choice(verdicts))
+            decision = DecisionMaker(adjudication, run, "Ann").decide(judgment, rng.choice(verdicts))
             decisions.setdefault(judgment.unit, {})[decision.subject] = judged[judgment] = decision
     return adjudication.with_decisions(decisions), judged
 

@@ -5,7 +5,7 @@ import shutil
 import pytest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from offkey.review.review import Review
+from offkey.review.review_file import ReviewFile
 from tests.review.faults import disk_full
 from tests.support.anafora import entity, write_pair
 from tests.support.driver import Driver
@@ -92,7 +92,7 @@ def test_a_verdict_is_on_disk_before_the_window_moves_on(ui, work, home):
     counts = []
 
     def count_on_disk():
-        with Review(next(home.glob("data/reviews/*.offkey"))) as review:
+        with ReviewFile(next(home.glob("data/reviews/*.offkey"))) as review:
             counts.append(len(review.current()))
 
     ui.state.moved.connect(count_on_disk)

@@ -82,7 +82,7 @@ def sample_files(task):
     )
 
 
-class Reviewed:
+class AppliedReview:
     """A review, made with the commands."""
 
     def __init__(self, offkey, folder, key, run, *flags):

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from offkey.campaigns.campaign import Campaign
 from offkey.campaigns.loading import assemble, collector_paused, prepare
-from offkey.corpus.annotators import ANNOTATORS, NothingShared
 from offkey.corpus.coverage import RUN_ONLY, named_units
+from offkey.corpus.request import ANNOTATORS, NothingShared
 from offkey.files.source import Source, open_source
 from offkey.formats.registry import FORMATS, rating
 from offkey.model import Code, Evaluation, Inputs, Measure, OffkeyError, Problem, Progress, Row, no_progress

@@ -126,7 +126,7 @@ def _writable(entry: Entry) -> Entry:
 
 
 def _read_back(meant: Mapping[str, Entry], copy: Source) -> tuple[Side, set[str | None]]:
-    """As a run against what was meant, which pairs its documents and places its tokens. Also the texts that it holds."""
+    """As a run against what was meant, which pairs its documents and places its tokens; and the texts in it."""
     texts = {name: entry.text.text for name, entry in meant.items() if entry.text and entry.text.text is not None}
     options = {option.name: option.parse(None) for option in CAMPAIGNS["spans"].options}
     request = Request(

@@ -11,10 +11,11 @@ from offkey.corpus.spellings import unbroken
 from offkey.corpus.writing import edited_files
 from offkey.files.output import write_copy
 from offkey.files.source import Source, SourceFile, bare_name
-from offkey.formats.changes import edited_units
 from offkey.formats.format import Documents, Files
 from offkey.formats.registry import FORMATS
-from offkey.model import Annotation, Edits, Evaluation, Inputs, OffkeyError, Severity, Side
+from offkey.model import Annotation, Edits, Evaluation, Inputs, OffkeyError, Severity, Side, rewrite
+from offkey.model.annotation import parts_of
+from offkey.model.schemes.spans import USUAL_PREFIX
 from offkey.model.wording import counted
 from offkey.offsets.diagnosis import Diagnosis
 
@@ -57,8 +58,7 @@ def write_edited(evaluation: Evaluation, side: Side, edits: Edits, target: Path)
             again = _read_back(evaluation, side, changed)
         except OffkeyError as error:
             raise OffkeyError(f"Nothing was written, as the copy could not be read back. {error}") from None
-        for unit, added in edited_units(side, edits).items():
-            _refuse_differences(_meant(side, unit, edits, added), again.units.get(unit, ()), side, evaluation.documents)
+        _refuse_differences(_meant(side, edits), list(again.annotations()), side, evaluation.documents)
     write_copy(side.reader.source, changed, target)
 
 
@@ -83,9 +83,12 @@ def _read_back(evaluation: Evaluation, side: Side, changed: Files) -> Side:
     return again
 
 
-def _meant(side: Side, unit: str, edits: Edits, added: Sequence[Annotation]) -> list[Annotation]:
-    after = (edits.replaced.get(each, each) for each in (*side.units.get(unit, ()), *added))
-    return [each for each in dict.fromkeys(after) if each and side.reader.is_written(each)]
+def _meant(side: Side, edits: Edits) -> list[Annotation]:
+    new = filter(None, [*edits.replaced.values(), *(each for _, each in edits.added)])
+    brought = (part for each in new for _, target in each.links for part in parts_of(target))
+    before = [*side.annotations(), *(each for _, each in edits.added), *brought]
+    after = rewrite(before, lambda each: edits.replaced.get(each, each)).values()
+    return [each for each in after if each and side.reader.is_written(each)]
 
 
 def _refuse_differences(
@@ -93,22 +96,29 @@ def _refuse_differences(
 ) -> None:
     def claim(annotation: Annotation) -> Hashable:
         if annotation.written == ():
-            return annotation.label
+            return annotation.document, annotation.label
+        if annotation.links and not side.reader.is_plain(annotation):
+            return annotation.document, annotation.label, *((name, target.anchors) for name, target in annotation.links)
         text = (
             documents[annotation.document].text if annotation.spans[1:] and annotation.document in documents else None
         )
-        return annotation.label, unbroken(annotation.spans, text)
+        return annotation.document, annotation.label, unbroken(annotation.spans, text)
 
-    twins: defaultdict[Hashable, list[Annotation]] = defaultdict(list)
+    def stated(annotation: Annotation) -> frozenset[tuple[str, str]]:
+        own = (item for item in annotation.properties.items() if item[0] not in side.reader.derived_fields)
+        return frozenset((name, value.replace(USUAL_PREFIX, "")) for name, value in own)
+
+    twins: defaultdict[Hashable, dict[frozenset[tuple[str, str]], None]] = defaultdict(dict)
     for each in read:
-        twins[claim(each)].append(each)
+        twins[claim(each)][stated(each)] = None
     for each in meant:
-        stated = {item for item in each.properties.items() if item[0] not in side.reader.derived_fields}
-        lacking = min((stated - twin.properties.items() for twin in twins[claim(each)]), key=len, default=None)
+        alike, said = twins[claim(each)], stated(each)
+        lacking = frozenset() if said in alike else min((said - other for other in alike), key=len, default=None)
         if lacking is None or lacking:
             what = f"{min(lacking)[0]} of the “{each.label}”" if lacking else f"“{each.label}”"
             limits = FORMATS[side.account.format].limits
-            message = f"Nothing was written, as the copy would not hold the {what} at {each.offsets or each.id}."
+            place = f" at {each.offsets}" if each.offsets else ""
+            message = f"Nothing was written, as the copy would not hold the {what}{place}."
             raise OffkeyError(message if lacking else f"{message} {limits}".strip(), document=each.document)
     if strays := twins.keys() - set(map(claim, meant)):
         stray = next(each for each in read if claim(each) in strays)

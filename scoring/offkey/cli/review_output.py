@@ -10,7 +10,7 @@ from offkey.review.adjudication import Adjudication
 from offkey.review.decision import STATUSES, Decision
 from offkey.review.describing import progress_text, said
 from offkey.review.effort import effort_on
-from offkey.review.review import Review
+from offkey.review.review_file import ReviewFile
 
 
 def print_summary(adjudication: Adjudication) -> None:
@@ -21,7 +21,7 @@ def print_summary(adjudication: Adjudication) -> None:
             print_what_if(run, adjudication.what_if(run))
 
 
-def print_review(review: Review, adjudication: Adjudication) -> None:
+def print_review(review: ReviewFile, adjudication: Adjudication) -> None:
     print_summary(adjudication)
     for run in adjudication.runs:
         if (effort := effort_on(run, review.history(), adjudication)).seconds:
@@ -32,7 +32,7 @@ def print_review(review: Review, adjudication: Adjudication) -> None:
     _print_decisions("No longer applying", adjudication.lapsed(), adjudication)
 
 
-def review_record(review: Review, evaluation: Evaluation, adjudication: Adjudication) -> Record:
+def review_record(review: ReviewFile, evaluation: Evaluation, adjudication: Adjudication) -> Record:
     runs = [
         {
             "name": run.name,
@@ -48,7 +48,7 @@ def review_record(review: Review, evaluation: Evaluation, adjudication: Adjudica
     return {"task": evaluation.task, "signature": evaluation.signature, "runs": runs, "verdicts": verdicts}
 
 
-def verdict_records(review: Review, adjudication: Adjudication) -> list[Record]:
+def verdict_records(review: ReviewFile, adjudication: Adjudication) -> list[Record]:
     lapsed = {decision.subject for decision in adjudication.lapsed()}
     return [
         {

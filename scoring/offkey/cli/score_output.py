@@ -85,7 +85,10 @@ def headline_text(row: Row, places: int = 3) -> str:
 
 def print_headline(run: ScoredRun) -> None:
     standing = f"{run.standing}, incomplete: see the errors" if run.incomplete else run.standing
-    print_line(f"{run.name}: {headline_text(run.headline, run.measure.places)}  {run.measure.title} ({standing})")
+    scorer = f", by {run.scorer}" if run.scorer else ""
+    print_line(
+        f"{run.name}: {headline_text(run.headline, run.measure.places)}  {run.measure.title} ({standing}){scorer}"
+    )
 
 
 def print_what_if(run: ScoredRun, row: Row) -> None:

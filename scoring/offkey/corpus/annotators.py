@@ -5,16 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from offkey.corpus.request import Request
+from offkey.corpus.request import NothingShared, Request
 from offkey.files.source import Source, SourceFile
 from offkey.formats.anafora.layout import find_documents, name_parts, name_pattern
-from offkey.model import Code, OffkeyError, Option, Options, Problem
+from offkey.model import Code, OffkeyError, Options, Problem
 from offkey.model.wording import counted, listed
 
 _ADJUDICATION = "-adjudication"
-ANNOTATORS = Option(
-    "annotators", "texts", "Two names: read the first annotator's files as the key, and the second's as the run."
-)
 
 
 class Project(NamedTuple):
@@ -82,7 +79,3 @@ def with_annotators_chosen(request: Request) -> Request:
         own = {files[document] for document in shared}
         sides.append(replace(source, name=name, files=[f for f in source.files if f in own or f.suffix != ".xml"]))
     return request._replace(key=sides[0], runs=sides[1:])
-
-
-class NothingShared(OffkeyError):
-    """Two annotators have no document in common."""

@@ -10,7 +10,7 @@ from offkey.files.source import Source, bare_name
 from offkey.files.texts import TextFinder
 from offkey.formats.format import Opening, Reader
 from offkey.formats.registry import FORMATS, files_of
-from offkey.model import Option, Options, Progress, no_progress
+from offkey.model import OffkeyError, Option, Options, Progress, no_progress
 
 _CONVENTIONS = "utf16, bytes, inclusive, one-based, crlf-one, or their opposites"
 OFFSET_OPTIONS = (
@@ -18,6 +18,9 @@ OFFSET_OPTIONS = (
     Option("key_offsets", "texts", "How the key counts offsets, in the same words."),
 )
 """For every task whose files hold offsets."""
+ANNOTATORS = Option(
+    "annotators", "texts", "Two names: read the first annotator's files as the key, and the second's as the run."
+)
 
 
 def distinct_names(given: Sequence[Any], fallbacks: Sequence[str]) -> list[str]:
@@ -72,3 +75,7 @@ class Request(NamedTuple):
 
     def open(self, source: Source, key: Reader | None = None, properties: Collection[str] = ()) -> Reader:
         return FORMATS[source.format].open(self.opening(source, key, properties))
+
+
+class NothingShared(OffkeyError):
+    """Two annotators have no document in common."""

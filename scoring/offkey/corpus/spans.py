@@ -41,19 +41,28 @@ class _Texts:
             holder = request._replace(key=replace(given, format=kind))
             self._given, given = _texts_in([read_contents(holder.open(holder.sources[0]))]), None
         self._finder = TextFinder(given, request.sources, request.encoding)
-        self.hold(held)
+        self.hold(held, ())
         firsts = [list(islice(each.entries, 20)) for each in contents if not sentences_of(each)]
         self._finder.look_further(n for own in firsts if not any(self.document(n).has_text for n in own) for n in own)
 
-    def hold(self, contents: Sequence[Contents]) -> None:
+    def hold(self, contents: Sequence[Contents], own_names: Sequence[Mapping[str, str]]) -> None:
+        self._other_names = {new: old for own in own_names for new, old in own.items()}
         self._held = _texts_in([each for each in contents if not _is_inline(each)])
         self._inline = _texts_in([each for each in contents if _is_inline(each)])
 
     def document(self, name: str) -> Document:
-        if self._finder.given and (given := self._finder.document(name)).has_text:
+        if self._finder.given and (given := self._found(name)).has_text:
             return given
-        found = self._given.get(name) or self._held.get(name) or self._finder.document(name)
+        found = self._given.get(name) or self._held.get(name) or self._found(name)
         return found if found.has_text else self._inline.get(name, found)
+
+    def _found(self, name: str) -> Document:
+        """A text may go by a run's name for its document, as where the key's format drops the signs in names."""
+        found = self._finder.document(name)
+        if found.has_text or name not in self._other_names:
+            return found
+        other = self._given.get(self._other_names[name]) or self._finder.document(self._other_names[name])
+        return Document(name, other.needed_text, other.file) if other.has_text else found
 
     def every(self, contents: Sequence[Contents]) -> Mapping[str, Document]:
         """With those that no annotation mentions."""
@@ -112,7 +121,7 @@ def read_side(request: Request, source: Source, key: Contents | None) -> Content
         reader.ledger.kept.update(each.label for each in every if not reader.is_plain(each))
         units = {name: list(filter(reader.is_plain, entry.annotations)) for name, entry in contents.entries.items()}
         contents = contents.with_annotations(units)
-    return with_loose_tags_treated(contents, request.options["strict_tags"])
+    return with_loose_tags_treated(contents, bool(request.options.get("strict_tags")))
 
 
 def _refuse_empty(key: Contents) -> None:
@@ -151,7 +160,7 @@ def _settled(request: Request, contents: Sequence[Contents]) -> tuple[list[Conte
         own_names[index] |= {new: own_names[index].get(old, old) for old, new in names.items() if old != new}
         settled[index] = renamed(run, names)
         report_texts(settled[index], settled[0])
-    texts.hold(settled)
+    texts.hold(settled, own_names)
     declined = [{name for name, entry in each.entries.items() if entry.is_declined} for each in settled]
     for index, each in enumerate(settled):
         if left_out := declined[index] | (declined[0] if request.key else set()):

@@ -7,7 +7,7 @@ from functools import cache
 from offkey.corpus.spellings import unbroken
 from offkey.formats.changes import edited_units
 from offkey.formats.format import Documents, Files, Reader
-from offkey.model import Annotation, Edits, Side, rewrite
+from offkey.model import Annotation, Edits, Side, Span, rewrite
 from offkey.offsets.conventions import PLAIN, Ruler
 
 
@@ -54,7 +54,10 @@ class _Speller:
         else:
             if new.spans[1:] and side.account.format not in ("brat", "anafora"):
                 new = replace(new, spans=unbroken(new.spans, self._text(new.document)), text=None)
-            spans = tuple(map(self._ruler(new.document).to_written, new.spans))
+            ruler = self._ruler(new.document)
+            # A span that was moved into the key's copy of the text goes back as far.
+            moved = old.spans[0].start - ruler.to_plain(old.written[0]).start if old and old.written else 0
+            spans = tuple(ruler.to_written(Span(start - moved, end - moved, role)) for start, end, role in new.spans)
         is_kept = old is not None and old.label == new.label
         label = side.own_labels.get(old, new.label) if old and is_kept else self._labels.get(new.label, new.label)
         document, words = side.own_names.get(new.document, new.document), self._words(new, old)

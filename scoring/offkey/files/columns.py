@@ -88,13 +88,13 @@ def columns_for(
 ) -> Layout:
     """`--columns` is for runs. It also serves a key that has no `--key-columns` and whose header does not do."""
     if not is_key:
-        return find_columns(table, columns, options["columns"], usual)
-    if options["columns"] and not options["key_columns"] and not by_header(table, columns):
+        return find_columns(table, columns, options.get("columns", ()), usual)
+    if options.get("columns", ()) and not options.get("key_columns", ()) and not by_header(table, columns):
         try:
-            return find_columns(table, columns, options["columns"])
+            return find_columns(table, columns, options.get("columns", ()))
         except ColumnsNeeded:
             pass
-    return find_columns(table, columns, options["key_columns"], usual, "key_columns")
+    return find_columns(table, columns, options.get("key_columns", ()), usual, "key_columns")
 
 
 def find_columns(

@@ -45,7 +45,7 @@ class TextFinder:
 
     def names(self) -> list[str]:
         """Of those that are plainly texts, whether or not any annotation mentions them."""
-        found = (file for files in self._files.values() for file in files if file.suffix == ".txt")
+        found = (file for files in {**self._beside, **self._files}.values() for file in files if file.suffix == ".txt")
         return [*self._in_memory, *(file.stem for file in found)]
 
     def look_further(self, documents: Iterable[str]) -> None:

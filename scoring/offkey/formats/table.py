@@ -165,13 +165,15 @@ class TableReader(RowsReader):
         self.ledger.problems += table.problems
         options, is_key, columns = self.opening.options, self.opening.is_key, self.columns(table)
         has_rivals = not is_key and len(self.opening.runs) > 1
-        own = by_header(table, columns) if has_rivals and options["columns"] else None
-        if own and _is_for_another_table(table, columns, options["columns"]):
+        own = by_header(table, columns) if has_rivals and options.get("columns", ()) else None
+        if own and _is_for_another_table(table, columns, options.get("columns", ())):
             message = "The header names its columns, so --columns is taken to be for another run."
             self.ledger.report(Code.OWN_COLUMNS, message, table.file.label)
             return own
         layout = columns_for(table, columns, options, is_key, USUAL_ORDER)
-        if not (layout.header or self.opening.option("columns")) and (doubt := _doubt(layout, options["columns"])):
+        if not (layout.header or self.opening.option("columns")) and (
+            doubt := _doubt(layout, options.get("columns", ()))
+        ):
             raise ColumnsNeeded(doubt, table, COLUMNS, "key_columns" if is_key else "columns")
         return layout
 

@@ -260,7 +260,11 @@ class ScoredRun:
 
     @property
     def standing(self) -> str:
-        return f"official: {self.scorer}" if self.scorer else "our reading"
+        return "official" if self.scorer else "our reading"
+
+    @property
+    def full_standing(self) -> str:
+        return f"official: {self.scorer}" if self.scorer else self.standing
 
     @property
     def unjudged(self) -> Mapping[Layer, int]:
@@ -275,7 +279,9 @@ class ScoredRun:
         if unjudged := self.unjudged:
             sentences.append(f"Not judged by this score: the run's {layers_text(unjudged)}.")
             if others := [each.name for each in self.rules.measures if not unjudged.keys().isdisjoint(each.layers)]:
-                sentences[-1] += f" Other measures do that: {listed(others, 3)}."
+                sentences[-1] += (
+                    f" See the {'measures' if others[1:] else 'measure'} {listed([f'“{name}”' for name in others], 3)}."
+                )
         sentences += [problem.message for problem in self._remarks if problem.code in BESIDE_THE_SCORE]
         for role, side in (("key", self.key), ("run", self.side)):
             if side.account.unread:

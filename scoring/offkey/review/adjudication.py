@@ -10,13 +10,13 @@ from itertools import chain
 from types import MappingProxyType
 from weakref import WeakKeyDictionary
 
-from offkey.measures.amending import amending_of
+from offkey.measures.verdicts import policy_of
 from offkey.model import Annotation, Counts, Edits, Judgment, Progress, Row, ScoredRun, no_progress, total
 from offkey.review.claims import UnitIndex
 from offkey.review.decision import UNDECIDED, Decision
 from offkey.review.keeping import Kept, KeyValues, Recall, to_keep
-from offkey.review.review import Decisions
-from offkey.review.unit_review import OPEN, Standing, UnitReview
+from offkey.review.review_file import Decisions
+from offkey.review.unit_adjudication import OPEN, Standing, UnitAdjudication
 
 
 class Adjudication:
@@ -33,9 +33,9 @@ class Adjudication:
         self._key_values = KeyValues(runs[0])
         self.runs = runs
         self.decisions = decisions
-        self.amending = amending_of(runs[0].rules)
+        self.policy = policy_of(runs[0].rules)
         self._indexes: dict[str, UnitIndex] = {}
-        self._units: dict[str, UnitReview] = {}
+        self._units: dict[str, UnitAdjudication] = {}
         self._unamended: WeakKeyDictionary[ScoredRun, Mapping[str, Counts]] = WeakKeyDictionary()
 
     def with_decisions(self, decisions: Decisions, kept: Mapping[str, Kept] | None = None) -> Adjudication:
@@ -56,11 +56,11 @@ class Adjudication:
         for judgment in run.judgments(unit)[:1]:
             run.id_of(judgment)
 
-    def unit(self, name: str) -> UnitReview:
+    def unit(self, name: str) -> UnitAdjudication:
         if name not in self._units:
             index, decisions = self.index(name), self.decisions.get(name, {})
             recall = Recall(index, self.kept, self._key_values)
-            self._units.setdefault(name, UnitReview(index, self.amending, decisions, recall))
+            self._units.setdefault(name, UnitAdjudication(index, self.policy, decisions, recall))
         return self._units[name]
 
     def to_keep(self, decisions: Iterable[Decision] | None = None) -> dict[str, Kept]:
@@ -70,10 +70,10 @@ class Adjudication:
         kept: dict[str, Kept] = {}
         for decision in decisions:
             if (unit := decision.subject.unit) in self._scored:
-                kept |= to_keep(self.index(unit), self.amending, decision, self.kept)
+                kept |= to_keep(self.index(unit), self.policy, decision, self.kept)
         return kept
 
-    def units(self, run: ScoredRun | None = None, progress: Progress = no_progress) -> Iterator[UnitReview]:
+    def units(self, run: ScoredRun | None = None, progress: Progress = no_progress) -> Iterator[UnitAdjudication]:
         """Those with decisions, among the units that one run, or any, is scored on."""
         names = [name for name in (run.units if run else self._scored) if self.decisions.get(name)]
         for done, name in enumerate(names):

@@ -6,18 +6,18 @@ from functools import cached_property
 from types import MappingProxyType
 
 from offkey.analysis.roots import Dependencies
-from offkey.measures.amending import Amending, Ruling, Verdict
+from offkey.measures.verdicts import Ruling, Verdict, VerdictPolicy
 from offkey.model import WHOLE, Annotation, Edits, Judgment, Scope, rewrite
 from offkey.review.claims import UnitIndex
 
 
-class Amendment:
+class AmendedUnit:
     """A *place* in the amended key is one of the key's own annotations, whatever replaces it, or an added one."""
 
     def __init__(
         self,
         index: UnitIndex,
-        amending: Amending,
+        policy: VerdictPolicy,
         rulings: Iterable[Ruling],
         verdict_on: Callable[[Judgment, Dependencies], Verdict | None],
         repeats: Collection[Annotation] = (),
@@ -29,7 +29,7 @@ class Amendment:
         """
         self._recalled = recalled
         self._index = index
-        self._amending = amending
+        self._policy = policy
         self._verdict_on = verdict_on
         self._repeats = repeats
         self._places: dict[Annotation, Annotation | None] = {}
@@ -46,7 +46,7 @@ class Amendment:
 
         planned, earlier = [], dict[Annotation, Annotation | None]()
         for ruling in rulings:
-            planned.append((ruling, amending.amend(ruling._replace(earlier=earlier), index.key)))
+            planned.append((ruling, policy.amend(ruling._replace(earlier=earlier), index.key)))
             earlier.update(planned[-1][1].replaced)
         self._last_word = {old: ruling for ruling, edits in planned for old in edits.replaced}
         for ruling, edits in planned:
@@ -138,12 +138,12 @@ class Amendment:
             return known
         # Where only places were compared, the key's annotation in that place will do, whatever else it says.
         is_shallow = cause.scope.fields is not None and not (cause.run or cause.key)[0].spans
-        if is_shallow and (counterpart := self._amending.counterpart(target, index.key)):
+        if is_shallow and (counterpart := self._policy.counterpart(target, index.key)):
             return counterpart
         judgment, dependencies = index.judgment_of(target) or (self._recalled.get(target), Dependencies(()))
         partners = judgment.key if judgment else ()
         if not (judgment and judgment.differs):
-            if partner := next(iter(partners), None) or self._amending.counterpart(target, index.key):
+            if partner := next(iter(partners), None) or self._policy.counterpart(target, index.key):
                 return partner
         else:
             verdict = self._verdict_on(judgment, dependencies)
@@ -153,7 +153,7 @@ class Amendment:
         twins = [each for each in judgment.run if each is not target] if judgment and judgment.differs else []
         scope = Scope(fields=()) if is_shallow and target.spans else WHOLE
         ruling = Ruling(index.unit, Verdict.RUN_RIGHT, partners, (target, *twins), scope=scope)
-        self._apply(ruling, self._amending.amend(ruling, index.key), cause)
+        self._apply(ruling, self._policy.amend(ruling, index.key), cause)
         self.brought[target] = cause
         return self._stand_ins.get(fingerprint) or next(iter(partners), None)
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from offkey.analysis.causes import joined, mention
-from offkey.measures.amending import Verdict
+from offkey.measures.verdicts import Verdict
 from offkey.model import Annotation, Judgment, Phrase, ScoredRun
 from offkey.review.adjudication import Adjudication
 from offkey.review.decision import Decision, now
-from offkey.review.unit_review import UnitReview
+from offkey.review.unit_adjudication import UnitAdjudication
 
 
 def consequences(adjudication: Adjudication, run: ScoredRun, judgment: Judgment) -> list[Phrase]:
@@ -38,7 +38,7 @@ def _consequences(adjudication: Adjudication, run: ScoredRun, judgment: Judgment
     trial = Decision(subject, Verdict.RUN_RIGHT, "", now(), judgment.first.document)
     trial = trial._replace(scope=run.measure.scope(judgment, run.annotations(judgment.unit)[1]))
     others = {each: decision for each, decision in unit.decisions.items() if each != subject}
-    imagined = UnitReview(index, adjudication.amending, {**others, subject: trial}, unit.recall)
+    imagined = UnitAdjudication(index, adjudication.policy, {**others, subject: trial}, unit.recall)
     ruling, amendment = imagined.rulings.get(subject), imagined.amendment
     clauses: list[Phrase] = []
     if brought := [annotation for annotation, cause in amendment.brought.items() if cause is ruling]:

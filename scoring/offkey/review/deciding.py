@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 
-from offkey.measures.amending import Question, Verdict
+from offkey.measures.verdicts import Question, Verdict
 from offkey.model import Annotation, Judgment, OffkeyError, Scope, ScoredRun
 from offkey.model.annotation import format_spans
 from offkey.model.wording import listed
@@ -11,14 +11,14 @@ from offkey.review.adjudication import Adjudication
 from offkey.review.corrections import corrected, key_ruler, sources_of, stored, to_store
 from offkey.review.decision import Correction, Decision, Stored, Subject, now
 from offkey.review.keeping import NEEDING_THE_RUN
-from offkey.review.review import withdrawn
+from offkey.review.review_file import withdrawn
 
 
 class MisplacedSpan(OffkeyError):
     """A verdict on a group passes over the judgments for which this is raised."""
 
 
-class Reviewer:
+class DecisionMaker:
     """One person's decisions on the judgments of one run."""
 
     def __init__(self, adjudication: Adjudication, run: ScoredRun, who: str) -> None:
@@ -27,7 +27,7 @@ class Reviewer:
         self.who = who
 
     def questions(self, judgment: Judgment, verdict: Verdict) -> Sequence[Question]:
-        return () if verdict is Verdict.UNSURE else self.adjudication.amending.questions(judgment, verdict, self.run)
+        return () if verdict is Verdict.UNSURE else self.adjudication.policy.questions(judgment, verdict, self.run)
 
     def decide(
         self,
@@ -127,7 +127,7 @@ class Reviewer:
     def _check_correctable(self, verdict: Verdict) -> None:
         if verdict is not Verdict.NEITHER:
             raise OffkeyError(f"A correction goes only with the verdict neither, not with {verdict}.")
-        if not self.adjudication.amending.takes_corrections:
+        if not self.adjudication.policy.takes_corrections:
             raise OffkeyError("This campaign's key takes verdicts, but no annotations written by hand.")
 
     def _sources(self, judgment: Judgment) -> list[str]:

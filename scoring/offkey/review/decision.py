@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from types import MappingProxyType
 from typing import Literal, NamedTuple, TypeAlias
 
-from offkey.measures.amending import Verdict
+from offkey.measures.verdicts import Verdict
 from offkey.model import OffkeyError, Scope, Span
 from offkey.model.annotation import digest
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from offkey.measures.amending import Verdict
+from offkey.measures.verdicts import Verdict
 from offkey.model import Annotation, Judgment, ScoredRun
 from offkey.model.annotation import format_spans
 from offkey.model.wording import counted

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from offkey.analysis.counting import negated
 from offkey.model import Annotation, Counts, ScoredRun, total
-from offkey.review.amendment import Amendment
-from offkey.review.unit_review import UnitReview
+from offkey.review.amendment import AmendedUnit
+from offkey.review.unit_adjudication import UnitAdjudication
 
 _LONG = 40
 """The number of judgments from which it pays to cut a unit up."""
@@ -24,7 +24,7 @@ class Effects:
     """Cuts a unit into stretches that no span, link or judgment crosses. Most measures judge each of those apart from
     the others. That is tried on the key as it is and as amended, and if it fails the unit stays whole."""
 
-    def __init__(self, unit: UnitReview, run: ScoredRun) -> None:
+    def __init__(self, unit: UnitAdjudication, run: ScoredRun) -> None:
         self._run = run
         self._unit = unit.index.unit
         self._cut([-inf])
@@ -33,7 +33,7 @@ class Effects:
             if not self._adds_up(unit):
                 self._cut([-inf])
 
-    def of(self, amendment: Amendment) -> Counts:
+    def of(self, amendment: AmendedUnit) -> Counts:
         """The change in the counts."""
         touched = [self._stretches[number] for number in sorted(set(map(self._number, amendment.touched)))]
         key, run = ([*chain.from_iterable(side)] for side in zip(*touched, strict=True))
@@ -56,14 +56,14 @@ class Effects:
     def _counts(self, key: Sequence[Annotation], run: Sequence[Annotation]) -> Counts:
         return self._run.measure.counts(self._unit, key, run)
 
-    def _adds_up(self, unit: UnitReview) -> bool:
+    def _adds_up(self, unit: UnitAdjudication) -> bool:
         runs = [stretch.run for stretch in self._stretches]
         keys = ((unit.index.key, self._run.counts(self._unit)), (unit.amendment.annotations, unit.counts(self._run)))
         errors = (total([*map(self._counts, self._shared_out(key), runs), negated(whole)]) for key, whole in keys)
         return all(isclose(each, 0, abs_tol=1e-6) for error in errors for each in (*error[:4], *error.extra.values()))
 
 
-def _starts(unit: UnitReview, run: ScoredRun) -> list[float]:
+def _starts(unit: UnitAdjudication, run: ScoredRun) -> list[float]:
     together: Iterable[Sequence[Annotation]] = chain(
         (judgment.key + judgment.run for judgment in run.judgments(unit.index.unit)),
         ((*each.key, *each.run, *filter(None, [each.corrected])) for each in unit.rulings.values()),

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from offkey.measures.amending import Verdict
+from offkey.measures.verdicts import Verdict
 from offkey.model import Judgment, Outcome, ScoredRun
 from offkey.model.wording import counted
 from offkey.review.adjudication import Adjudication
-from offkey.review.review import History
+from offkey.review.review_file import History
 
 LONGEST_LOOK = 300.0
 """In seconds. Whoever takes longer over one verdict has probably been away, so no more than this is counted."""

@@ -13,7 +13,7 @@ from offkey.review.adjudication import Adjudication
 from offkey.review.describing import EVERYTHING, Disclosure
 from offkey.review.importing import is_untouched
 from offkey.review.requests import find_requests, requests_text
-from offkey.review.review import History
+from offkey.review.review_file import History
 from offkey.review.table import table_rows, write_table
 
 Export: TypeAlias = Literal["requests", "key", "table"]

@@ -13,15 +13,15 @@ from offkey.files.reviews import FILLED_IN, TABLE_COLUMNS
 from offkey.files.source import SourceFile, file_at
 from offkey.files.table import decimal_number, read_table, whole_number
 from offkey.files.workbook import LONGEST_CELL, has_comments
-from offkey.measures.amending import Verdict
+from offkey.measures.verdicts import Verdict
 from offkey.model import Code, OffkeyError, Problem
 from offkey.model.wording import counted
 from offkey.review.adjudication import Adjudication
 from offkey.review.decision import Decision, Subject, parse_verdict
 from offkey.review.describing import Describer, Disclosure
-from offkey.review.review import History
+from offkey.review.review_file import History
 from offkey.review.table import IN_CONFLICT, SETTLED, Cells, added_annotation, decision_cells, place_cells, time_cell
-from offkey.review.typed import Clerk, Typed, parse_field
+from offkey.review.typed import Typed, TypedVerdictReader, parse_field
 
 _OTHER_NAMES = {"note": ("notes", "comment", "comments"), "who": ("reviewer", "by"), "fields": ("corrected_fields",)}
 _COLUMNS = [Column(name, _OTHER_NAMES.get(name, ()), required=name in ("id", "verdict")) for name in TABLE_COLUMNS]
@@ -102,7 +102,7 @@ class _RowReader:
         self._history = history
         self._adjudication = adjudication
         self._who = who
-        self._clerk = Clerk(adjudication)
+        self._typed_reader = TypedVerdictReader(adjudication)
         disclosures = Disclosure(), Disclosure(text=False), Disclosure(text=False, notes=False)
         self._describers = [Describer(adjudication.runs[0], each) for each in disclosures]
 
@@ -144,16 +144,16 @@ class _RowReader:
         # A name that came with the export is that of whoever decided before.
         who = self._who if not cells["who"] or any(each["who"] == cells["who"] for each in exported) else cells["who"]
         if name:
-            return self._clerk.decide(name, typed, who)
+            return self._typed_reader.decide(name, typed, who)
         if not (cells["document"] and typed.verdict is Verdict.NEITHER):
             raise OffkeyError(
                 "It has no id. To add an annotation, give document, corrected_label and corrected_offsets."
             )
-        return [self._clerk.add(cells["document"], typed, who)]
+        return [self._typed_reader.add(cells["document"], typed, who)]
 
     def _id(self, cells: Cells) -> str:
         name = cells["id"].lower()
-        if name in self._clerk.judgments or (decimal_number(name) is None and name != "inf"):
+        if name in self._typed_reader.judgments or (decimal_number(name) is None and name != "inf"):
             return name
         # A spreadsheet turns an id such as 12345e6789012345 into a number, so the row is known by its other cells.
         found = self._by_place.get(tuple(cells[column] for column in ("document", "offsets", "outcome", "label")), [])
@@ -162,7 +162,7 @@ class _RowReader:
     @cached_property
     def _by_place(self) -> dict[tuple[str, ...], list[str]]:
         places: dict[tuple[str, ...], list[str]] = {}
-        for name, (_, judgment) in self._clerk.judgments.items():
+        for name, (_, judgment) in self._typed_reader.judgments.items():
             places.setdefault(tuple(place_cells(judgment).values()), []).append(name)
         return places
 
@@ -171,13 +171,15 @@ class _RowReader:
         adjudication = self._adjudication
         if not cells["time"]:
             return []
-        if name in self._clerk.judgments:
-            run, judgment = self._clerk.judgments[name]
+        if name in self._typed_reader.judgments:
+            run, judgment = self._typed_reader.judgments[name]
             standing = adjudication.standing(run, judgment)
             past = [*self._history.get(adjudication.index(judgment.unit).subject_of(judgment), ())]
             past += [each._replace(verdict=standing.verdict) for each in standing.decisions]
             about = judgment.key + judgment.run
-        elif (decision := self._clerk.decisions.get(name)) and (added := added_annotation(adjudication, decision)):
+        elif (decision := self._typed_reader.decisions.get(name)) and (
+            added := added_annotation(adjudication, decision)
+        ):
             past, about = [*self._history.get(decision.subject, ())], (added,)
         else:
             return []

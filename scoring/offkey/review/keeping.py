@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from offkey.measures.amending import Amending, Verdict
+from offkey.measures.verdicts import Verdict, VerdictPolicy
 from offkey.model import NOTHING, Annotation, Field, Judgment, Outcome, ScoredRun, Span
 from offkey.model.annotation import digest, parts_of
 from offkey.model.records import selected_text
@@ -35,14 +35,14 @@ class Kept(NamedTuple):
     partners: tuple[str, ...] = ()
 
 
-def to_keep(index: UnitIndex, amending: Amending, decision: Decision, known: Mapping[str, Kept]) -> dict[str, Kept]:
+def to_keep(index: UnitIndex, policy: VerdictPolicy, decision: Decision, known: Mapping[str, Kept]) -> dict[str, Kept]:
     """By fingerprint, what the decision takes from a run that is at hand, with all that this links to."""
     kept = {}
     verdicts = {each.verdict for each in (decision, *decision.rivals)}
     found = index.find(decision.subject) if decision.subject.run and not verdicts.isdisjoint(NEEDING_THE_RUN) else None
     for part in (part for annotation in (found[1] if found else ()) for part in parts_of(annotation)):
         if part.fingerprint not in known:
-            kept[part.fingerprint] = _kept(index, amending.placed(part), part)
+            kept[part.fingerprint] = _kept(index, policy.placed(part), part)
     return kept
 
 

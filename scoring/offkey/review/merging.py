@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from offkey.measures.amending import Verdict
+from offkey.measures.verdicts import Verdict
 from offkey.model import Code, OffkeyError, Problem
 from offkey.model.wording import counted
 from offkey.review.decision import CONFLICT, Decision, Step, now
-from offkey.review.review import Review, withdrawn
+from offkey.review.review_file import ReviewFile, withdrawn
 from offkey.review.sources import KEY, RUN
-from offkey.review.unit_review import AGAINST_KEY
+from offkey.review.unit_adjudication import AGAINST_KEY
 
 
 class Merger(NamedTuple):
@@ -28,7 +28,7 @@ class Merger(NamedTuple):
         return f"{taken} taken over, {self.agreed:,} the same in both, {conflicts}."
 
 
-def plan_merge(ours: Review, theirs: Review, who: str) -> Merger:
+def plan_merge(ours: ReviewFile, theirs: ReviewFile, who: str) -> Merger:
     if ours.sources.task != theirs.sources.task:
         tasks = f"This is a review of {theirs.sources.task}, but the other is of {ours.sources.task}."
         raise OffkeyError(f"{tasks} They cannot be joined.", str(theirs.path))
@@ -67,7 +67,7 @@ def plan_merge(ours: Review, theirs: Review, who: str) -> Merger:
     return Merger([*history, *changes], taken, agreed, conflicts, list(_differences(ours, theirs)))
 
 
-def merge_into_new(ours: Review, theirs: Review, target: Path, who: str) -> Merger:
+def merge_into_new(ours: ReviewFile, theirs: ReviewFile, target: Path, who: str) -> Merger:
     """The new review has the first's inputs, and any other runs of the second that are at hand."""
     merger = plan_merge(ours, theirs, who)
     sources, missing = ours.sources, theirs.sources.missing()
@@ -76,7 +76,7 @@ def merge_into_new(ours: Review, theirs: Review, target: Path, who: str) -> Merg
     inputs = (*sources.inputs, *(each for each in runs if known.isdisjoint((each.path, each.sha256))))
     steps = [*ours.steps, Step("merge", who, now(), tuple(merger.decisions))]
     place = {"status": CONFLICT} if merger.conflicts else ours.place
-    Review.create(target, sources._replace(inputs=inputs), steps, place, {**theirs.kept, **ours.kept}).close()
+    ReviewFile.create(target, sources._replace(inputs=inputs), steps, place, {**theirs.kept, **ours.kept}).close()
     return merger
 
 
@@ -132,7 +132,7 @@ def _contradict(one: Decision, other: Decision) -> bool:
     )
 
 
-def _differences(ours: Review, theirs: Review) -> Iterator[Problem]:
+def _differences(ours: ReviewFile, theirs: ReviewFile) -> Iterator[Problem]:
     if any(each.role == KEY and each.sha256 for each in theirs.sources.changed_from(ours.sources)):
         message = "The two reviews were made on different keys. Verdicts that do not apply to the first are still kept."
         yield Code.OTHER_KEY.problem(message, str(theirs.path))

@@ -11,7 +11,7 @@ from offkey.files.text import WINDOWS
 from offkey.model import Code, Evaluation, Inputs, OffkeyError, Problem, Progress, ScoredRun, no_progress
 from offkey.model.wording import counted, listed
 from offkey.review.adjudication import Adjudication
-from offkey.review.review import Review
+from offkey.review.review_file import ReviewFile
 from offkey.review.sources import KEY, RUN, Sources
 
 
@@ -31,7 +31,7 @@ class Opened(NamedTuple):
     """About the review, not about the inputs."""
 
 
-class Reviewed(NamedTuple):
+class AppliedReview(NamedTuple):
     adjudication: Adjudication
     problems: Sequence[Problem]
 
@@ -68,7 +68,7 @@ def _with_presumptions_stated(sources: Sources) -> Sources:
 
 def read_as_reviewed(given: Inputs, path: str) -> Inputs:
     """With no encoding given, that of a review which is to be applied to these inputs."""
-    with Review(path) as review, suppress(OffkeyError):
+    with ReviewFile(path) as review, suppress(OffkeyError):
         return given._replace(encoding=given.encoding or located(review.path, review.sources).encoding)
     return given
 
@@ -80,7 +80,7 @@ def inputs_with(review: Path, sources: Sources, given: Inputs) -> Inputs:
     return _overridden(before, given._replace(key=None, runs=tuple(runs), task=None))
 
 
-def relocated(review: Review, given: Inputs) -> Inputs:
+def relocated(review: ReviewFile, given: Inputs) -> Inputs:
     """The review's inputs, but for what is given. Any that are still missing are looked for near the new ones."""
     sources = review.sources
     if given.task and given.task.lower() != sources.task and any(review.decisions.values()):
@@ -93,14 +93,14 @@ def relocated(review: Review, given: Inputs) -> Inputs:
     return _overridden(found.to_load(), given)
 
 
-def keep_from_present_runs(review: Review, progress: Progress = no_progress) -> None:
+def keep_from_present_runs(review: ReviewFile, progress: Progress = no_progress) -> None:
     """Before a review's runs are exchanged: one of format 1 has kept nothing of them."""
     if any(each.subject.run and each.scope is None for each in review.current()):
         with suppress(OffkeyError):
             review.save_kept(open_inputs(review, progress).adjudication.to_keep())
 
 
-def open_inputs(review: Review, progress: Progress = no_progress) -> Opened:
+def open_inputs(review: ReviewFile, progress: Progress = no_progress) -> Opened:
     sources = located(review.path, review.sources).hashed()
     evaluation = load(sources.to_load(), progress)
     adjudication = Adjudication(evaluation.runs, review.decisions, review.kept)
@@ -108,23 +108,23 @@ def open_inputs(review: Review, progress: Progress = no_progress) -> Opened:
     return Opened(evaluation, adjudication, sources, problems)
 
 
-def apply_review(path: str | Path, evaluation: Evaluation, progress: Progress = no_progress) -> Reviewed:
+def apply_review(path: str | Path, evaluation: Evaluation, progress: Progress = no_progress) -> AppliedReview:
     """A review's verdicts on any runs, such as for `adjudication.standings(run)` and `adjudication.what_if(run)`.
 
     The review's own runs are read as well if they are not among these, since the key as amended holds what was
     accepted from them.
     """
-    with Review(path) as review:
+    with ReviewFile(path) as review:
         if review.sources.task != evaluation.task:
             raise OffkeyError(f"This is a review of {review.sources.task}, not of {evaluation.task}.", str(path))
         adjudication = Adjudication(evaluation.runs, review.decisions, review.kept)
         if adjudication.lapsed() and (others := _own_runs(review, evaluation, progress)):
             adjudication = Adjudication([*others, *evaluation.runs], review.decisions, review.kept)
         problems = lapses(review, adjudication)
-        return Reviewed(adjudication, problems and [*problems, *_other_options(review, evaluation)])
+        return AppliedReview(adjudication, problems and [*problems, *_other_options(review, evaluation)])
 
 
-def changes(review: Review, sources: Sources) -> list[Problem]:
+def changes(review: ReviewFile, sources: Sources) -> list[Problem]:
     return [
         Code.REVIEW_CHANGED.problem(
             f"Its {each.title} has changed since the last verdict: {each.path}.", str(review.path)
@@ -133,7 +133,7 @@ def changes(review: Review, sources: Sources) -> list[Problem]:
     ]
 
 
-def lapses(review: Review, adjudication: Adjudication) -> list[Problem]:
+def lapses(review: ReviewFile, adjudication: Adjudication) -> list[Problem]:
     number = len(adjudication.lapsed())
     message = (
         f"{counted(number, 'verdict')} no longer {'applies' if number == 1 else 'apply'} to these files. "
@@ -142,7 +142,7 @@ def lapses(review: Review, adjudication: Adjudication) -> list[Problem]:
     return [Code.LAPSED.problem(message, str(review.path))] if number else []
 
 
-def _other_options(review: Review, evaluation: Evaluation) -> list[Problem]:
+def _other_options(review: ReviewFile, evaluation: Evaluation) -> list[Problem]:
     """They are the likeliest reason why verdicts on the same files do not apply."""
     flags = [
         option.flag
@@ -171,7 +171,7 @@ def _overridden(before: Inputs, given: Inputs) -> Inputs:
     return before._replace(**changed)
 
 
-def _own_runs(review: Review, evaluation: Evaluation, progress: Progress) -> list[ScoredRun]:
+def _own_runs(review: ReviewFile, evaluation: Evaluation, progress: Progress) -> list[ScoredRun]:
     given = {Path(path).resolve() for path in evaluation.inputs.paths}
     sources = review.sources.found_near(_surroundings(review.path))
     missing = sources.missing()

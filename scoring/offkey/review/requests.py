@@ -6,7 +6,7 @@ from datetime import date
 from typing import NamedTuple
 
 from offkey.files.output import harmless
-from offkey.measures.amending import Ruling, Verdict
+from offkey.measures.verdicts import Ruling, Verdict
 from offkey.model import Annotation, Counts, Evaluation, Progress, ScoredRun, no_progress, total
 from offkey.model.measure import score_title
 from offkey.model.wording import counted
@@ -14,7 +14,7 @@ from offkey.review.adjudication import Adjudication
 from offkey.review.decision import Subject
 from offkey.review.describing import EVERYTHING, Describer, Disclosure
 from offkey.review.effects import Effects
-from offkey.review.unit_review import AGAINST_KEY, UnitReview
+from offkey.review.unit_adjudication import AGAINST_KEY, UnitAdjudication
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
@@ -35,8 +35,8 @@ class Request(NamedTuple):
 
 def default_name(evaluation: Evaluation, adjudication: Adjudication, site: str | None, day: date) -> str:
     """Such as `MySite-NE-adjudication.13oct`."""
-    site = re.sub(r"[^\w.-]+", "-", site or adjudication.amending.site or evaluation.runs[0].name).strip("-.") or "site"
-    task = adjudication.amending.task_name or evaluation.task
+    site = re.sub(r"[^\w.-]+", "-", site or adjudication.policy.site or evaluation.runs[0].name).strip("-.") or "site"
+    task = adjudication.policy.task_name or evaluation.task
     return f"{site}-{task}-adjudication.{day.day:02}{_MONTHS[day.month - 1]}"
 
 
@@ -53,7 +53,7 @@ def requests_text(evaluation: Evaluation, adjudication: Adjudication, requests: 
         lead = run.measure.lead
         lines.append(
             f"{run.name}: {score_title(lead)} {run.headline.scores[lead]:.4f} against the key as it is "
-            f"({run.standing}); {adjudication.what_if(run).scores[lead]:.4f} against the key as amended."
+            f"({run.full_standing}); {adjudication.what_if(run).scores[lead]:.4f} against the key as amended."
         )
     if requests:
         lines.append(
@@ -77,7 +77,7 @@ def requests_text(evaluation: Evaluation, adjudication: Adjudication, requests: 
     return "".join(harmless(line) + "\n" for line in lines)
 
 
-def _requests(unit: UnitReview, describer: Describer) -> Iterator[Request]:
+def _requests(unit: UnitAdjudication, describer: Describer) -> Iterator[Request]:
     wrong = [(subject, ruling) for subject, ruling in unit.rulings.items() if ruling.verdict in AGAINST_KEY]
     effects = [(run, Effects(unit, run)) for run in unit.index.runs if wrong]
     for subject, ruling in sorted(wrong, key=lambda pair: _position(_first(pair[1]))):
@@ -108,7 +108,7 @@ def _position(annotation: Annotation) -> tuple[object, ...]:
     return annotation.document, annotation.anchors, annotation.label
 
 
-def _reason(unit: UnitReview, subject: Subject, ruling: Ruling, describer: Describer) -> str:
+def _reason(unit: UnitAdjudication, subject: Subject, ruling: Ruling, describer: Describer) -> str:
     judgment = unit.index.judgment_on(subject)
     if ruling.verdict is Verdict.NEITHER:
         reason = "Key and response both miss this" if subject.missed else "Neither key nor response is right"

@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import Any, TypeVar
 
 from offkey.files.reviews import APPLICATION_ID
-from offkey.measures.amending import Verdict
+from offkey.measures.verdicts import Verdict
 from offkey.model import Scope, Span
 from offkey.review.decision import AsInRun, Correction, Decision, Quote, Stored, Subject
 from offkey.review.keeping import Kept, Link

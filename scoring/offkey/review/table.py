@@ -6,12 +6,12 @@ from pathlib import Path
 from offkey.files.output import tsv_text, write_file
 from offkey.files.reviews import FILLED_IN, TABLE_COLUMNS
 from offkey.files.workbook import LONGEST_CELL, put_text, saved
-from offkey.measures.amending import Verdict
+from offkey.measures.verdicts import Verdict
 from offkey.model import Annotation, Code, Judgment, OffkeyError, Problem, Progress, ScoredRun, no_progress
 from offkey.review.adjudication import Adjudication
 from offkey.review.decision import UNDECIDED, Decision
 from offkey.review.describing import EVERYTHING, Describer, Disclosure
-from offkey.review.unit_review import Standing
+from offkey.review.unit_adjudication import Standing
 
 SETTLED, IN_CONFLICT = "Settled as ", "In conflict: "
 """How the table's own remarks begin."""

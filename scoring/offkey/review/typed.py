@@ -5,14 +5,14 @@ from functools import cached_property
 from types import MappingProxyType
 from typing import NamedTuple
 
-from offkey.measures.amending import Verdict
+from offkey.measures.verdicts import Verdict
 from offkey.model import Judgment, OffkeyError, ScoredRun
 from offkey.review.adjudication import Adjudication
 from offkey.review.corrections import parse_spans, with_main_spans
-from offkey.review.deciding import Reviewer
+from offkey.review.deciding import DecisionMaker
 from offkey.review.decision import AsInRun, Correction, Decision, Stored
 from offkey.review.describing import AS_IN_RUN, WITHHELD
-from offkey.review.review import withdrawn
+from offkey.review.review_file import withdrawn
 
 
 class Typed(NamedTuple):
@@ -32,7 +32,7 @@ def parse_field(typed: str) -> tuple[str, str]:
     return name.strip(), value.strip()
 
 
-class Clerk:
+class TypedVerdictReader:
     """Turns what one person typed into decisions."""
 
     def __init__(self, adjudication: Adjudication) -> None:
@@ -52,7 +52,7 @@ class Clerk:
     def decide(self, name: str, typed: Typed, who: str) -> list[Decision]:
         if name in self.judgments:
             run, judgment = self.judgments[name]
-            return self._on_judgment(Reviewer(self._adjudication, run, who), judgment, typed)
+            return self._on_judgment(DecisionMaker(self._adjudication, run, who), judgment, typed)
         if name not in self.decisions:
             raise OffkeyError(f"No judgment of this review has the id “{name}”. `offkey judgments` lists the ids.")
         decision = self.decisions[name]
@@ -69,9 +69,9 @@ class Clerk:
         run = self._adjudication.runs[0]
         spans = parse_spans(typed.offsets, run.key, run.text(document)) if typed.offsets else None
         correction = Correction(typed.label, spans, _values(typed.fields))
-        return Reviewer(self._adjudication, run, who).add(document, correction, typed.note or "")
+        return DecisionMaker(self._adjudication, run, who).add(document, correction, typed.note or "")
 
-    def _on_judgment(self, reviewer: Reviewer, judgment: Judgment, typed: Typed) -> list[Decision]:
+    def _on_judgment(self, reviewer: DecisionMaker, judgment: Judgment, typed: Typed) -> list[Decision]:
         if typed.verdict is None:
             return reviewer.withdraw(judgment)
         run, first = reviewer.run, judgment.first

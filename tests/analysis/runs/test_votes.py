@@ -8,7 +8,7 @@ from offkey import evaluate
 from offkey.analysis.runs.changes import changes, findings_of
 from offkey.analysis.runs.ensembles import ensemble, votes_needed
 from offkey.analysis.runs.key_errors import likely_key_errors
-from offkey.model import Counts, OffkeyError, Problem, Rules, Severity
+from offkey.model import Code, Counts, OffkeyError, Rules
 from offkey_resources import SAMPLES
 from tests.support.runs import EXACT, OVERLAP, counted_runs, item, scored
 
@@ -98,7 +98,7 @@ def test_an_ensemble_of_a_run_with_itself_scores_as_it_does():
 
 def test_an_ensemble_of_an_incomplete_run_is_incomplete():
     a, b = scored(items(1), items(1), items(1))
-    b.side = replace(b.side, problems=[Problem(Severity.ERROR, "A line was skipped.")])
+    b.side = replace(b.side, problems=[Code.FAULTY_LINE.problem("A line was skipped.")])
     assert ensemble([a, b], 1).incomplete
 
 

@@ -3,14 +3,14 @@ from dataclasses import replace
 import pytest
 
 import offkey
-from offkey.campaigns.anafora import CAMPAIGN
+from offkey.campaigns.correcting import write_edited
 from offkey.model import Annotation, Edits, OffkeyError, Span
 from offkey_resources import SAMPLES
 from tests.support.anafora import entity, write_pair
 
 
 def written(evaluation, edits, target):
-    CAMPAIGN.write(evaluation.key, edits, evaluation.documents, target)
+    write_edited(evaluation, evaluation.key, edits, target)
     return list(offkey.evaluate(target, target).key.annotations())
 
 

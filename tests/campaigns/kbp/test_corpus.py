@@ -55,7 +55,6 @@ def unpacked(monkeypatch):
 @pytest.mark.parametrize("seed", range(8))
 def test_every_way_in_finds_the_same_words(offkey, tmp_path, monkeypatch, seed):
     rng = random.Random(seed)
-    monkeypatch.setattr(stream, "_READ_BYTES", rng.choice([7, 50, 4096]))
     monkeypatch.setattr(stream, "_PIECE_BYTES", rng.choice([3, 61, 4096]))
 
     def body(name):

@@ -8,10 +8,10 @@ import pytest
 from offkey import evaluate
 from offkey.model import Span
 from offkey.review.adjudication import Adjudication
-from offkey.review.deciding import Reviewer
+from offkey.review.deciding import DecisionMaker
 from offkey.review.decision import Correction
 from offkey.review.exporting import export
-from tests.support.muc import TASKS, Reviewed, document, entities, files, mentions, sample_files, templates
+from tests.support.muc import TASKS, AppliedReview, document, entities, files, mentions, sample_files, templates
 
 MILL = 'ORGANIZATION-1; ORG_NAME: "Tarn Mill"'
 EVENT = 'SUCCESSION_EVENT-1; POST: "chief"'
@@ -19,7 +19,7 @@ EVENT = 'SUCCESSION_EVENT-1; POST: "chief"'
 
 @pytest.fixture
 def review(offkey, tmp_path):
-    return lambda key, run, *flags: Reviewed(offkey, tmp_path, *files(tmp_path, key, run), *flags)
+    return lambda key, run, *flags: AppliedReview(offkey, tmp_path, *files(tmp_path, key, run), *flags)
 
 
 @pytest.mark.parametrize(
@@ -72,7 +72,7 @@ def test_a_correction_takes_the_element_of_its_type_and_the_section_of_its_place
 def test_adding_what_both_missed(tmp_path, content, label, fields, expected):
     (tmp_path / "texts.sgml").write_text(document("Ana in May"))
     evaluation = evaluate(*files(tmp_path, content, content))
-    reviewer = Reviewer(Adjudication(evaluation.runs, {}), evaluation.runs[0], "me")
+    reviewer = DecisionMaker(Adjudication(evaluation.runs, {}), evaluation.runs[0], "me")
     decision = reviewer.add("1", Correction(label, (Span(38, 41),), fields))
     export("key", evaluation, Adjudication(evaluation.runs, {"1": {decision.subject: decision}}), {}, tmp_path / "out")
     assert (tmp_path / "out").read_text() == expected
@@ -95,7 +95,7 @@ def test_the_keys_own_spelling_encoding_and_line_ends_are_kept(offkey, tmp_path)
     key = "Notes\n" + document("Zoë <b_enamex\ntype='PERSON'>Ana<e_enamex> in <b_timex type=DATE>May<e_timex>")
     paths = files(tmp_path, "", entities("{PERSON:Zoë} Ana in {DATE:May}") + entities("{PERSON:Eva}", "2"))
     paths[0].write_bytes(key.replace("\n", "\r\n").encode("utf-16"))
-    Reviewed(offkey, tmp_path, *paths).decide("run-right").export("key", "corrected")
+    AppliedReview(offkey, tmp_path, *paths).decide("run-right").export("key", "corrected")
     expected = "Notes\n" + document('<b_enamex type="PERSON">Zoë<e_enamex> Ana in <b_timex type=DATE>May<e_timex>')
     expected += document('<b_enamex type="PERSON">Eva<e_enamex>', "2")
     assert (tmp_path / "corrected").read_bytes() == expected.replace("\n", "\r\n").encode("utf-16")
@@ -171,7 +171,7 @@ def test_a_corrected_slot(review):
 
 @pytest.mark.parametrize("task", TASKS)
 def test_each_task_has_its_own_file_of_requests(offkey, tmp_path, task):
-    reviewed = Reviewed(offkey, tmp_path, *sample_files(task)).decide("key-right")
+    reviewed = AppliedReview(offkey, tmp_path, *sample_files(task)).decide("key-right")
     assert reviewed.key() == sample_files(task)[0].read_text(encoding="utf-8")
     (tmp_path / "requests").mkdir()
     reviewed.decide("run-right").export("requests", "requests")
@@ -184,5 +184,5 @@ def test_each_task_has_its_own_file_of_requests(offkey, tmp_path, task):
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("task", TASKS)
 def test_the_what_if_score_is_the_score_against_the_corrected_key(offkey, tmp_path, task, seed):
-    reviewed = Reviewed(offkey, tmp_path, *sample_files(task)).decide_at_random(random.Random(seed))
+    reviewed = AppliedReview(offkey, tmp_path, *sample_files(task)).decide_at_random(random.Random(seed))
     assert reviewed.key() != sample_files(task)[0].read_text(encoding="utf-8")

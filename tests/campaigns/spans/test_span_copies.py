@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from offkey import Annotation, OffkeyError, Span, evaluate
-from offkey.campaigns.registry import CAMPAIGNS
+from offkey.campaigns.correcting import write_edited
 from offkey.model import Edits
 from tests.support.spans import FORMATS, KEY, RUN, TEXTS, corpus, listed, save
 
@@ -13,7 +13,7 @@ from tests.support.spans import FORMATS, KEY, RUN, TEXTS, corpus, listed, save
 def copy(evaluation, target, change=lambda annotations: {}, added=()):
     key = evaluation.key
     edits = Edits(change(list(key.annotations())), [(each.document, each) for each in added])
-    CAMPAIGNS["spans"].write(key, edits, evaluation.documents, target)
+    write_edited(evaluation, key, edits, target)
     return target
 
 
@@ -114,7 +114,7 @@ def test_refusals_write_nothing(tmp_path):
 
 def test_a_document_name_cannot_lead_out_of_the_copy(tmp_path):
     evaluation = evaluate(*corpus(tmp_path / "in", "brat"))
-    with pytest.raises(OffkeyError, match="outside the output"):
+    with pytest.raises(OffkeyError, match="Nothing was written"):
         copy(evaluation, tmp_path / "deep/out", added=[Annotation("../../x", "PER", (Span(0, 1),))])
     assert list(tmp_path.rglob("x.ann")) == []
 

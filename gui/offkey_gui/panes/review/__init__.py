@@ -11,12 +11,12 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from offkey.files.reviews import is_review
-from offkey.measures.amending import Verdict
+from offkey.measures.verdicts import Verdict
 from offkey.model import Inputs, Judgment
 from offkey_gui.window import Window
 
 if TYPE_CHECKING:
-    from offkey_gui.panes.review.desk import Desk
+    from offkey_gui.panes.review.verdict_commands import VerdictCommands
 
 TITLE = "Review"
 VERDICT_KEYS = dict(zip(Verdict, "1234U", strict=True))
@@ -28,24 +28,24 @@ def status_title(status: str) -> str:
     return status.replace("-", " ").capitalize()
 
 
-class Entrance(QObject):
+class ReviewLoader(QObject):
     def __init__(self, window: Window) -> None:
         super().__init__(window)
         self._window = window
-        self._desk: Desk | None = None
+        self._commands: VerdictCommands | None = None
         window.openers.append(self._open)
         window.state.opened.connect(self._prepare)
         window.verdict_asked.connect(self._ask_about_group)
         window.side_tabs.add(TITLE, self._overview, 20, self._has_key)
         self._add_commands()
 
-    def desk(self) -> Desk:
-        if self._desk is None:
-            from offkey_gui.panes.review.desk import Desk
+    def commands(self) -> VerdictCommands:
+        if self._commands is None:
+            from offkey_gui.panes.review.verdict_commands import VerdictCommands
 
-            self._desk = Desk(self._window)
+            self._commands = VerdictCommands(self._window)
             self._window.menus.refresh()
-        return self._desk
+        return self._commands
 
     def _has_key(self) -> bool:
         evaluation = self._window.state.evaluation
@@ -53,25 +53,25 @@ class Entrance(QObject):
 
     def _prepare(self) -> None:
         """So that the first paint does not wait for the imports. Those of Qt are safe on the main thread only."""
-        if self._desk is None and self._has_key():
+        if self._commands is None and self._has_key():
             self._window.state.background.submit(
                 "review imports",
                 lambda progress: [importlib.import_module(f"offkey.review.{name}") for name in _SLOW_IMPORTS],
-                lambda modules: self.desk(),
+                lambda modules: self.commands(),
                 quiet=True,
             )
 
     def _open(self, inputs: Inputs) -> bool:
         first, *runs = inputs.runs if inputs.key is None and inputs.runs else (inputs.key, *inputs.runs)
         if is_review(first):
-            self.desk().keeper.open(inputs._replace(key=first, runs=tuple(runs)))
+            self.commands().saver.open(inputs._replace(key=first, runs=tuple(runs)))
         return is_review(first)
 
     def _overview(self) -> QWidget:
-        return self.desk().overview()
+        return self.commands().overview()
 
     def _ask_about_group(self, title: str, judgments: Sequence[Judgment]) -> None:
-        self.desk().ask_about_group(title, judgments)
+        self.commands().ask_about_group(title, judgments)
 
     def _add_commands(self) -> None:
         state, menus = self._window.state, self._window.menus
@@ -80,56 +80,66 @@ class Entrance(QObject):
             section: int,
             enabled: Callable[[], object],
             title: str,
-            action: Callable[[Desk], object],
+            action: Callable[[VerdictCommands], object],
             keys: str | Sequence[str] = (),
         ) -> None:
             # A key that is held down must not give verdicts on what nobody has seen.
-            menus.add(TITLE, title, lambda: action(self.desk()), keys, section=section, enabled=enabled, repeats=False)
+            menus.add(
+                TITLE, title, lambda: action(self.commands()), keys, section=section, enabled=enabled, repeats=False
+            )
 
-        def when(condition: Callable[[Desk], object]) -> Callable[[], object]:
-            return lambda: self._desk and self._has_key() and condition(self._desk)
+        def when(condition: Callable[[VerdictCommands], object]) -> Callable[[], object]:
+            return lambda: self._commands and self._has_key() and condition(self._commands)
 
         on_judgment = partial(add, 10, lambda: self._has_key() and state.place.judgment)
         for verdict, key in VERDICT_KEYS.items():
             on_judgment(status_title(verdict), partial(_give, verdict), key)
-        on_judgment("Withdraw the Verdict", lambda desk: desk.withdraw(), "0")
-        on_judgment("Write a Note", lambda desk: desk.write_note(), "C")
+        on_judgment("Withdraw the Verdict", lambda commands: commands.withdraw(), "0")
+        on_judgment("Write a Note", lambda commands: commands.write_note(), "C")
 
-        add(20, when(lambda desk: desk.verdicts.can_add), "Add What Both Missed…", lambda desk: desk.add_missed(), "M")
+        add(
+            20,
+            when(lambda commands: commands.verdicts.can_add),
+            "Add What Both Missed…",
+            lambda commands: commands.add_missed(),
+            "M",
+        )
         listed = partial(add, 20, lambda: self._has_key() and state.rows)
-        listed("One Verdict for All in the Table…", lambda desk: desk.ask_about_table(), "G")
+        listed("One Verdict for All in the Table…", lambda commands: commands.ask_about_table(), "G")
 
-        add(30, when(lambda desk: desk.reviewing.can_retrace(True)), "Undo", partial(_retrace, True), "Ctrl+Z")
-        can_redo = when(lambda desk: desk.reviewing.can_retrace(False))
+        add(
+            30, when(lambda commands: commands.open_review.can_retrace(True)), "Undo", partial(_retrace, True), "Ctrl+Z"
+        )
+        can_redo = when(lambda commands: commands.open_review.can_retrace(False))
         add(30, can_redo, "Redo", partial(_retrace, False), ["Ctrl+Y", "Ctrl+Shift+Z"])
 
-        add(40, self._has_key, "Next Undecided", lambda desk: desk.queue.advance(), "Shift+N")
-        add(40, self._has_key, "Review by Confidence", lambda desk: desk.queue.by_confidence())
-        begun = when(lambda desk: desk.reviewing.review)
-        add(40, begun, "Key As It Is or As Amended", lambda desk: desk.indicators.switch_key(), "K")
+        add(40, self._has_key, "Next Undecided", lambda commands: commands.queue.advance(), "Shift+N")
+        add(40, self._has_key, "Review by Confidence", lambda commands: commands.queue.by_confidence())
+        begun = when(lambda commands: commands.open_review.review)
+        add(40, begun, "Key As It Is or As Amended", lambda commands: commands.indicators.switch_key(), "K")
 
-        menus.add(TITLE, "Open a Review…", lambda: self.desk().keeper.choose(), section=50, on_start_page=True)
-        add(50, self._has_key, "Save the Review As…", lambda desk: desk.keeper.save_as(), "Ctrl+S")
-        add(50, begun, "Locate the Inputs…", lambda desk: desk.keeper.relocate())
-        menus.add(TITLE, "Your Name…", lambda: self.desk().ask_for_name(), section=50, on_start_page=True)
+        menus.add(TITLE, "Open a Review…", lambda: self.commands().saver.choose(), section=50, on_start_page=True)
+        add(50, self._has_key, "Save the Review As…", lambda commands: commands.saver.save_as(), "Ctrl+S")
+        add(50, begun, "Locate the Inputs…", lambda commands: commands.saver.relocate())
+        menus.add(TITLE, "Your Name…", lambda: self.commands().ask_for_name(), section=50, on_start_page=True)
 
         handing = partial(add, 60, self._has_key)
-        handing("Export Requests…", lambda desk: desk.handover.export("requests"))
-        handing("Export Requests Without Text…", lambda desk: desk.export_without_text("requests"))
-        handing("Export the Corrected Key…", lambda desk: desk.handover.export("key"))
-        handing("Export a Table to Fill In…", lambda desk: desk.handover.export("table"))
-        handing("Export a Table Without Text…", lambda desk: desk.export_without_text("table"))
-        add(70, self._has_key, "Import a Filled-In Table…", lambda desk: desk.handover.import_table())
-        add(70, self._has_key, "Merge Another Review In…", lambda desk: desk.handover.merge())
+        handing("Export Requests…", lambda commands: commands.exports.export("requests"))
+        handing("Export Requests Without Text…", lambda commands: commands.export_without_text("requests"))
+        handing("Export the Corrected Key…", lambda commands: commands.exports.export("key"))
+        handing("Export a Table to Fill In…", lambda commands: commands.exports.export("table"))
+        handing("Export a Table Without Text…", lambda commands: commands.export_without_text("table"))
+        add(70, self._has_key, "Import a Filled-In Table…", lambda commands: commands.exports.import_table())
+        add(70, self._has_key, "Merge Another Review In…", lambda commands: commands.exports.merge())
 
 
-def _give(verdict: Verdict, desk: Desk) -> None:
-    desk.give(verdict)
+def _give(verdict: Verdict, commands: VerdictCommands) -> None:
+    commands.give(verdict)
 
 
-def _retrace(backwards: bool, desk: Desk) -> None:
-    desk.verdicts.retrace(backwards)
+def _retrace(backwards: bool, commands: VerdictCommands) -> None:
+    commands.verdicts.retrace(backwards)
 
 
 def install(window: Window) -> None:
-    Entrance(window)
+    ReviewLoader(window)

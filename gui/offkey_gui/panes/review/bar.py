@@ -8,17 +8,17 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from offkey.analysis.causes import mention
-from offkey.measures.amending import Verdict
+from offkey.measures.verdicts import Verdict
 from offkey.model import Judgment, ScoredRun
 from offkey.review.adjudication import Adjudication
 from offkey.review.consequences import consequences
-from offkey.review.deciding import Reviewer
+from offkey.review.deciding import DecisionMaker
 from offkey.review.decision import Decision
 from offkey.review.describing import Describer
 from offkey_gui.panes.review import status_title
 from offkey_gui.panes.review.buttons import name_sides, verdict_buttons
-from offkey_gui.panes.review.reviewing import Reviewing
-from offkey_gui.panes.review.verdicts import Verdicts
+from offkey_gui.panes.review.open_review import OpenReview
+from offkey_gui.panes.review.recording import VerdictRecorder
 from offkey_gui.widgets.basic import column, row
 from offkey_gui.widgets.explanation import ExplanationView, escaped
 
@@ -29,15 +29,15 @@ class VerdictBar(QWidget):
     finished = Signal()
     """The user is done with the note, so the focus can go back to where keys give verdicts."""
 
-    def __init__(self, reviewing: Reviewing, verdicts: Verdicts, give: Callable[[Verdict], object]) -> None:
+    def __init__(self, open_review: OpenReview, verdicts: VerdictRecorder, give: Callable[[Verdict], object]) -> None:
         super().__init__()
-        self._reviewing = reviewing
+        self._open_review = open_review
         self._verdicts = verdicts
-        self._state = state = reviewing.state
-        self._noted: tuple[Reviewer, Judgment] | None = None
+        self._state = state = open_review.state
+        self._noted: tuple[DecisionMaker, Judgment] | None = None
         """What the note belongs to."""
         self._html = ""
-        self._account = ExplanationView("The verdict", reviewing.window.theme, state.follow)
+        self._account = ExplanationView("The verdict", open_review.window.theme, state.follow)
         self._account.document().setDocumentMargin(2)
         self._account.viewport().setAutoFillBackground(False)
         self._account.document().documentLayout().documentSizeChanged.connect(self._fit)
@@ -53,7 +53,7 @@ class VerdictBar(QWidget):
         first, second, *others = self._buttons.values()
         rows = row(first, second, spacing=4), row(*others, spacing=4)
         self.setLayout(column(self._account, *rows, self.note, margins=(8, 6), spacing=4))
-        for signal in (state.moved, reviewing.changed, reviewing.window.theme.changed):
+        for signal in (state.moved, open_review.changed, open_review.window.theme.changed):
             signal.connect(self.refresh)
         state.judged.connect(partial(name_sides, self._buttons, state))
         name_sides(self._buttons, state)
@@ -68,15 +68,15 @@ class VerdictBar(QWidget):
                 self.note.setModified(True)
 
     def refresh(self) -> None:
-        reviewer, judgment = self._reviewing.reviewer, self._state.place.judgment
+        reviewer, judgment = self._open_review.reviewer, self._state.place.judgment
         if self._noted and self._noted[1] is not judgment:
             self.save_note()
             self.note.setModified(False)
-            reviewer = self._reviewing.reviewer
+            reviewer = self._open_review.reviewer
         self._noted = (reviewer, judgment) if reviewer and judgment else None
         self.setEnabled(self._noted is not None)
         self._account.begin()
-        standing = self._reviewing.standing(judgment) if judgment else None
+        standing = self._open_review.standing(judgment) if judgment else None
         for verdict, each in self._buttons.items():
             each.setChecked(bool(standing and standing.verdict is verdict))
         if not self.note.isModified():
@@ -107,7 +107,7 @@ class VerdictBar(QWidget):
 
     def _lines(self, adjudication: Adjudication, run: ScoredRun, judgment: Judgment) -> Iterator[str]:
         standing, view = adjudication.standing(run, judgment), self._account
-        faint = self._reviewing.window.theme.colours.faint
+        faint = self._open_review.window.theme.colours.faint
 
         def given(decision: Decision) -> str:
             about = judgment.key + judgment.run

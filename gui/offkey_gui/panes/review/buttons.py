@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
-from offkey.corpus.annotators import ANNOTATORS
+from offkey.corpus.request import ANNOTATORS
 from offkey.corpus.swapping import named_like_a_key
-from offkey.measures.amending import Verdict
+from offkey.measures.verdicts import Verdict
 from offkey_gui.panes.review import VERDICT_KEYS, status_title
 from offkey_gui.state import State
 from offkey_gui.widgets.basic import button, tooltip, without_mnemonics

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from offkey.campaigns.registry import CAMPAIGNS
-from offkey.corpus.annotators import ANNOTATORS
+from offkey.corpus.request import ANNOTATORS
 from offkey.files.folders import user_folder
 from offkey.files.reviews import ENDING
 from offkey.files.source import bare_name
@@ -47,16 +47,16 @@ class OtherDraft(NamedTuple):
 
 def draft_on_same_key(sources: Sources) -> OtherDraft | None:
     """Of the drafts with verdicts on this key, the one last worked on."""
-    from offkey.review.review import Review
+    from offkey.review.review_file import ReviewFile
 
     def work_on_key(each: Sources) -> str:
         return work_name(each._replace(inputs=tuple(given for given in each.inputs if given.role == KEY)))
 
     for path in sorted(drafts_folder().glob(f"*{ENDING}"), key=lambda path: -path.stat().st_mtime):
         with suppress(OffkeyError):
-            if work_on_key(theirs := Review.sources_of(path)) != work_on_key(sources) or theirs.missing():
+            if work_on_key(theirs := ReviewFile.sources_of(path)) != work_on_key(sources) or theirs.missing():
                 continue
-            with Review(path) as review:
+            with ReviewFile(path) as review:
                 if verdicts := len(review.current()):
                     return OtherDraft(path, [bare_name(Path(run).name) for run in theirs.paths(RUN)], verdicts)
     return None

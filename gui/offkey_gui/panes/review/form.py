@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
-from offkey.measures.amending import Question
+from offkey.measures.verdicts import Question
 from offkey.model import OffkeyError, Span
 from offkey.review.decision import Correction
 from offkey_gui.panes.review.editor import Editor, Original, open_chooser

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit
 
-from offkey.measures.amending import Verdict
+from offkey.measures.verdicts import Verdict
 from offkey.model import Judgment
 from offkey.model.wording import counted
 from offkey_gui.panes.review import VERDICT_KEYS

@@ -7,19 +7,19 @@ from offkey.model.measure import score_text, score_title
 from offkey.review.decision import STATUSES
 from offkey.review.describing import decided, progress_text
 from offkey_gui.panes.review import TITLE, status_title
+from offkey_gui.panes.review.open_review import OpenReview
 from offkey_gui.panes.review.queue import Queue
-from offkey_gui.panes.review.reviewing import Reviewing
 from offkey_gui.widgets.basic import Chooser, boxed, button, row, tooltip
 from offkey_gui.widgets.tables import Column
 
 
 class Indicators(QObject):
-    def __init__(self, reviewing: Reviewing, queue: Queue) -> None:
-        super().__init__(reviewing)
-        self._reviewing = reviewing
+    def __init__(self, open_review: OpenReview, queue: Queue) -> None:
+        super().__init__(open_review)
+        self._open_review = open_review
         self._queue = queue
         self._shows_amended = False
-        window = reviewing.window
+        window = open_review.window
 
         def show_overview() -> None:
             window.side_tabs.show_tab(TITLE)
@@ -33,35 +33,35 @@ class Indicators(QObject):
         window.beside_score.insertWidget(0, self._what_if)
         window.filter_extras.addWidget(self._extras)
         window.judgment_columns.append(self._column)
-        reviewing.summarised.connect(self._show_summary)
-        reviewing.changed.connect(self._show_filter)
+        open_review.summarised.connect(self._show_summary)
+        open_review.changed.connect(self._show_filter)
         window.state.filtered.connect(self._show_filter)
-        reviewing.summarised.connect(self._draw_amended)
+        open_review.summarised.connect(self._draw_amended)
         self._show_summary()
 
     def switch_key(self) -> None:
         """Between the key as it is and as amended, in the text's highlights alone."""
         self._shows_amended = not self._shows_amended
-        self._reviewing.state.show_draft(None)
+        self._open_review.state.show_draft(None)
         self._draw_amended()
-        self._reviewing.window.say(f"The text shows the key {'as amended' if self._shows_amended else 'as it is'}.")
+        self._open_review.window.say(f"The text shows the key {'as amended' if self._shows_amended else 'as it is'}.")
 
     def _draw_amended(self) -> None:
-        adjudication, summary = self._reviewing.adjudication, self._reviewing.summary
-        self._shows_amended &= self._reviewing.review is not None
+        adjudication, summary = self._open_review.adjudication, self._open_review.summary
+        self._shows_amended &= self._open_review.review is not None
         if self._shows_amended and adjudication and summary:
-            self._reviewing.state.show_draft(adjudication.rescored(summary.listing.run))
+            self._open_review.state.show_draft(adjudication.rescored(summary.listing.run))
 
     def _column(self) -> Column[Judgment] | None:
-        return Column("Verdict", self._reviewing.state.verdict_of, 9) if self._reviewing.review else None
+        return Column("Verdict", self._open_review.state.verdict_of, 9) if self._open_review.review else None
 
     def _show_filter(self) -> None:
         choices = [("All verdicts", None), *((status_title(status), status) for status in STATUSES)]
         self._filter.offer(choices, self._queue.status)
-        self._extras.setVisible(self._reviewing.review is not None)
+        self._extras.setVisible(self._open_review.review is not None)
 
     def _show_summary(self) -> None:
-        summary = self._reviewing.summary
+        summary = self._open_review.summary
         self._what_if.setVisible(summary is not None)
         self._progress.setVisible(summary is not None)
         if summary is None:

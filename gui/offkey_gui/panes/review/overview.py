@@ -10,11 +10,11 @@ from offkey.review.decision import STATUSES, Decision
 from offkey.review.describing import decided, said
 from offkey.review.effort import Effort, effort_on
 from offkey_gui.panes.review import status_title
-from offkey_gui.panes.review.handover import Handover
-from offkey_gui.panes.review.keeping import Keeper
+from offkey_gui.panes.review.export_commands import ExportCommands
+from offkey_gui.panes.review.open_review import OpenReview, Summary
 from offkey_gui.panes.review.queue import Queue
-from offkey_gui.panes.review.reviewing import Reviewing, Summary
-from offkey_gui.panes.review.verdicts import Verdicts
+from offkey_gui.panes.review.recording import VerdictRecorder
+from offkey_gui.panes.review.saving import ReviewSaver
 from offkey_gui.widgets.basic import column
 from offkey_gui.widgets.explanation import ExplanationView, escaped
 from offkey_gui.widgets.figures import standing_of
@@ -37,25 +37,29 @@ class _Lists(NamedTuple):
 class Overview(RefreshedWhenShown):
     def __init__(
         self,
-        reviewing: Reviewing,
-        keeper: Keeper,
+        open_review: OpenReview,
+        saver: ReviewSaver,
         queue: Queue,
-        verdicts: Verdicts,
-        handover: Handover,
+        verdicts: VerdictRecorder,
+        exports: ExportCommands,
         ask_for_name: Callable[[], object],
     ) -> None:
-        super().__init__(reviewing.state)
-        self._reviewing, self._keeper, self._queue, self._verdicts = reviewing, keeper, queue, verdicts
-        self._handover, self._ask_for_name = handover, ask_for_name
-        self._view = ExplanationView("The review", reviewing.window.theme, reviewing.state.follow)
+        super().__init__(open_review.state)
+        self._open_review, self._saver, self._queue, self._verdicts = open_review, saver, queue, verdicts
+        self._exports, self._ask_for_name = exports, ask_for_name
+        self._view = ExplanationView("The review", open_review.window.theme, open_review.state.follow)
         self.setLayout(column(self._view))
         self.setFocusProxy(self._view)
-        reviewing.summarised.connect(self.invalidate)
-        reviewing.window.theme.changed.connect(self.invalidate)
+        open_review.summarised.connect(self.invalidate)
+        open_review.window.theme.changed.connect(self.invalidate)
 
     def refresh(self) -> None:
-        review, adjudication, summary = self._reviewing.review, self._reviewing.adjudication, self._reviewing.summary
-        background = self._reviewing.state.background
+        review, adjudication, summary = (
+            self._open_review.review,
+            self._open_review.adjudication,
+            self._open_review.summary,
+        )
+        background = self._open_review.state.background
         if not (review and adjudication and summary):
             background.cancel("review overview")
             self._view.begin()
@@ -118,22 +122,22 @@ class Overview(RefreshedWhenShown):
         return f"<table width='100%' cellspacing='0' style='margin-top: 10px'>{body}</table>"
 
     def _file(self) -> str:
-        link, review = self._view.link, self._reviewing.review
-        who = f"Verdicts are signed {link(self._reviewing.who, self._ask_for_name)}."
-        if review and not self._keeper.is_draft:
+        link, review = self._view.link, self._open_review.review
+        who = f"Verdicts are signed {link(self._open_review.who, self._ask_for_name)}."
+        if review and not self._saver.is_draft:
             return f"<p>Saved in {escaped(review.path.name)}. {who}</p>"
-        name = link("Give it a name", self._keeper.save_as)
+        name = link("Give it a name", self._saver.save_as)
         draft = f"Saved as a draft, which comes back with these files. {name} to send it on. "
         return f"<p>{draft * bool(review)}{who}</p>"
 
     def _exchange(self) -> str:
-        link, handover = self._view.link, self._handover
+        link, exports = self._view.link, self._exports
         requests, key, table = (
-            link("requests", partial(handover.export, "requests")),
-            link("the corrected key", partial(handover.export, "key")),
-            link("a table to fill in", partial(handover.export, "table")),
+            link("requests", partial(exports.export, "requests")),
+            link("the corrected key", partial(exports.export, "key")),
+            link("a table to fill in", partial(exports.export, "table")),
         )
-        filled, other = link("a filled-in table", handover.import_table), link("another review", handover.merge)
+        filled, other = link("a filled-in table", exports.import_table), link("another review", exports.merge)
         return f"<p>Export {requests}, {key} or {table}.</p><p>Bring in {filled} or {other}.</p>"
 
     def _decisions(self, title: str, decisions: Sequence[Decision]) -> str:

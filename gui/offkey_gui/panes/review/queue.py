@@ -11,7 +11,7 @@ from offkey.model import Judgment, Outcome, Progress
 from offkey.model.judgment import DIFFERENCES
 from offkey.review.decision import CONFLICT, STATUSES, UNDECIDED
 from offkey.review.effort import by_confidence
-from offkey_gui.panes.review.reviewing import Reviewing
+from offkey_gui.panes.review.open_review import OpenReview
 from offkey_gui.state import Listing, Shortlist
 from offkey_gui.state.filtering import EVERYTHING
 
@@ -23,13 +23,13 @@ _TEST = "verdict"
 class _HasStatus:
     """A filter's test. It is not applied again after each verdict, so P leads back to what was just decided."""
 
-    def __init__(self, reviewing: Reviewing, listing: Listing, status: str) -> None:
-        self._reviewing = reviewing
+    def __init__(self, open_review: OpenReview, listing: Listing, status: str) -> None:
+        self._open_review = open_review
         self.listing = listing
         self.status = status
 
     def __call__(self, judgment: Judgment) -> bool:
-        adjudication = self._reviewing.adjudication
+        adjudication = self._open_review.adjudication
         # With another run on its way to the screen, all passes until the test is made anew for it.
         if adjudication is None or judgment not in self.listing.rank:
             return True
@@ -37,11 +37,11 @@ class _HasStatus:
 
 
 class Queue(QObject):
-    def __init__(self, reviewing: Reviewing) -> None:
-        super().__init__(reviewing)
-        self._reviewing = reviewing
-        self._window = reviewing.window
-        self._state = reviewing.state
+    def __init__(self, open_review: OpenReview) -> None:
+        super().__init__(open_review)
+        self._open_review = open_review
+        self._window = open_review.window
+        self._state = open_review.state
         self._state.filtered.connect(self._follow_listing, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -52,12 +52,12 @@ class Queue(QObject):
 
     def filter_by(self, status: str | None) -> None:
         if listing := self._state.listing:
-            self._state.set_test(_TEST, _HasStatus(self._reviewing, listing, status) if status else None)
+            self._state.set_test(_TEST, _HasStatus(self._open_review, listing, status) if status else None)
 
     def list_all(self, status: str) -> None:
         """Across the corpus, with no other filter, starting at the first."""
         if listing := self._state.listing:
-            tests = {_TEST: _HasStatus(self._reviewing, listing, status)}
+            tests = {_TEST: _HasStatus(self._open_review, listing, status)}
             outcomes = EVERYTHING if status == CONFLICT else DIFFERENCES
             self._state.show_run(
                 listing.run, self._state.filter.cleared(outcomes=outcomes, tests=tests, whole_corpus=True)
@@ -87,7 +87,7 @@ class Queue(QObject):
         wanted = (status,) if status else (UNDECIDED, CONFLICT)
 
         def is_waiting(judgment: Judgment) -> bool:
-            return self._reviewing.standing(judgment).status in wanted
+            return self._open_review.standing(judgment).status in wanted
 
         if self._is_by_confidence or status == CONFLICT:
             # These queues hold hits as well, which N and P pass over.
@@ -164,11 +164,11 @@ class Queue(QObject):
             or DIFFERENCES,
             label=next((each for each in listing.labels if each == place.get("label")), None),
             cause=next((each for each in listing.causes if each == place.get("cause")), None),
-            tests={_TEST: _HasStatus(self._reviewing, listing, str(status))} if status in STATUSES else {},
+            tests={_TEST: _HasStatus(self._open_review, listing, str(status))} if status in STATUSES else {},
             whole_corpus=bool(place.get("whole_corpus")),
         )
 
     def _follow_listing(self) -> None:
         test = self._state.filter.tests.get(_TEST)
         if isinstance(test, _HasStatus) and test.listing is not self._state.listing:
-            self.filter_by(test.status if self._reviewing.adjudication else None)
+            self.filter_by(test.status if self._open_review.adjudication else None)

@@ -65,7 +65,7 @@ def ranking_sheet(ranking: Ranking) -> Sheet[Standing]:
         *map(interval, dict.fromkeys([ranking.statistic, *names])),
     ]
     ours = [each.run.name for each in standings if not each.run.scorer]
-    official = next((each.run.standing for each in standings if each.run.scorer), "")
+    official = next((each.run.full_standing for each in standings if each.run.scorer), "")
     standing = f"{official}; our reading for {listed(ours)}" if official and ours else official or "our reading"
     caption = f"{measure.title} ({standing}). {ranking.method}"
     return Sheet("Ranking" if ranking.pairs else "Score", headings, standings, caption)

@@ -1,8 +1,7 @@
 """Anafora XML, scored as `anafora.evaluate` 1.2.0 scores it: SemEval-2018 task 6 Track 1, and Clinical TempEval."""
 
 from offkey.campaigns.campaign import Campaign
-from offkey.corpus.annotators import ANNOTATORS
-from offkey.corpus.request import OFFSET_OPTIONS
+from offkey.corpus.request import ANNOTATORS, OFFSET_OPTIONS
 from offkey.corpus.request import Request as Request
 from offkey.files.source import Source as Source
 from offkey.formats.anafora import SCHEMA, XML_NAME_REGEX

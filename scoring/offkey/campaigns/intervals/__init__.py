@@ -27,7 +27,7 @@ def _is_about_time(source: Source) -> bool:
 
 
 def _prefers(sources: Sequence[Source]) -> bool:
-    return _is_about_time(sources[0]) and all(source.format in CAMPAIGN.formats for source in sources)
+    return any(map(_is_about_time, sources)) and all(source.format in CAMPAIGN.formats for source in sources)
 
 
 def _tracks(evaluation: Evaluation) -> Mapping[str, str]:

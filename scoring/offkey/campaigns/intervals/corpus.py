@@ -29,7 +29,9 @@ def read_corpus(request: Request) -> Reading:
         message = "This key is TimeML, but time intervals need an Anafora key."
         if any(source.format == "timeml" for source in request.runs):
             raise OffkeyError(f"{message} Score it with --task timeml.", request.key.label)
-        raise OffkeyError(f"{message} {WRONG_WAY_ROUND}.", request.key.label, code=Code.SWAPPED)
+        raise OffkeyError(
+            f"{message} {WRONG_WAY_ROUND}. If not, give --task spans.", request.key.label, code=Code.SWAPPED
+        )
     standoff = Standoff(request)
     scate = {source: standoff.read(source) for source in request.runs if source.format == "anafora"}
     key, runs = standoff.key_side, [scate.get(each) or _read_timeml(each, standoff, request) for each in request.runs]

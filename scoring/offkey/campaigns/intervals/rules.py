@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from offkey.campaigns.quirks import quirk_note
-from offkey.measures.amending import Amending, Ruling
 from offkey.measures.intervals.comparison import Comparison, Credit
 from offkey.measures.intervals.context import Context, Quirk
 from offkey.measures.intervals.explain import explain
 from offkey.measures.intervals.expression import Status
 from offkey.measures.intervals.judge import judgments
 from offkey.measures.intervals.scate import Interpreter
+from offkey.measures.verdicts import Ruling, VerdictPolicy
 from offkey.model import (
     Annotation,
     Code,
@@ -36,7 +36,7 @@ MEASURE = "intervals"
 _MOST_DRAWN = 10
 
 
-class IntervalAmending(Amending):
+class IntervalPolicy(VerdictPolicy):
     def amend(self, ruling: Ruling, key: Sequence[Annotation]) -> Edits:
         """A part that was left behind would become an expression of its own, and be scored."""
         edits = super().amend(ruling, key)
@@ -54,7 +54,7 @@ class IntervalAmending(Amending):
 class IntervalRules(Rules):
     tabulates_fields = True
     needs_every_unit = True
-    amending = IntervalAmending()
+    policy = IntervalPolicy()
 
     def __init__(self, times: Mapping[str, Interval], domains: Mapping[str, str]) -> None:
         super().__init__([Measure(MEASURE, "Interval overlap", self._judge, scorer="timenorm")])

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from offkey.measures.amending import NO_EDITS, Amending, Choice, Question, Ruling, Verdict
+from offkey.measures.verdicts import NO_EDITS, Choice, Question, Ruling, Verdict, VerdictPolicy
 from offkey.model import Annotation, Edits, Judgment, Outcome, ScoredRun
 from offkey.model.schemes.lre import OUT_OF_SET, TARGETS, is_accepted, language_of
 
 
-class LreAmending(Amending):
+class LrePolicy(VerdictPolicy):
     takes_corrections = False
 
     def __init__(self, test: str) -> None:

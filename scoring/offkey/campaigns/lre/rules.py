@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from weakref import WeakKeyDictionary
 
-from offkey.campaigns.lre.amend import LreAmending
+from offkey.campaigns.lre.amend import LrePolicy
 from offkey.measures.detection.cost import score
 from offkey.measures.detection.judge import answers_by_target, judge, truth_of
 from offkey.measures.detection.tables import nist_tables
@@ -39,13 +39,15 @@ class LreRules(Rules):
         self, title: str, test: str, targets: Sequence[str], is_open: bool, durations: Mapping[str, str]
     ) -> None:
         """`durations` has the segments to score, if their language is one that the condition takes."""
-        self.amending = LreAmending(test)
+        self.policy = LrePolicy(test)
         self.targets = targets
         self.is_open = is_open
         self._durations = durations
         self._curves: WeakKeyDictionary[ScoredRun, DetCurve] = WeakKeyDictionary()
         judge_segment, cost = partial(judge, targets, is_open), partial(score, targets)
-        super().__init__([Measure(DETECTION, title, judge_segment, cost, "NIST", lead="cavg", higher_is_better=False)])
+        super().__init__(
+            [Measure(DETECTION, title, judge_segment, cost, "NIST's scorer", lead="cavg", higher_is_better=False)]
+        )
 
     def scored_units(self, key: Side, run: Side) -> Iterable[str]:
         return [unit for unit in self._durations if truth_of(key.units.get(unit, ()), self.targets, self.is_open)]

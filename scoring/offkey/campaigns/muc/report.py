@@ -79,7 +79,7 @@ def _slot_table(tallies: Mapping[str, Tally], settings: Settings, is_total: bool
 
 
 def _entity_tables(tallies: Mapping[str, Tally], settings: Settings) -> Iterator[str]:
-    yield from ("", " * * * CAMPAIGN SUBCATEGORIZATION SCORES * * *", *_HEADER)
+    yield from ("", " * * * TASK SUBCATEGORIZATION SCORES * * *", *_HEADER)
     for owner in settings.classes:
         yield f"{owner.name.capitalize()}:"
         for name in subcategories(owner.label):

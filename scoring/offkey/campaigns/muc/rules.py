@@ -8,7 +8,6 @@ from offkey.campaigns.muc.context import Corpus
 from offkey.campaigns.muc.defects import defect_notes, mended_rows
 from offkey.campaigns.muc.drift import drift_note
 from offkey.campaigns.muc.explaining import explain_chain, explain_entity, explain_object
-from offkey.measures.amending import Amending
 from offkey.measures.chains import judge_links
 from offkey.measures.templates.comparing import Strings
 from offkey.measures.templates.entities import align_entities
@@ -16,6 +15,7 @@ from offkey.measures.templates.judging import judge_row
 from offkey.measures.templates.pairing import ALL, TEXT_FILTER, Pairing, without_lone_non
 from offkey.measures.templates.tallies import NAMES, ZERO, Tally, as_counts, score, summed
 from offkey.measures.templates.templates import align_templates
+from offkey.measures.verdicts import VerdictPolicy
 from offkey.model import (
     Annotation,
     Counts,
@@ -56,10 +56,10 @@ class ChainRules(MucRules):
         super().__init__([Measure("links", "Coreference links", judge_links)], corpus)
 
     @cached_property
-    def amending(self) -> Amending:
-        from offkey.campaigns.muc.amend.chains import ChainAmending
+    def policy(self) -> VerdictPolicy:
+        from offkey.campaigns.muc.amend.chains import ChainPolicy
 
-        return ChainAmending(self._corpus)
+        return ChainPolicy(self._corpus)
 
     def tally(self, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> Mapping[str, Counts]:
         return {"links": total(judgment.counts for judgment in judge_links(unit, key, run))}
@@ -76,7 +76,7 @@ class SlotRules(MucRules):
         # A document's tallies, judgments and explanations all start from the same pairings.
         self._aligned = lru_cache(maxsize=256)(self._align)
         titles = {ALL: settings.kind.noun.capitalize(), TEXT_FILTER: "Text filtering"}
-        scorer = "MUC scorer" if settings.defects == frozenset(Defect) and not settings.realigns else ""
+        scorer = "the MUC scorer" if settings.defects == frozenset(Defect) and not settings.realigns else ""
         self._rows = {
             row: Measure(row, titles.get(row, row), partial(self._judge, row), score, scorer, tallies=NAMES, places=4)
             for row in _row_names(settings)
@@ -84,12 +84,12 @@ class SlotRules(MucRules):
         super().__init__([measure for row, measure in self._rows.items() if row in titles], corpus)
 
     @cached_property
-    def amending(self) -> Amending:
-        from offkey.campaigns.muc.amend.entities import EntityAmending
-        from offkey.campaigns.muc.amend.objects import ObjectAmending
+    def policy(self) -> VerdictPolicy:
+        from offkey.campaigns.muc.amend.entities import EntityPolicy
+        from offkey.campaigns.muc.amend.objects import ObjectPolicy
 
-        amending = EntityAmending if self.settings.kind is Kind.NE else ObjectAmending
-        return amending(self._corpus, self.settings, self.pairings)
+        policy = EntityPolicy if self.settings.kind is Kind.NE else ObjectPolicy
+        return policy(self._corpus, self.settings, self.pairings)
 
     def measure(self, name: str) -> Measure:
         if name not in self._rows:

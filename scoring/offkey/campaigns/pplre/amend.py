@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from offkey.measures.amending import NO_EDITS, Amending, Ruling, Verdict
 from offkey.measures.relations import METHODS, strictest_match
+from offkey.measures.verdicts import NO_EDITS, Ruling, Verdict, VerdictPolicy
 from offkey.model import Annotation, Edits
 from offkey.model.schemes.pplre import ARGUMENTS, ELSEWHERE, HOLDS, SENTENCE, cell, holds, passage
 
 
-class PplreAmending(Amending):
+class PplrePolicy(VerdictPolicy):
     takes_corrections = False
 
     def amend(self, ruling: Ruling, key: Sequence[Annotation]) -> Edits:

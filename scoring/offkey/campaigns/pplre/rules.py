@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import partial
 
-from offkey.campaigns.pplre.amend import PplreAmending
+from offkey.campaigns.pplre.amend import PplrePolicy
 from offkey.measures.relations import METHODS, judge, resemblances
 from offkey.model import (
     Annotation,
@@ -47,7 +47,7 @@ class PplreRules(Rules):
     codes = frozenset(["yes", "no"])
 
     def __init__(self, method: int) -> None:
-        self.amending = PplreAmending()
+        self.policy = PplrePolicy()
         super().__init__([_measure(each) for each in dict.fromkeys([method, *range(len(METHODS))])])
 
     def scored_units(self, key: Side, run: Side) -> Iterable[str]:

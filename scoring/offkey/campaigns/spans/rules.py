@@ -10,7 +10,7 @@ from offkey.campaigns.spans.standing import span_scorer
 from offkey.campaigns.spans.symptemist import TEXT, Symptemist
 from offkey.measures.spans.averages import distinct_scores, macro_scores, with_classes
 from offkey.measures.spans.concepts import (
-    ConceptAmending,
+    ConceptPolicy,
     concept_scope,
     explain_concepts,
     judge_concepts,
@@ -44,7 +44,7 @@ _SPANS = (Layer.SPANS,)
 
 
 class SpanRules(Rules):
-    amending = ConceptAmending()
+    policy = ConceptPolicy()
 
     def __init__(
         self, settings: Settings, sides: Sequence[Side], documents: Mapping[str, Document], unit_noun: str

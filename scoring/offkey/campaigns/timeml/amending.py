@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from offkey.measures.amending import NO_EDITS, Amending, Choice, Question, Ruling, Verdict, replacing
 from offkey.measures.tempeval.alignment import Aligner
 from offkey.measures.tempeval.entities import ATTRIBUTES
+from offkey.measures.verdicts import NO_EDITS, Choice, Question, Ruling, Verdict, VerdictPolicy, replacing
 from offkey.model import Annotation, Edits, Judgment, Scope, ScoredRun
 from offkey.model.schemes.timeml import INSTANCE
 from offkey.model.wording import listed
@@ -16,7 +16,7 @@ from offkey.offsets.transfer import Frame
 _EXTENT = "extent"
 
 
-class TimeMLAmending(Amending):
+class TimeMLPolicy(VerdictPolicy):
     def __init__(self, frames: Mapping[str, Frame]) -> None:
         self._frames = frames
 

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache, partial
 
 from offkey.campaigns.quirks import quirk_note
-from offkey.campaigns.timeml.amending import TimeMLAmending
-from offkey.measures.amending import Amending
+from offkey.campaigns.timeml.amending import TimeMLPolicy
 from offkey.measures.closure.reasons import cycle_problems, explain_link
 from offkey.measures.tempeval.alignment import Aligner
 from offkey.measures.tempeval.awareness import Variant, count_links, judge_links
 from offkey.measures.tempeval.entities import ATTRIBUTES, RELAXED, STRICT, Test, entity_scores, judge_entities
 from offkey.measures.tempeval.graph import INVERSES
 from offkey.measures.tempeval.links import Links
+from offkey.measures.verdicts import VerdictPolicy
 from offkey.model import (
     Annotation,
     Code,
@@ -47,7 +47,7 @@ _CODES = (
     "FUTURE INFINITIVE PAST PASTPART PRESENT PRESPART PROGRESSIVE PERFECTIVE PERFECTIVE_PROGRESSIVE"
 )
 _NO_TEXT = Frame("", Span(0, 0))
-_SCORER = "TempEval-3 toolkit"
+_SCORER = "TE3-evaluation"
 
 
 class Pairing:
@@ -100,8 +100,8 @@ class TimeMLRules(Rules):
         super().__init__(links + entities if have_links else entities + links)
 
     @property
-    def amending(self) -> Amending:
-        return TimeMLAmending(self._frames)
+    def policy(self) -> VerdictPolicy:
+        return TimeMLPolicy(self._frames)
 
     def pairing(self, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> Pairing:
         return self._pairing(unit, tuple(key), tuple(run))

@@ -24,9 +24,9 @@ from offkey.review.importing import read_verdicts
 from offkey.review.merging import merge_into_new
 from offkey.review.opening import Opened, changes, keep_from_present_runs, lapses, open_inputs, relocated
 from offkey.review.requests import default_name
-from offkey.review.review import Review
+from offkey.review.review_file import ReviewFile
 from offkey.review.sources import Sources
-from offkey.review.typed import Clerk, Typed, parse_field
+from offkey.review.typed import Typed, TypedVerdictReader, parse_field
 
 _WAIT_MS = 2000
 
@@ -54,7 +54,7 @@ def new(path: Path, key: str, runs: tuple[str, ...], **given: Any) -> int:
             "This exists already. Give a name for the new review first, then the key and the run.", str(path)
         )
     evaluation = load_with_progress(inputs_from(key, runs, given))
-    Review.create(path, Sources.of(evaluation).hashed()).close()
+    ReviewFile.create(path, Sources.of(evaluation).hashed()).close()
     print_line(f"Started {path}.")
     print_summary(Adjudication(evaluation.runs, {}))
     return report_briefly(evaluation.problems)
@@ -88,16 +88,16 @@ def set_(
     """
     typed = Typed(parse_verdict(verdict), note, label.strip(), span, dict(map(parse_field, fields)))
     names = dict.fromkeys(word.lower() for given in ids for word in (_piped_words() if given == "-" else given.split()))
-    with Review(path) as review:
+    with ReviewFile(path) as review:
         review.claim(_WAIT_MS)
         opened = _open(review)
-        clerk = Clerk(opened.adjudication)
+        typed_reader = TypedVerdictReader(opened.adjudication)
         decisions = []
         for name in names:
             try:
-                decisions += clerk.decide(name, typed, who)
+                decisions += typed_reader.decide(name, typed, who)
             except OffkeyError as error:
-                about = f"{name}: " * (name in clerk.judgments)
+                about = f"{name}: " * (name in typed_reader.judgments)
                 raise OffkeyError(f"{about}{error} Nothing was recorded.", str(path)) from None
         _record(review, opened, decisions, who, "decide")
         print_line(f"{'Recorded' if typed.verdict else 'Withdrew'} {counted(len(decisions), 'verdict')}.")
@@ -114,7 +114,7 @@ def import_(path: Path, table: str, encoding: str | None, who: str) -> int:
     if encoding:
         check_encoding(encoding)
     file = open_source(table, encoding=encoding).only_file()
-    with Review(path) as review:
+    with ReviewFile(path) as review:
         review.claim(_WAIT_MS)
         opened = _open(review)
         decisions, problems = read_verdicts(file, review.history(), opened.adjudication, who)
@@ -144,7 +144,7 @@ def export_(path: Path, kind: Export, output: Path | None, no_text: bool, keep_n
     """
     if output is None and kind != "requests":
         raise OffkeyError(f"Say where to write the {kind}, with -o OUT.")
-    with Review(path) as review:
+    with ReviewFile(path) as review:
         evaluation, adjudication, _, problems = _open(review)
     target = output or Path()
     if kind == "requests" and target.is_dir():
@@ -166,7 +166,7 @@ def export_(path: Path, kind: Export, output: Path | None, no_text: bool, keep_n
 @click.option("-o", "--output", metavar="OUT", required=True, type=click.Path(path_type=Path), help="The new review.")
 def merge(first: Path, second: Path, output: Path) -> int:
     """Join two reviews, and queue the cases on which they disagree."""
-    with Review(first) as ours, Review(second) as theirs:
+    with ReviewFile(first) as ours, ReviewFile(second) as theirs:
         merger = merge_into_new(ours, theirs, output, login_name())
     print_line(f"Wrote {output}. {merger.summary}")
     if merger.conflicts:
@@ -182,7 +182,7 @@ def show(path: Path, output_format: str) -> int:
 
     As JSON or TSV it lists every verdict.
     """
-    with Review(path) as review:
+    with ReviewFile(path) as review:
         evaluation, adjudication, _, problems = _open(review)
     if output_format == "json":
         print_json(review_record(review, evaluation, adjudication))
@@ -203,7 +203,7 @@ def locate(path: Path, key: str | None, runs: tuple[str, ...], **given: Any) -> 
 
     What is not given stays as it was. The verdicts carry over wherever the annotations say the same.
     """
-    with Review(path) as review:
+    with ReviewFile(path) as review:
         review.claim(_WAIT_MS)
         keep_from_present_runs(review)
         evaluation = load_with_progress(relocated(review, inputs_from(key, runs, given)))
@@ -216,17 +216,17 @@ def locate(path: Path, key: str | None, runs: tuple[str, ...], **given: Any) -> 
         return report_briefly([*problems, *lapses(review, adjudication), *_errors(evaluation)])
 
 
-def _open(review: Review) -> Opened:
+def _open(review: ReviewFile) -> Opened:
     with progress_line() as progress:
         return open_inputs(review, progress)
 
 
-def _record(review: Review, opened: Opened, decisions: Sequence[Decision], who: str, kind: StepKind) -> None:
+def _record(review: ReviewFile, opened: Opened, decisions: Sequence[Decision], who: str, kind: StepKind) -> None:
     kept = opened.adjudication.to_keep([*review.current(), *decisions])
     review.record(decisions, who, kind, opened.sources, kept)
 
 
-def _finish(review: Review, opened: Opened) -> int:
+def _finish(review: ReviewFile, opened: Opened) -> int:
     print_summary(opened.adjudication.with_decisions(review.decisions))
     return report_briefly([*opened.problems, *_errors(opened.evaluation)])
 

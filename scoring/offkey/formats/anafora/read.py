@@ -7,7 +7,6 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise, repeat
-from operator import attrgetter
 from typing import Any, NamedTuple, TypeAlias
 
 from offkey.files import limits
@@ -22,6 +21,7 @@ _Properties: TypeAlias = tuple[tuple[str, str | None], ...]
 _new_tuple = tuple.__new__
 _PIECE = re.compile(r"\s*([+-]?\d{1,18})(?:\.0*)?\s*,\s*([+-]?\d{1,18})(?:\.0*)?\s*")
 _KINDS = frozenset(["entity", "relation"])
+_LOOSE_TEXT = "text between elements"
 _PARTS = ("id", "span", "type", "parentsType", "properties")
 
 
@@ -60,20 +60,29 @@ def _count_rest(root: Element, text: str, columns: _Columns, ledger: Ledger) -> 
             ledger.kept[f"<{child.tag}>"] += 1
         elif child is not holder:
             ledger.unread[f"<{child.tag}>"] += 1
-    loose = [root.text, *(each.tail for each in root)]
-    if holder is not None:
-        loose += [holder.text, *filter(None, map(attrgetter("tail"), holder))]
-        body = text[text.find("<annotations") : text.rfind("</annotations")]
-        ledger.kept["<parentsType>"] += (parents := body.count("<parentsType"))
-        # Looking at every element would add a third to the time, so that waits until the tags do not add up.
-        known = 1 + 4 * len(columns.names) + sum(map(bool, columns.spans)) + sum(map(len, columns.properties)) + parents
-        is_usual = body.count("<properties") == len(columns.names) and "=" not in body
-        if not is_usual or body.count("<") - body.count("</") != known:
-            ledger.unread.update(_strays(holder))
-    ledger.unread["text between elements"] += sum(bool(each and each.strip()) for each in loose)
+    ledger.unread[_LOOSE_TEXT] += _loose_texts(root)
+    if holder is None:
+        return
+    body = text[text.find("<annotations") : text.rfind("</annotations")]
+    ledger.kept["<parentsType>"] += (parents := body.count("<parentsType"))
+    # Looking at every element would add a third to the time, so that waits until the tags or the texts do not add up.
+    values = [value for own in columns.properties for _, value in own]
+    filled = 2 * len(columns.names) + sum(map(bool, columns.spans)) + parents + len(values)
+    is_usual = body.count("<properties") == len(columns.names) and "=" not in body
+    has_known_tags = body.count("<") - body.count("</") == 1 + 2 * len(columns.names) + filled
+    if not (is_usual and has_known_tags and holder.xpath("count(.//text())") == filled - values.count(None)):
+        for what in _strays(holder):
+            # The tool notes there how an annotation was adjudicated.
+            (ledger.kept if what == "<addition>" else ledger.unread)[what] += 1
+
+
+def _loose_texts(element: Element) -> int:
+    return sum(bool(text and text.strip()) for text in (element.text, *(child.tail for child in element)))
 
 
 def _strays(holder: Element) -> Iterator[str]:
+    for element in holder.iter("annotations", "entity", "relation", "properties"):
+        yield from repeat(_LOOSE_TEXT, _loose_texts(element))
     for element in holder.iter():
         yield from (f"attribute “{name!s}” of <{element.tag}>" for name in element.attrib)
     for annotation in holder:

@@ -28,11 +28,11 @@ class KbpReader(Reader):
         self.title, self.convention = kind.value, OFFICIAL.declared(opening.option("offsets"))
         self.ledger.problems += problems
         self.ledger.kept["comment"] += len(sheet.comments)
-        width = _WIDTHS[kind]
-        further = (line.cells[width:] for line in sheet.lines if len(line.cells) > width)
-        self.ledger.unread.update(
-            f"column {at}" for own in further for at, cell in enumerate(own, width + 1) if cell.strip()
-        )
+        self.ledger.unread["line above the table"] += len(sheet.headings)
+        width, nils = _WIDTHS[kind], {row.line for row in rows if is_nil(row) and kind is not Kind.TEMPORAL_2011}
+        for line in sheet.lines:
+            if len(line.cells) > (used := 4 if line.line in nils else width):
+                self.ledger.unread.update(f"column {at + 1}" for at in range(used, len(line.cells)) if line.cell(at))
         by_query: defaultdict[str, list[Row]] = defaultdict(list)
         for row in rows:
             by_query[row.query].append(

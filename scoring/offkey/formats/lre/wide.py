@@ -90,7 +90,8 @@ def _is_heading(fields: list[str]) -> bool:
 
 def _with_faults_named(file: SourceFile, faults: Faults) -> Wide | None:
     """For a file that is not plain: it may have a header, a spreadsheet's commas, or errors."""
-    cells = pd.DataFrame.from_dict(dict(below_headings(numbered_fields(file), _is_heading)), orient="index")
+    rows = dict(below_headings(numbered_fields(file), _is_heading))
+    cells = pd.DataFrame([dict(enumerate(fields)) for fields in rows.values()], index=list(rows))
     if cells.empty:
         faults.add("The file has no scores.", file.label)
         return None

@@ -97,7 +97,7 @@ class ItemsReader(RowsReader):
         if header:
             names = list(map(str, header))
             table = table._replace(rows=[TableRow(1, names, names), *body])
-        elif not (self.opening.option("columns") or options["columns"]):
+        elif not (self.opening.option("columns") or options.get("columns", ())):
             for line, row in rows[:1]:
                 read.refuse_tag_ids([cell for cell in row if cell is not None], file, line)
             self.list_rows(Layout(table, {column: place for place, column in enumerate(USUAL_ORDER)}, None, body))

@@ -11,8 +11,10 @@ from offkey.formats.timeml import ROOT
 from offkey.formats.timeml.markup import read_markup
 from offkey.formats.timeml.read import count_rest, frame_of, read_content
 from offkey.model import Annotation, Code, Document, Edits, Layer, OffkeyError, Problem, Side
-from offkey.model.schemes.timeml import EVENT, LINK, TIMEX
+from offkey.model.schemes.timeml import EVENT, INSTANCE, LINK, TIMEX
 from offkey.offsets.transfer import Frame
+
+_REFERRED_TO = {LINK: ("source", "target"), INSTANCE: ("event",)}
 
 
 class TimeMLReader(Reader):
@@ -26,6 +28,11 @@ class TimeMLReader(Reader):
 
     def is_plain(self, annotation: Annotation) -> bool:
         return annotation.label in (EVENT, TIMEX)
+
+    def is_written(self, annotation: Annotation) -> bool:
+        """A link or an instance goes with what it refers to."""
+        ends = [annotation.get(name) for name in _REFERRED_TO.get(annotation.label, ())]
+        return all(isinstance(end, Annotation) and self.is_written(end) for end in ends)
 
     def edited(self, side: Side, edits: Edits, documents: Documents) -> Files:
         from offkey.formats.timeml.write import edited_file

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import TypeAlias
 
-from offkey.measures.amending import Amending, Ruling
+from offkey.measures.verdicts import Ruling, VerdictPolicy
 from offkey.model import (
     HIT,
     NOTHING,
@@ -37,7 +37,7 @@ def concept_scope(judgment: Judgment, run: Sequence[Annotation]) -> Scope:
     return Scope(place=False, label=False, fields=(CONCEPT,), values=tuple(sorted(set(map(digest, ids)))))
 
 
-class ConceptAmending(Amending):
+class ConceptPolicy(VerdictPolicy):
     """A verdict on a concept changes the ids that mentions have, and leaves the mentions."""
 
     def amend(self, ruling: Ruling, key: Sequence[Annotation]) -> Edits:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from offkey.campaigns.kbp.filling.judge import UNASSESSED, Judge
 from offkey.formats.kbp.annotations import Origin
-from offkey.measures.amending import NO_EDITS, Amending, Choice, Question, Ruling, Verdict
 from offkey.measures.slots.pool import RIGHT, Pool
+from offkey.measures.verdicts import NO_EDITS, Choice, Question, Ruling, Verdict, VerdictPolicy
 from offkey.model import Annotation, Edits, Judgment, ScoredRun
 from offkey.model.schemes.kbp import Row
 
@@ -18,7 +18,7 @@ _WRONG = (Choice("W", "Wrong"), Choice("X", "Inexact"), Choice("I", "Justificati
 _OFFSET_VERDICTS = {"C": "CCC", "R": "CCC", "X": "XCC", "W": "WWW", "I": "III"}
 
 
-class Assessing(Amending):
+class Assessing(VerdictPolicy):
     task_name = "SF"
     holds_alternatives = True
     takes_corrections = False

@@ -11,10 +11,10 @@ from offkey.campaigns.kbp.filling.remarks import remarks
 from offkey.campaigns.kbp.filling.scope import Scope
 from offkey.formats.kbp.annotations import Annotator
 from offkey.formats.kbp.queries import Query
-from offkey.measures.amending import Amending
 from offkey.measures.slots.marking import assessment_of
 from offkey.measures.slots.pool import Matching
 from offkey.measures.slots.ways import WAYS
+from offkey.measures.verdicts import VerdictPolicy
 from offkey.model import Annotation, Counts, Explanation, Judgment, Measure, Problem, ScoredRun, Side, Span
 from offkey.model.schemes.kbp import FILLER, ROLES, Row
 
@@ -32,7 +32,7 @@ class FillingRules(CitingRules):
         super().__init__(measures, annotator, queries)
 
     @property
-    def amending(self) -> Amending:
+    def policy(self) -> VerdictPolicy:
         return Assessing(self.judge)
 
     def scored_units(self, key: Side, run: Side) -> Iterable[str]:

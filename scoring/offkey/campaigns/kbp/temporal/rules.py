@@ -9,8 +9,8 @@ from typing import Literal
 from offkey.campaigns.kbp.citing import CitingRules
 from offkey.formats.kbp.annotations import Annotator
 from offkey.formats.kbp.queries import Query
-from offkey.measures.amending import NO_EDITS, Amending, Ruling, Verdict, replacing
 from offkey.measures.slots.dates import calendar_date, dates_of, is_consistent, shares, tuple_score
+from offkey.measures.verdicts import NO_EDITS, Ruling, Verdict, VerdictPolicy, replacing
 from offkey.model import (
     NOTHING,
     Annotation,
@@ -43,7 +43,7 @@ def _with_mean(counts: Counts) -> Scores:
     return {**precision_recall(counts), "mean": ratio(counts.key_hits, counts.key)}
 
 
-class _WholeTuples(Amending):
+class _WholeTuples(VerdictPolicy):
     """A judgment is about up to four lines at once, so a verdict takes or drops them together."""
 
     task_name = "TSF"
@@ -56,7 +56,7 @@ class _WholeTuples(Amending):
 
 
 class TemporalRules(CitingRules):
-    amending = _WholeTuples()
+    policy = _WholeTuples()
 
     def __init__(self, annotator: Annotator, kind: Kind, queries: Mapping[str, Query], nocase: bool) -> None:
         self._nocase = nocase

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from offkey.campaigns.muc.amend.tags import OPTIONAL, TagAmending, as_value, with_fields, with_only
-from offkey.measures.amending import NO_EDITS, Ruling, Verdict, replacing
+from offkey.campaigns.muc.amend.tags import OPTIONAL, TagPolicy, as_value, with_fields, with_only
 from offkey.measures.chains import Chains, main_piece, match_mentions
+from offkey.measures.verdicts import NO_EDITS, Ruling, Verdict, replacing
 from offkey.model import Annotation, Edits
 from offkey.model.schemes.muc import CHAIN, MENTION, UNCLOSED, Kind, chain_name, values_of
 
 
-class ChainAmending(TagAmending):
+class ChainPolicy(TagPolicy):
     task_name = Kind.CO
 
     def amend(self, ruling: Ruling, key: Sequence[Annotation]) -> Edits:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from offkey.campaigns.muc.amend.tags import OPTIONAL, TagAmending, as_value, with_fields, with_only
+from offkey.campaigns.muc.amend.tags import OPTIONAL, TagPolicy, as_value, with_fields, with_only
 from offkey.campaigns.muc.context import Corpus
 from offkey.formats.muc.sgml import Sections
-from offkey.measures.amending import NO_EDITS, Ruling, Verdict, replacing
 from offkey.measures.templates.pairing import Align
+from offkey.measures.verdicts import NO_EDITS, Ruling, Verdict, replacing
 from offkey.model import Annotation, Edits
 from offkey.model.schemes.muc import (
     AFTER_ALT,
@@ -23,7 +23,7 @@ from offkey.model.schemes.muc import (
 from offkey.model.schemes.muc_settings import Defect, Settings
 
 
-class EntityAmending(TagAmending):
+class EntityPolicy(TagPolicy):
     task_name = Kind.NE
 
     def __init__(self, corpus: Corpus, settings: Settings, align: Align) -> None:

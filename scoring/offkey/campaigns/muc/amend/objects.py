@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from offkey.campaigns.muc.context import Corpus
 from offkey.formats.muc.search import Search
-from offkey.measures.amending import NO_EDITS, Amending, Ruling, Verdict, replacing
 from offkey.measures.templates.pairing import LEFT_OUT, TEXT_FILTER, Align, Pairing
 from offkey.measures.templates.tallies import COR, INC
 from offkey.measures.templates.templates import twin_mark
+from offkey.measures.verdicts import NO_EDITS, Ruling, Verdict, VerdictPolicy, replacing
 from offkey.model import Annotation, Edits
 from offkey.model.schemes.muc_settings import CONTENT, IN_AND_OUT, STATUS, TEMPLATE, Settings
 from offkey.model.schemes.muc_slots import Slot, TemplateObject, fields_of, slots_of
@@ -16,7 +16,7 @@ from offkey.model.schemes.muc_slots import Slot, TemplateObject, fields_of, slot
 _OPTIONAL = Slot((("OPTIONAL",),))
 
 
-class ObjectAmending(Amending):
+class ObjectPolicy(VerdictPolicy):
     holds_alternatives = True
 
     def __init__(self, corpus: Corpus, settings: Settings, align: Align) -> None:

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from offkey.campaigns.muc.context import Corpus
-from offkey.measures.amending import Amending
+from offkey.measures.verdicts import VerdictPolicy
 from offkey.model import Annotation, Span
 
 OPTIONAL = "OPT"
 
 
-class TagAmending(Amending):
+class TagPolicy(VerdictPolicy):
     holds_alternatives = True
 
     def __init__(self, corpus: Corpus) -> None:

@@ -1,7 +1,7 @@
 """How a verdict changes a key: all that a campaign has to say to get adjudication.
 
 The default suits a key that is a plain list of annotations. A campaign whose key is something else subclasses
-`Amending` and gives its Rules an `amending` attribute. Storage, links, what-if scores and exports are not its concern.
+`VerdictPolicy` and gives its Rules a `policy`. Storage, links, what-if scores and exports are not its concern.
 """
 
 from collections.abc import Mapping, Sequence
@@ -66,7 +66,7 @@ class Ruling(NamedTuple):
         return annotation if self.scope == WHOLE else self.earlier.get(annotation) or annotation
 
 
-class Amending:
+class VerdictPolicy:
     task_name = ""
     """For the name of a file of requests, such as the NE of `MySite-NE-adjudication.13oct`. Else the task's name."""
     site = ""
@@ -157,13 +157,13 @@ class Amending:
 
 
 @runtime_checkable
-class AmendsKey(Protocol):
+class HasPolicy(Protocol):
     @property
-    def amending(self) -> Amending: ...
+    def policy(self) -> VerdictPolicy: ...
 
 
-def amending_of(rules: Rules) -> Amending:
-    return rules.amending if isinstance(rules, AmendsKey) else Amending()
+def policy_of(rules: Rules) -> VerdictPolicy:
+    return rules.policy if isinstance(rules, HasPolicy) else VerdictPolicy()
 
 
 def taking(old: Annotation, given: Annotation, scope: Scope) -> Annotation:

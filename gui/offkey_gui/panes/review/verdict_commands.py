@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QInputDialog, QMessageBox, QWidget
 from shiboken6 import isValid
 
 from offkey.analysis.causes import mention
-from offkey.measures.amending import Verdict
+from offkey.measures.verdicts import Verdict
 from offkey.model import Judgment, OffkeyError, Progress, Span
 from offkey.review.decision import Correction
 from offkey.review.describing import Disclosure
@@ -16,15 +16,15 @@ from offkey.review.exporting import Export
 from offkey_gui.panes.review import status_title
 from offkey_gui.panes.review.bar import VerdictBar
 from offkey_gui.panes.review.editor import Original
+from offkey_gui.panes.review.export_commands import ExportCommands
 from offkey_gui.panes.review.form import VerdictForm
 from offkey_gui.panes.review.group import GroupDialog
-from offkey_gui.panes.review.handover import Handover
 from offkey_gui.panes.review.indicators import Indicators
-from offkey_gui.panes.review.keeping import Keeper
+from offkey_gui.panes.review.open_review import OpenReview
 from offkey_gui.panes.review.overview import Overview
 from offkey_gui.panes.review.queue import Queue
-from offkey_gui.panes.review.reviewing import Reviewing
-from offkey_gui.panes.review.verdicts import Verdicts
+from offkey_gui.panes.review.recording import VerdictRecorder
+from offkey_gui.panes.review.saving import ReviewSaver
 from offkey_gui.state.state import QUICK
 from offkey_gui.window import Window
 
@@ -32,18 +32,18 @@ _INSPECTOR = "Judgment"
 _REFUSAL = "refused verdict"
 
 
-class Desk(QObject):
+class VerdictCommands(QObject):
     def __init__(self, window: Window) -> None:
         super().__init__(window)
         self._window = window
         self._state = state = window.state
-        self.reviewing = reviewing = Reviewing(window)
-        self.queue = Queue(reviewing)
-        self.keeper = Keeper(reviewing, self.queue)
-        self.verdicts = Verdicts(reviewing, self.keeper, self.queue)
-        self.handover = Handover(reviewing, self.keeper, self.queue)
-        self.indicators = Indicators(reviewing, self.queue)
-        self._bar = VerdictBar(reviewing, self.verdicts, self.give)
+        self.open_review = open_review = OpenReview(window)
+        self.queue = Queue(open_review)
+        self.saver = ReviewSaver(open_review, self.queue)
+        self.verdicts = VerdictRecorder(open_review, self.saver, self.queue)
+        self.exports = ExportCommands(open_review, self.saver, self.queue)
+        self.indicators = Indicators(open_review, self.queue)
+        self._bar = VerdictBar(open_review, self.verdicts, self.give)
         self._bar.finished.connect(self._give_focus_back)
         window.under_inspector.addWidget(self._bar)
         self._form: VerdictForm | None = None
@@ -59,7 +59,7 @@ class Desk(QObject):
         self._opened()
 
     def overview(self) -> Overview:
-        return Overview(self.reviewing, self.keeper, self.queue, self.verdicts, self.handover, self.ask_for_name)
+        return Overview(self.open_review, self.saver, self.queue, self.verdicts, self.exports, self.ask_for_name)
 
     def give(self, verdict: Verdict) -> None:
         if self._is_form_in_the_way():
@@ -67,11 +67,11 @@ class Desk(QObject):
         self._bar.save_note()
         if self._bar.note.hasFocus():
             self._give_focus_back()
-        reviewer, listing, judgment = self.reviewing.reviewer, self._state.listing, self._state.place.judgment
+        reviewer, listing, judgment = self.open_review.reviewer, self._state.listing, self._state.place.judgment
         if not (reviewer and listing and judgment):
             return
         questions, original = reviewer.questions(judgment, verdict), None
-        if verdict is Verdict.NEITHER and reviewer.adjudication.amending.takes_corrections:
+        if verdict is Verdict.NEITHER and reviewer.adjudication.policy.takes_corrections:
             original = Original(judgment.first.document, judgment.first, next(iter(judgment.run), None))
         if questions or original:
             title = f"{status_title(verdict)}: {mention(listing.run, judgment.first).text}"
@@ -92,13 +92,13 @@ class Desk(QObject):
             self.verdicts.withdraw()
 
     def export_without_text(self, kind: Export) -> None:
-        review, keeps_notes = self.reviewing.review, False
+        review, keeps_notes = self.open_review.review, False
         if review and any(each.note for each in review.current()):
             choices = QMessageBox.StandardButton
             question = "Notes may quote the text, so they are left out. Include them, as they were typed?"
             answer = QMessageBox.question(self._window, "Notes", question, choices.Yes | choices.No, choices.No)
             keeps_notes = answer == choices.Yes
-        self.handover.export(kind, Disclosure(text=False, notes=keeps_notes))
+        self.exports.export(kind, Disclosure(text=False, notes=keeps_notes))
 
     def add_missed(self) -> None:
         listing, document = self._state.listing, self._state.place.document
@@ -127,7 +127,7 @@ class Desk(QObject):
 
     def ask_about_group(self, title: str, judgments: Sequence[Judgment]) -> None:
         """Hits are left out, unless there is nothing else."""
-        reviewer = self.reviewing.reviewer
+        reviewer = self.open_review.reviewer
         if not (reviewer and judgments):
             return
 
@@ -148,10 +148,10 @@ class Desk(QObject):
         self._state.background.submit("group", work, done, inline=len(judgments) <= QUICK)
 
     def ask_for_name(self) -> None:
-        name, is_given = QInputDialog.getText(self._window, "Your name", "Sign verdicts as:", text=self.reviewing.who)
+        name, is_given = QInputDialog.getText(self._window, "Your name", "Sign verdicts as:", text=self.open_review.who)
         if is_given:
             self._window.preferences.set("reviewer", name.strip())
-            self.reviewing.summarised.emit()
+            self.open_review.summarised.emit()
 
     def _is_form_in_the_way(self) -> bool:
         if self._form:
@@ -161,12 +161,12 @@ class Desk(QObject):
     def _opened(self) -> None:
         self._close_form()
         self._bar.save_note()
-        self.keeper.follow_evaluation()
-        self._bar.setVisible(self.reviewing.adjudication is not None)
+        self.saver.follow_evaluation()
+        self._bar.setVisible(self.open_review.adjudication is not None)
 
     def _close(self) -> None:
         self._bar.save_note()
-        self.keeper.close()
+        self.saver.close()
 
     def _moved(self) -> None:
         """A click in the text, as at the start of a double click on the right word, leaves the form open."""

@@ -9,10 +9,10 @@ from PySide6.QtCore import QObject, Signal
 from offkey.model import Judgment, Progress, Row
 from offkey.model.judgment import DIFFERENCES
 from offkey.review.adjudication import Adjudication
-from offkey.review.deciding import Reviewer
+from offkey.review.deciding import DecisionMaker
 from offkey.review.decision import login_name
-from offkey.review.review import Review
-from offkey.review.unit_review import OPEN, Standing
+from offkey.review.review_file import ReviewFile
+from offkey.review.unit_adjudication import OPEN, Standing
 from offkey_gui.state import Listing
 from offkey_gui.state.state import QUICK
 from offkey_gui.window import Window
@@ -24,7 +24,7 @@ class Summary(NamedTuple):
     what_if: Row
 
 
-class Reviewing(QObject):
+class OpenReview(QObject):
     changed = Signal()
     """The verdicts have changed, or what they apply to."""
     summarised = Signal()
@@ -33,7 +33,7 @@ class Reviewing(QObject):
         super().__init__(window)
         self.window = window
         self.state = window.state
-        self.review: Review | None = None
+        self.review: ReviewFile | None = None
         """None until there is something to keep."""
         self.adjudication: Adjudication | None = None
         """None unless a key is open."""
@@ -47,9 +47,9 @@ class Reviewing(QObject):
         return self.window.preferences.get("reviewer", "") or login_name()
 
     @property
-    def reviewer(self) -> Reviewer | None:
+    def reviewer(self) -> DecisionMaker | None:
         run = self.state.run
-        return Reviewer(self.adjudication, run, self.who) if self.adjudication and run else None
+        return DecisionMaker(self.adjudication, run, self.who) if self.adjudication and run else None
 
     @property
     def has_verdicts(self) -> bool:
@@ -62,7 +62,7 @@ class Reviewing(QObject):
         adjudication, run = self.adjudication, self.state.run
         return adjudication.standing(run, judgment) if adjudication and run else OPEN
 
-    def use(self, review: Review | None) -> None:
+    def use(self, review: ReviewFile | None) -> None:
         """Apply a review, or none, to the evaluation that is open."""
         if self.review and self.review is not review:
             self.review.close()

@@ -7,10 +7,10 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from offkey.analysis.roots import Dependencies
-from offkey.measures.amending import Amending, Ruling, Verdict
+from offkey.measures.verdicts import Ruling, Verdict, VerdictPolicy
 from offkey.model import NOTHING, WHOLE, Annotation, Cause, Counts, Judgment, Outcome, Scope, ScoredRun
 from offkey.model.annotation import parts_of
-from offkey.review.amendment import Amendment
+from offkey.review.amendment import AmendedUnit
 from offkey.review.claims import UnitIndex, fingerprint_of
 from offkey.review.corrections import Lost, corrected, restored_answers, sources_of
 from offkey.review.decision import CONFLICT, UNDECIDED, Decision, Subject
@@ -52,16 +52,16 @@ class Standing(NamedTuple):
 OPEN = Standing()
 
 
-class UnitReview:
+class UnitAdjudication:
     """It never changes, and works things out when first asked."""
 
     def __init__(
-        self, index: UnitIndex, amending: Amending, decisions: Mapping[Subject, Decision], recall: Recall
+        self, index: UnitIndex, policy: VerdictPolicy, decisions: Mapping[Subject, Decision], recall: Recall
     ) -> None:
         self.index = index
         self.recall = recall
         self.decisions = decisions
-        self._amending = amending
+        self._policy = policy
         self._rulings: dict[Subject, Ruling | None] = {}
         self._standings: dict[ScoredRun, dict[Judgment, Standing]] = {}
         self._counts: dict[ScoredRun, Counts] = {}
@@ -73,13 +73,13 @@ class UnitReview:
         return {each.subject: ruling for each in self._in_order if (ruling := self._ruling_of(each))}
 
     @cached_property
-    def amendment(self) -> Amendment:
+    def amendment(self) -> AmendedUnit:
         return self.amended_by(list(self.rulings))
 
-    def amended_by(self, subjects: Sequence[Subject]) -> Amendment:
+    def amended_by(self, subjects: Sequence[Subject]) -> AmendedUnit:
         rulings = {each: self.rulings[each] for each in subjects if self.rulings[each].verdict is not Verdict.UNSURE}
         repeats = {first for each, ruling in rulings.items() if "-" in "".join(each.run) for first in ruling.run}
-        return Amendment(self.index, self._amending, rulings.values(), self._verdict_on, repeats, self.recall.judgments)
+        return AmendedUnit(self.index, self._policy, rulings.values(), self._verdict_on, repeats, self.recall.judgments)
 
     def counts(self, run: ScoredRun) -> Counts:
         """The run's, against the key as amended."""
@@ -143,7 +143,7 @@ class UnitReview:
             for subject, decision in self.decisions.items()
             if decision.verdict in NEEDING_THE_RUN
             and subject not in self.rulings
-            and (decision.verdict is not Verdict.BOTH or self._amending.holds_alternatives)
+            and (decision.verdict is not Verdict.BOTH or self._policy.holds_alternatives)
             and (subject.key or decision.correction or decision.verdict is not Verdict.NEITHER)
             and subject.run
             and index.key_claims.find(subject.key) is not None
@@ -198,9 +198,7 @@ class UnitReview:
         """A verdict outlasts the run for as long as it changes the key."""
         subject, scope = decision.subject, decision.scope or WHOLE
         changes_key = decision.verdict is Verdict.RUN_RIGHT or (
-            self._amending.holds_alternatives
-            if decision.verdict is Verdict.BOTH
-            else subject.key or decision.correction
+            self._policy.holds_alternatives if decision.verdict is Verdict.BOTH else subject.key or decision.correction
         )
         if decision.verdict not in NEEDING_THE_RUN or not changes_key or self._is_overtaken(decision):
             return None

@@ -7,40 +7,40 @@ from types import MappingProxyType
 
 from PySide6.QtCore import QObject
 
-from offkey.measures.amending import Verdict
+from offkey.measures.verdicts import Verdict
 from offkey.model import Judgment, OffkeyError, Progress
 from offkey.model.wording import counted
 from offkey.review.deciding import MisplacedSpan
 from offkey.review.decision import Correction, Decision
 from offkey.review.effort import LONGEST_LOOK
 from offkey.review.keeping import Kept
-from offkey.review.review import Review, withdrawn
+from offkey.review.review_file import ReviewFile, withdrawn
 from offkey_gui.panes.review import status_title
-from offkey_gui.panes.review.keeping import Keeper
+from offkey_gui.panes.review.open_review import OpenReview
 from offkey_gui.panes.review.queue import Queue
-from offkey_gui.panes.review.reviewing import Reviewing
+from offkey_gui.panes.review.saving import ReviewSaver
 from offkey_gui.state.state import QUICK
 
 
-class Verdicts(QObject):
+class VerdictRecorder(QObject):
     """Methods that say whether they succeeded raise OffkeyError where it is what was typed that is wrong."""
 
-    def __init__(self, reviewing: Reviewing, keeper: Keeper, queue: Queue) -> None:
-        super().__init__(reviewing)
-        self._reviewing = reviewing
-        self._keeper = keeper
+    def __init__(self, open_review: OpenReview, saver: ReviewSaver, queue: Queue) -> None:
+        super().__init__(open_review)
+        self._open_review = open_review
+        self._saver = saver
         self._queue = queue
-        self._window = reviewing.window
-        self._state = reviewing.state
+        self._window = open_review.window
+        self._state = open_review.state
         self._since = time.monotonic()
         """When the last verdict was given, or the inputs were opened."""
         self._state.opened.connect(self._lap)
 
     @property
     def can_add(self) -> bool:
-        adjudication, listing = self._reviewing.adjudication, self._state.listing
+        adjudication, listing = self._open_review.adjudication, self._state.listing
         has_text = listing and listing.quick_text(self._state.place.document) is not None
-        return bool(adjudication and adjudication.amending.takes_corrections and has_text)
+        return bool(adjudication and adjudication.policy.takes_corrections and has_text)
 
     def give(
         self,
@@ -49,15 +49,15 @@ class Verdicts(QObject):
         correction: Correction | None = None,
         answers: Mapping[str, str] = MappingProxyType({}),
     ) -> bool:
-        reviewer = self._reviewing.reviewer
+        reviewer = self._open_review.reviewer
         return bool(reviewer and self._decide(reviewer.decide(judgment, verdict, None, correction, answers)))
 
     def adopt(self, rival: Decision) -> None:
         """Settle a conflict with one of the verdicts in it."""
-        self._decide(rival.restated(self._reviewing.who))
+        self._decide(rival.restated(self._open_review.who))
 
     def give_all(self, judgments: Sequence[Judgment], verdict: Verdict, note: str) -> None:
-        reviewer = self._reviewing.reviewer
+        reviewer = self._open_review.reviewer
         if reviewer is None:
             return
         seconds = round(self._lap() / len(judgments), 6)
@@ -71,10 +71,10 @@ class Verdicts(QObject):
             return decisions, reviewer.adjudication.to_keep(decisions)
 
         def done(result: tuple[list[Decision], Mapping[str, Kept]]) -> None:
-            adjudication, (decisions, kept) = self._reviewing.adjudication, result
+            adjudication, (decisions, kept) = self._open_review.adjudication, result
             if not (adjudication and adjudication.runs is reviewer.adjudication.runs):
                 failed(OffkeyError("The files were read again meanwhile."))
-            elif self._keeper.record(decisions, kept=kept):
+            elif self._saver.record(decisions, kept=kept):
                 given = f"{status_title(verdict)} on {counted(len(decisions), 'judgment')}. Undo takes it back."
                 self._window.say(given)
                 if left := len(judgments) - len(decisions):
@@ -87,43 +87,43 @@ class Verdicts(QObject):
         self._state.background.submit("group verdict", work, done, failed, inline=len(judgments) <= QUICK // 25)
 
     def add(self, document: str, correction: Correction) -> bool:
-        reviewer = self._reviewing.reviewer
-        if not (reviewer and self._keeper.record([reviewer.add(document, correction)])):
+        reviewer = self._open_review.reviewer
+        if not (reviewer and self._saver.record([reviewer.add(document, correction)])):
             return False
         self._window.say(f"Added {correction.label} to the key as amended. K shows that key in the text.")
         return True
 
     def annotate(self, make: Callable[[], Sequence[Decision]]) -> bool:
         try:
-            return self._keeper.record(make())
+            return self._saver.record(make())
         except OffkeyError as error:
             self._window.tell(error)
             return False
 
     def withdraw(self) -> None:
-        reviewer, judgment = self._reviewing.reviewer, self._state.place.judgment
+        reviewer, judgment = self._open_review.reviewer, self._state.place.judgment
         if reviewer and judgment:
             if decisions := reviewer.withdraw(judgment):
-                self._keeper.record(decisions)
+                self._saver.record(decisions)
             else:
                 self._window.say("This has no verdict of its own to withdraw.")
 
     def discard(self, decision: Decision) -> None:
-        self._keeper.record([withdrawn(decision, self._reviewing.who)])
+        self._saver.record([withdrawn(decision, self._open_review.who)])
 
     def retrace(self, backwards: bool) -> None:
         restored: list[Decision] = []
 
-        def write(review: Review) -> None:
-            restored.extend(review.retrace(backwards, self._reviewing.who))
+        def write(review: ReviewFile) -> None:
+            restored.extend(review.retrace(backwards, self._open_review.who))
 
-        if self._keeper.change(write) and restored:
+        if self._saver.change(write) and restored:
             self.show(restored[0])
             self._window.say(f"{'Undid' if backwards else 'Redid'} {counted(len(restored), 'verdict')}.")
 
     def show(self, decision: Decision) -> None:
         """Go to what a decision is about."""
-        adjudication, run, subject = self._reviewing.adjudication, self._state.run, decision.subject
+        adjudication, run, subject = self._open_review.adjudication, self._state.run, decision.subject
         if adjudication and run and subject.unit in run.units:
             subject_of = adjudication.index(subject.unit).subject_of
             if judgment := next((each for each in run.judgments(subject.unit) if subject_of(each) == subject), None):
@@ -132,7 +132,7 @@ class Verdicts(QObject):
         self._state.show_document(decision.document or subject.unit)
 
     def _decide(self, decision: Decision) -> bool:
-        if not self._keeper.record([decision._replace(seconds=self._lap())]):
+        if not self._saver.record([decision._replace(seconds=self._lap())]):
             return False
         self._window.say(f"{status_title(decision.status)}: {decision.label} {decision.offsets}")
         self._queue.advance()

@@ -27,7 +27,7 @@ class _Change(NamedTuple):
     step: Step
 
 
-class Review:
+class ReviewFile:
     """Opening one changes nothing on disk. Every method that saves either does so wholly or raises OffkeyError."""
 
     def __init__(self, path: str | Path) -> None:
@@ -52,7 +52,7 @@ class Review:
         steps: Sequence[Step] = (),
         place: Mapping[str, Any] | None = None,
         kept: Mapping[str, Kept] | None = None,
-    ) -> Review:
+    ) -> ReviewFile:
         refuse_overwriting(path, sources.paths())
         Store.create(path, Contents(sources, place or {}, steps, kept or {}))
         return cls(path)
@@ -63,7 +63,7 @@ class Review:
         with closing(Store(path)) as store:
             return store.read_sources()
 
-    def __enter__(self) -> Review:
+    def __enter__(self) -> ReviewFile:
         return self
 
     def __exit__(self, *details: object) -> None:
@@ -72,7 +72,7 @@ class Review:
     def close(self) -> None:
         self._store.close()
 
-    def delete_if_copied_to(self, copy: Review) -> None:
+    def delete_if_copied_to(self, copy: ReviewFile) -> None:
         self.claim()
         if self.steps == copy.steps:
             self.close()

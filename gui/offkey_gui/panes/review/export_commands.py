@@ -15,27 +15,27 @@ from offkey.review.exporting import Export, export
 from offkey.review.importing import Imported, read_verdicts
 from offkey.review.merging import plan_merge
 from offkey.review.requests import default_name
-from offkey.review.review import Review
-from offkey_gui.panes.review.keeping import Keeper
+from offkey.review.review_file import ReviewFile
+from offkey_gui.panes.review.open_review import OpenReview
 from offkey_gui.panes.review.queue import Queue
-from offkey_gui.panes.review.reviewing import Reviewing
+from offkey_gui.panes.review.saving import ReviewSaver
 from offkey_gui.widgets.paths import ask_where_to_save
 from offkey_gui.widgets.remarks import first_problems
 
 _TABLES = "Workbook (*.xlsx);;Tab-separated (*.tsv);;Comma-separated (*.csv)"
-_NOTICE = "handover"
+_NOTICE = "exports"
 
 
-class Handover:
-    def __init__(self, reviewing: Reviewing, keeper: Keeper, queue: Queue) -> None:
-        self._reviewing = reviewing
-        self._keeper = keeper
+class ExportCommands:
+    def __init__(self, open_review: OpenReview, saver: ReviewSaver, queue: Queue) -> None:
+        self._open_review = open_review
+        self._saver = saver
         self._queue = queue
-        self._window = reviewing.window
-        self._state = reviewing.state
+        self._window = open_review.window
+        self._state = open_review.state
 
     def export(self, kind: Export, disclosure: Disclosure = EVERYTHING) -> None:
-        evaluation, adjudication = self._state.evaluation, self._reviewing.adjudication
+        evaluation, adjudication = self._state.evaluation, self._open_review.adjudication
         if not (evaluation and adjudication):
             return
         key = Path(str(evaluation.inputs.key))
@@ -49,7 +49,7 @@ class Handover:
             "table": ("table", f"{evaluation.runs[0].name}-review.xlsx", _TABLES),
         }[kind]
         if target := ask_where_to_save(self._window, f"Export the {title}", name, kinds):
-            history = self._reviewing.review.history() if self._reviewing.review else {}
+            history = self._open_review.review.history() if self._open_review.review else {}
             self._state.background.write(
                 target,
                 lambda progress: export(kind, evaluation, adjudication, history, target, disclosure, progress),
@@ -59,12 +59,12 @@ class Handover:
     def import_table(self) -> None:
         kinds = "Tables (*.xlsx *.tsv *.csv *.txt);;All files (*)"
         path, _ = QFileDialog.getOpenFileName(self._window, "Import a filled-in table", "", kinds)
-        if not (path and self._keeper.change(Review.claim)):
+        if not (path and self._saver.change(ReviewFile.claim)):
             return
-        review, adjudication, who = self._keeper.review(), self._reviewing.adjudication, self._reviewing.who
+        review, adjudication, who = self._saver.review(), self._open_review.adjudication, self._open_review.who
 
         def done(imported: Imported) -> None:
-            if review is self._reviewing.review and self._keeper.record(imported.decisions, "import"):
+            if review is self._open_review.review and self._saver.record(imported.decisions, "import"):
                 self._tell(
                     f"Imported {counted(len(imported.decisions), 'verdict')}.", imported.problems, "review import"
                 )
@@ -78,16 +78,16 @@ class Handover:
             self._state.background.submit("import", work, done)
 
     def merge(self) -> None:
-        path = self._keeper.ask_for_review("Merge another review into this one")
-        if not (path and self._keeper.change(Review.claim)):
+        path = self._saver.ask_for_review("Merge another review into this one")
+        if not (path and self._saver.change(ReviewFile.claim)):
             return
         try:
-            with Review(path) as theirs:
-                merger = plan_merge(self._keeper.review(), theirs, self._reviewing.who)
+            with ReviewFile(path) as theirs:
+                merger = plan_merge(self._saver.review(), theirs, self._open_review.who)
         except OffkeyError as error:
             self._window.tell(error)
             return
-        if self._keeper.record(merger.decisions, "merge", theirs.kept):
+        if self._saver.record(merger.decisions, "merge", theirs.kept):
             self._tell(merger.summary, merger.problems, "review merge")
             if merger.conflicts:
                 self._queue.list_all(CONFLICT)
