@@ -56,7 +56,7 @@ class Listing:
 
     def count(self, outcome: Outcome) -> int:
         """A near miss is both an FP and an FN."""
-        return self.outcomes[outcome] + self.outcomes[Outcome.NEAR_MISS] * (outcome in (Outcome.FP, Outcome.FN))
+        return self.outcomes[outcome] + (self.outcomes[Outcome.NEAR_MISS] if outcome in (Outcome.FP, Outcome.FN) else 0)
 
     def shelf_of(self, judgment: Judgment, noun: str) -> str:
         if noun == self.run.rules.unit_noun:

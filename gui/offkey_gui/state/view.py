@@ -31,7 +31,7 @@ class View(NamedTuple):
         if self.filter.browse_by == DOCUMENT:
             return Place(name, name, first)
         shown = first or next(iter(judgments), None)
-        return Place(name, shown.document if shown else name * (name in self.listing.run.documents), first)
+        return Place(name, shown.document if shown else (name if name in self.listing.run.documents else ""), first)
 
     def first_place(self, near: Place | None = None) -> Place:
         """The first judgment that passes; on the shelf of `near`, if the table shows one shelf."""

@@ -54,7 +54,7 @@ class ExplanationView(QTextBrowser):
             # A row that differs is marked by weight as well as by colour.
             style = "font-weight: bold" if is_stressed else f"color: {colours.faint}"
             values = "".join(f"<td>{self.phrase(cell)}</td>" for cell in cells)
-            shade = f" bgcolor='{colours.stress}'" * is_stressed
+            shade = f" bgcolor='{colours.stress}'" if is_stressed else ""
             rows.append(f"<tr{shade}><td style='{style}'>{self.phrase(name)}</td>{values}</tr>")
         return f"<table width='100%' cellspacing='0' cellpadding='3' style='margin-top: 8px'>{''.join(rows)}</table>"
 

@@ -24,4 +24,4 @@ def outcomes_behind(heading: str) -> frozenset[Outcome]:
 def standing_of(run: ScoredRun, evaluation: Evaluation) -> str:
     """Only a key and a run as they were given can have an official score."""
     is_as_given = any(each.side is run.side and each.key is run.key for each in evaluation.runs)
-    return (run.full_standing if is_as_given else "preview") + ", incomplete" * run.incomplete
+    return (run.full_standing if is_as_given else "preview") + (", incomplete" if run.incomplete else "")

@@ -1,4 +1,4 @@
-"""A form made from the options that a task declares."""
+"""A form made from the options that a campaign declares."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -64,7 +64,7 @@ class OptionForm(QWidget):
             return box
         if option.kind == "choice":
             chooser = Chooser(option.title, lambda choice: self.committed.emit())
-            automatic = [("Automatic", None)] * (option.default is None)
+            automatic = [("Automatic", None)] if option.default is None else []
             chooser.offer([*automatic, *((choice, choice) for choice in option.choices)], value)
             return chooser
         text = "" if value is None else ", ".join(value) if isinstance(value, tuple | list) else str(value)

@@ -20,4 +20,6 @@ def first_problems(problems: Sequence[Problem], command: str) -> list[str]:
         shorten(f"{each.severity.title()}: {each._replace(file=Path(each.file).name)}", _LONGEST, placeholder="…")
         for each in worst_first(problems)[:_SHOWN]
     ]
-    return lines + [f"“offkey {command}” lists the other {len(problems) - _SHOWN:,}."] * (len(problems) > _SHOWN)
+    return lines + (
+        [f"“offkey {command}” lists the other {len(problems) - _SHOWN:,}."] if len(problems) > _SHOWN else []
+    )

@@ -1,1 +1,1 @@
-"""What can be learnt from judgments and counts, whatever the task."""
+"""What can be learnt from judgments and counts, whatever the campaign."""

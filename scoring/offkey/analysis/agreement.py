@@ -72,7 +72,7 @@ def among_annotators(inputs: Inputs) -> tuple[list[str], Inputs]:
 
 
 def annotators_in_project(inputs: Inputs) -> Sequence[str]:
-    """The names in a folder that was opened alone, if its task can tell them."""
+    """The names in a folder that was opened alone, if its campaign can tell them."""
     task, request = prepare(inputs._replace(key=None, runs=(inputs.paths[0],)))
     return task.annotators(request.runs[0], request.options)[0] if task.annotators else ()
 

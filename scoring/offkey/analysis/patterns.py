@@ -67,7 +67,7 @@ def find_patterns(run: ScoredRun, by: Grouping = "wording", progress: Progress =
     for judgment in differences:
         if judgment not in placed:
             cause, label = _cause(judgment, by), "" if by == "cause" else _label(judgment)
-            rest = _Likeness(cause, label, "other words" * ((cause, label) in has_wordings))
+            rest = _Likeness(cause, label, "other words" if (cause, label) in has_wordings else "")
             groups.setdefault(rest, []).append(judgment)
 
     group_of = {judgment: likeness for likeness, members in groups.items() for judgment in members}

@@ -146,7 +146,17 @@ def assemble(campaign: Campaign, inputs: Inputs, request: Request, reading: Read
     for side in (with_presumptions_checked(each, files) for each in reading.runs):
         units, problems = choose_units(key or side, side, rules, inputs.documents)
         covered = replace(side, problems=[*side.problems, *(swap_warning(key, side) if key else ()), *problems])
-        runs.append(ScoredRun(key or Side("", {}), covered, rules, measure, units, reading.documents, reading.drawing))
+        runs.append(
+            ScoredRun(
+                key or Side("", {}),
+                covered,
+                rules,
+                measure,
+                units,
+                documents=reading.documents,
+                drawing=reading.drawing,
+            )
+        )
     settings = {"task": campaign.name, "measure": measure.name, **options, "documents": inputs.documents}
     return Evaluation(
         task=campaign.name,

@@ -99,7 +99,7 @@ def check_submission(
 
 
 def check_with_timeml(request: Request, read: Callable[[Request], Reading]) -> Reading:
-    """For the tasks whose runs may be TimeML."""
+    """For the campaigns whose runs may be TimeML."""
     reading = check_submission(request, read, (".xml", ".tml"))
     runs = [replace(run, problems=[*run.problems, *further_faults(run), *_contradictions(run)]) for run in reading.runs]
     return reading._replace(runs=runs)

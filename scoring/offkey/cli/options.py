@@ -1,4 +1,4 @@
-"""The options that commands share, and those that tasks declare."""
+"""The options that commands share, and those that campaigns declare."""
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -116,7 +116,7 @@ def _distinct_options(campaigns: Sequence[Campaign]) -> Iterable[Option]:
 
 
 def _task_option(option: Option) -> Callable[[Command], Command]:
-    """Values stay as typed until the task is known, as tasks may give one name different meanings."""
+    """Values stay as typed until the campaign is known, as campaigns may give one name different meanings."""
     return click.option(
         option.flag,
         _TASK_OPTION + option.name,

@@ -17,7 +17,7 @@ OFFSET_OPTIONS = (
     Option("offsets", "texts", f"How the run counts offsets, if not in its format's way: {_CONVENTIONS}."),
     Option("key_offsets", "texts", "How the key counts offsets, in the same words."),
 )
-"""For every task whose files hold offsets."""
+"""For every campaign whose files hold offsets."""
 ANNOTATORS = Option(
     "annotators", "texts", "Two names: read the first annotator's files as the key, and the second's as the run."
 )

@@ -13,7 +13,7 @@ COLUMN_OPTIONS = (
     Option("columns", "texts", "Which column of a table is which, by header or number: document=file,start=3,end=4."),
     Option("key_columns", "texts", "The same for the key, if its table is laid out differently."),
 )
-"""For every task that reads tables. `columns_for` applies them."""
+"""For every campaign that reads tables. `columns_for` applies them."""
 
 _HEADER_WITHIN = 30
 _PREVIEW_ROWS = 50

@@ -67,7 +67,7 @@ def as_markdown(sheet: Sheet[Any]) -> str:
 
     header, *rows = (list(map(escaped, cells)) for cells in (sheet.header, *sheet.rows))
     lines = [f"| {' | '.join(cells)} |" for cells in (header, sheet.alignment("---", "--:"), *rows)]
-    return "\n".join(lines) + "\n" + f"\n{escaped(sheet.caption)}\n" * bool(sheet.caption)
+    return "\n".join(lines) + "\n" + (f"\n{escaped(sheet.caption)}\n" if sheet.caption else "")
 
 
 def as_latex(sheet: Sheet[Any]) -> str:

@@ -60,7 +60,7 @@ def judge_links(unit: str, key: Sequence[Annotation], run: Sequence[Annotation])
     for one, other in near.items():
         counts = total([worth[one], worth[other]])
         judgments.append(
-            Judgment(unit, Outcome.NEAR_MISS, (one,), (other,), counts, Cause.BOUNDARY, "boundary differs")
+            Judgment(unit, Outcome.NEAR_MISS, (one,), (other,), counts, cause=Cause.BOUNDARY, reason="boundary differs")
         )
     lone_keys, lone_runs = left_over(near, missed, spurious)
     judgments += [Judgment.missed(unit, (each,), worth[each]) for each in lone_keys]
@@ -129,7 +129,7 @@ def _shared_place(mention: Annotation, partners: Mapping[Annotation, Annotation]
 
 def _matched(unit: str, key: Annotation, run: Annotation, counts: Counts) -> Judgment:
     def judged(outcome: Outcome, cause: str, reason: str) -> Judgment:
-        return Judgment(unit, outcome, (key,), (run,), counts, cause, reason)
+        return Judgment(unit, outcome, (key,), (run,), counts, cause=cause, reason=reason)
 
     if counts.fn and counts.fp:
         return judged(Outcome.NEAR_MISS, MOVED, "chain differs")

@@ -52,7 +52,9 @@ def judge_differences(
     for key, run in pairs:
         parts = differing_parts(key[0], run[0], comparison, lambda one, other: other in partners.get(one, ()))
         cause, reason = name_difference(key[0], run[0], parts, comparison)
-        judgments.append(Judgment(unit, Outcome.NEAR_MISS, key, run, NEAR_MISS, cause, reason, parts=parts))
+        judgments.append(
+            Judgment(unit, Outcome.NEAR_MISS, key, run, NEAR_MISS, cause=cause, reason=reason, parts=parts)
+        )
     return judgments
 
 

@@ -68,7 +68,7 @@ class Ruling(NamedTuple):
 
 class VerdictPolicy:
     task_name = ""
-    """For the name of a file of requests, such as the NE of `MySite-NE-adjudication.13oct`. Else the task's name."""
+    """For the name of a file of requests, such as the NE of `MySite-NE-adjudication.13oct`. Else the campaign's."""
     site = ""
     """Its MySite. Else the first run's name."""
     holds_alternatives = False

@@ -1,4 +1,4 @@
-"""The values that every task, command and pane shares."""
+"""The values that every campaign, command and pane shares."""
 
 from offkey.model.account import Account, Layer
 from offkey.model.annotation import Annotation, Field, Span, Value

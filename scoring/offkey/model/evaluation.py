@@ -25,7 +25,7 @@ class Evaluation:
     task: str
     inputs: Inputs
     options: Options
-    """Every option of the task, defaults included."""
+    """Every option of the campaign, defaults included."""
     signature: str
     """One line that says how the scores were made."""
     key: Side | None

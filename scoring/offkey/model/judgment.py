@@ -23,7 +23,7 @@ DIFFERENCES = frozenset({Outcome.FP, Outcome.FN, Outcome.NEAR_MISS})
 
 
 class Cause(StrEnum):
-    """The causes that tasks share. A task may add its own, as plain strings."""
+    """The causes that campaigns share. A campaign may add its own, as plain strings."""
 
     MISSED = "missed"
     SPURIOUS = "spurious"
@@ -63,11 +63,11 @@ class Judgment:
 
     @classmethod
     def missed(cls, unit: str, key: tuple[Annotation, ...], counts: Counts = MISS, code: str = "") -> Self:
-        return cls(unit, Outcome.FN, key, (), counts, Cause.MISSED, "missed", code)
+        return cls(unit, Outcome.FN, key, (), counts, cause=Cause.MISSED, reason="missed", code=code)
 
     @classmethod
     def spurious(cls, unit: str, run: tuple[Annotation, ...], counts: Counts = FALSE_ALARM, code: str = "") -> Self:
-        return cls(unit, Outcome.FP, (), run, counts, Cause.SPURIOUS, "spurious", code)
+        return cls(unit, Outcome.FP, (), run, counts, cause=Cause.SPURIOUS, reason="spurious", code=code)
 
     @property
     def first(self) -> Annotation:

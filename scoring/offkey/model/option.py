@@ -1,4 +1,4 @@
-"""A task's settings, declared once for the command line, the settings form and the signature."""
+"""A campaign's settings, declared once for the command line, the settings form and the signature."""
 
 import math
 import os

@@ -36,7 +36,7 @@ class RowSource(NamedTuple):
 
 
 class Rules:
-    """Measures are all that a task must give. The methods are where campaigns differ."""
+    """Measures are all that a campaign must give. The methods are where campaigns differ."""
 
     unit_noun = "document"
     label_noun = "label"
@@ -165,7 +165,13 @@ class ScoredRun:
         """The same units scored with another key, run or measure."""
         chosen = self.measure if measure is None else self.rules.measure(measure)
         other = ScoredRun(
-            key or self.key, side or self.side, self.rules, chosen, self.units, self.documents, self.drawing
+            key or self.key,
+            side or self.side,
+            self.rules,
+            chosen,
+            self.units,
+            documents=self.documents,
+            drawing=self.drawing,
         )
         if not (key or side):
             other._tallies = self._tallies

@@ -77,8 +77,10 @@ def calendar_fields(when: Moment) -> tuple[int, int, int, int, int, int]:
 def moment_text(when: Moment) -> str:
     """As in ISO 8601, without the seconds or the time of day where they are zero."""
     year, month, day, hour, minute, second = calendar_fields(when)
-    time = f" {hour:02}:{minute:02}" + f":{second:02}" * bool(second)
-    return f"{'-' * (year < 0)}{abs(year):04}-{month:02}-{day:02}{time * bool(when % DAY)}"
+    time = f" {hour:02}:{minute:02}" + (f":{second:02}" if second else "")
+    sign = "-" if year < 0 else ""
+    date = f"{sign}{abs(year):04}-{month:02}-{day:02}"
+    return date + time if when % DAY else date
 
 
 def common_parts(first: Iterable[Interval], second: Iterable[Interval]) -> list[Interval]:

@@ -52,7 +52,7 @@ def slips_of(correction: Correction, declared: Convention, shifts: Collection[in
     ]
     if len(set(shifts)) > 1:
         moved = [shift for shift in shifts if shift]
-        amounts = f"{min(moved):+,}" + f" to {max(moved):+,}" * (len(set(moved)) > 1)
+        amounts = f"{min(moved):+,}" + (f" to {max(moved):+,}" if len(set(moved)) > 1 else "")
         clause = f"are shifted by document ({amounts}, in {len(moved):,} of {len(shifts):,}), as by a trimmed header"
         slips.append(Slip("shift by document", clause))
     elif shift := next(iter(shifts)):

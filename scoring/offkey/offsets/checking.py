@@ -61,7 +61,9 @@ def unchecked(run: ScoredRun) -> str:
         name for name, document in run.documents.items() if name in names and not document.text and document.error
     }
     absent = sorted(name for name in names - unreadable if run.text(name) is None)
-    return bool(absent) * (
+    if not absent:
+        return ""
+    return (
         f"No text was found for {len(absent):,} of {counted(len(names), 'document')} ({listed(absent, 3)}), so the "
         "offsets there were not checked against one. Give the texts with --text."
     )
@@ -88,7 +90,11 @@ def advice(diagnosis: Diagnosis, options: Options) -> str:
     """What to type next."""
     if diagnosis.after is None:
         return "`offkey snippets` shows what they select."
-    command = "offkey check KEY" if diagnosis.role == "key" else "offkey check RUN" + " --key KEY" * diagnosis.has_key
+    command = (
+        "offkey check KEY"
+        if diagnosis.role == "key"
+        else "offkey check RUN" + (" --key KEY" if diagnosis.has_key else "")
+    )
     words = ",".join(diagnosis.declaration(options))
     opening = f"Read it as it is with `{diagnosis.flag} {words}`, or write" if words else "Write"
     return f"{opening} a corrected copy with `{command} --fix OUT`."

@@ -63,7 +63,7 @@ class Ruler:
         # The two counts stay in step except across these stretches, each kept as its (start, end) in both.
         self._plain: list[tuple[int, int]] = []
         self._written: list[tuple[int, int]] = []
-        pattern = "|".join(filter(None, ["\r\n" * convention.crlf_one, _WIDE[convention.unit]]))
+        pattern = "|".join(filter(None, ["\r\n" if convention.crlf_one else "", _WIDE[convention.unit]]))
         drift = 0
         for match in re.finditer(pattern, text) if pattern and text else ():
             start, end = match.span()

@@ -57,9 +57,9 @@ class Counting(NamedTuple):
             found = [
                 name for name, pattern in patterns.items() if pattern and any(re.search(pattern, t) for t in texts)
             ]
-            return list(dict.fromkeys([own, *[next(iter(patterns))] * (own in found), *found]))
+            return list(dict.fromkeys([own, *([next(iter(patterns))] if own in found else []), *found]))
 
-        copies = possible(_COPIES, self.copy) + ["bom"] * has_bom
+        copies = possible(_COPIES, self.copy) + (["bom"] if has_bom else [])
         every = (
             Counting(*each)
             for each in product(possible(_UNITS, self.unit), possible(_LINE_ENDS, self.line_ends), copies)

@@ -187,7 +187,17 @@ def _diagnose_pages(
         after = sound.but(key=corrected) if role == "key" else sound.but(side=corrected)
         mends_lengths = _lengths_agree(edits.replaced.values()) and not _lengths_agree(edits.replaced)
         is_relative = role == "run" and not (with_text or mends_lengths)
-        return Diagnosis(role, side, slips, list(_suspects(trial)), spans, edits, run, after, is_relative)
+        return Diagnosis(
+            role,
+            side,
+            slips,
+            list(_suspects(trial)),
+            spans=spans,
+            edits=edits,
+            before=run,
+            after=after,
+            is_relative=is_relative,
+        )
 
     misfits = [piece for page in pages for piece, fit in zip(page.pieces, page.fits, strict=True) if fit[1] == MISFITS]
     if role == "key" and len(misfits) >= too_many:
@@ -197,7 +207,7 @@ def _diagnose_pages(
     if len(misfits) < too_many:
         return None
     suspects = [Suspect(piece.annotation, piece.position, None, False) for piece in misfits]
-    return Diagnosis(role, side, (), suspects, with_text, Edits({}), run, None)
+    return Diagnosis(role, side, (), suspects, spans=with_text, edits=Edits({}), before=run, after=None)
 
 
 def _suspects(trial: Trial) -> Iterator[Suspect]:
@@ -220,7 +230,7 @@ def _shifts(trial: Trial) -> list[int]:
     """Of each document. One whose text column holds every span in place has none."""
     correction = trial.correction
     return [
-        correction.shifts.get(page.name, correction.shift) * (places != [piece.now for piece in page.pieces])
+        (correction.shifts.get(page.name, correction.shift) if places != [piece.now for piece in page.pieces] else 0)
         for page, places in trial.places.items()
     ]
 

@@ -97,7 +97,8 @@ def _other_words(annotation: Annotation, text: str) -> Fault | None:
 def _quoted(words: str, focus: int) -> str:
     """Long words are cut down to those round the first difference."""
     start = max(focus - _QUOTED // 3, 0) if focus > _QUOTED * 2 // 3 else 0
-    return f"“{'…' * bool(start)}{words[start : start + _QUOTED]}{'…' * (len(words) > start + _QUOTED)}”"
+    before, after = "…" if start else "", "…" if len(words) > start + _QUOTED else ""
+    return f"“{before}{words[start : start + _QUOTED]}{after}”"
 
 
 def untold(faults: Iterable[Fault], problems: Iterable[Problem]) -> list[Fault]:

@@ -95,7 +95,7 @@ def trade_off_figure(comparison: Comparison) -> TradeOff:
         (f"F {f:g}", frame.placed(recalls, precisions), _across(frame.x, recalls[-1]), _down(frame.y, precisions[-1]))
         for f, recalls, precisions in equal_f_lines(*frame)
     ]
-    lines = ", and a line is that run at each threshold of confidence" * bool(curves)
+    lines = ", and a line is that run at each threshold of confidence" if curves else ""
     return TradeOff(
         "Precision and recall",
         f"A mark is a run as it was given{lines}. The grey lines are of equal F.",

@@ -105,7 +105,15 @@ class DecisionMaker:
         offsets = format_spans(map(key_ruler(self.run.key, text).to_written, new.spans))
         subject = Subject(unit, missed=new.fingerprint)
         return Decision(
-            subject, Verdict.NEITHER, self.who, now(), document, new.label, offsets, note.strip(), correction
+            subject,
+            Verdict.NEITHER,
+            self.who,
+            now(),
+            document=document,
+            label=new.label,
+            offsets=offsets,
+            note=note.strip(),
+            correction=correction,
         )
 
     def _unit_at(self, document: str, start: int) -> str:

@@ -34,7 +34,7 @@ def progress_text(tally: Counter[str]) -> str:
 
 
 def said(decision: Decision) -> str:
-    return f"{decision.status} by {decision.who}" + f" (“{decision.note}”)" * bool(decision.note)
+    return f"{decision.status} by {decision.who}" + (f" (“{decision.note}”)" if decision.note else "")
 
 
 class Disclosure(NamedTuple):
@@ -72,7 +72,11 @@ class Describer:
     def brief(self, annotation: Annotation) -> str:
         words = snippet(annotation, self._run.text(annotation.document), 0).on_one_line().selected
         offsets = self.offsets(annotation)
-        return annotation.label + f" “{words}”" * bool(words and self._with_text) + f" at {offsets}" * bool(offsets)
+        return (
+            annotation.label
+            + (f" “{words}”" if words and self._with_text else "")
+            + (f" at {offsets}" if offsets else "")
+        )
 
     def whole(self, annotation: Annotation) -> str:
         fields = [
@@ -80,11 +84,11 @@ class Describer:
             for name, value in annotation.fields
             if value is not None
         ]
-        return self.brief(annotation) + f" ({', '.join(fields)})" * bool(fields)
+        return self.brief(annotation) + (f" ({', '.join(fields)})" if fields else "")
 
     def several(self, annotations: Iterable[Annotation]) -> str:
         lines = list(dict.fromkeys(map(self.whole, annotations)))
-        rest = [f"{len(lines) - _MOST_DESCRIBED:,} more"] * (len(lines) > _MOST_DESCRIBED)
+        rest = [f"{len(lines) - _MOST_DESCRIBED:,} more"] if len(lines) > _MOST_DESCRIBED else []
         return " | ".join([*lines[:_MOST_DESCRIBED], *rest]) or NOTHING
 
     def details(self, decision: Decision, about: Sequence[Annotation]) -> tuple[str, str, str]:

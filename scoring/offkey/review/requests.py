@@ -62,7 +62,7 @@ def requests_text(evaluation: Evaluation, adjudication: Adjudication, requests: 
     for number, request in enumerate(requests, 1):
         parts = {
             evaluation.rules.unit_noun.capitalize(): request.unit,
-            "Document": request.document or request.unit * (evaluation.rules.unit_noun == "document"),
+            "Document": request.document or (request.unit if evaluation.rules.unit_noun == "document" else ""),
             "Offsets": request.offsets,
             "Context": request.context,
             "Key": request.key,
@@ -96,7 +96,9 @@ def _requests(unit: UnitAdjudication, describer: Describer) -> Iterator[Request]
             *(describer.several(ruling.key), describer.several(ruling.run), describer.several(amendment.proposed)),
             "; ".join(brought + relinked),
             _reason(unit, subject, ruling, describer),
-            "; ".join(f"{run.name}: " * (len(effects) > 1) + _effect(run, own.of(amendment)) for run, own in effects),
+            "; ".join(
+                (f"{run.name}: " if len(effects) > 1 else "") + _effect(run, own.of(amendment)) for run, own in effects
+            ),
         )
 
 
@@ -124,4 +126,4 @@ def _effect(run: ScoredRun, change: Counts) -> str:
     gain = run.measure.score(total([run.headline.counts, change]))[lead] - run.headline.scores[lead]
     amounts = {"TP": change.tp, "FP": change.fp, "FN": change.fn}
     details = ", ".join(f"{kind} {round(amount, 4):+g}" for kind, amount in amounts.items() if round(amount, 4))
-    return f"{score_title(lead)} {round(gain, 5) + 0.0:+.5f}" + f" ({details})" * bool(details)
+    return f"{score_title(lead)} {round(gain, 5) + 0.0:+.5f}" + (f" ({details})" if details else "")

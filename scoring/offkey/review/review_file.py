@@ -185,4 +185,6 @@ class ReviewFile:
 
 
 def withdrawn(decision: Decision, who: str) -> Decision:
-    return Decision(decision.subject, None, who, now(), decision.document, decision.label, decision.offsets)
+    return Decision(
+        decision.subject, None, who, now(), document=decision.document, label=decision.label, offsets=decision.offsets
+    )

@@ -231,7 +231,15 @@ def _read_sources(connection: sqlite3.Connection, folder: Path, settings: Mappin
     measure, encoding = (settings[name] and checked(settings[name], str) for name in ("measure", "encoding"))
     documents = tuple(checked(name, str) for name in settings["documents"])
     task, options = checked(settings["task"], str), checked(settings["options"], dict)
-    return Sources(inputs, task, measure, documents, encoding, options, bool(settings.get("has_presumptions")))
+    return Sources(
+        inputs,
+        task,
+        measure,
+        documents,
+        encoding,
+        options=options,
+        has_presumptions=bool(settings.get("has_presumptions")),
+    )
 
 
 def _read(connection: sqlite3.Connection, folder: Path) -> Contents:

@@ -93,8 +93,8 @@ def _judgment_cells(run: ScoredRun, judgment: Judgment, standing: Standing, desc
         **place_cells(judgment),
         "cause": describer.cause(judgment),
         "context": describer.context(judgment.first),
-        "key": describer.several(judgment.key) * bool(judgment.key),
-        "run": describer.several(judgment.run) * bool(judgment.run),
+        "key": describer.several(judgment.key) if judgment.key else "",
+        "run": describer.several(judgment.run) if judgment.run else "",
     }
     if standing.through:
         cells["remark"] = f"{SETTLED}{standing.verdict} through {describer.brief(standing.through)}."

@@ -245,7 +245,7 @@ class UnitAdjudication:
             right = right if first in key + run else None
         if not (key or run):
             return None
-        return Ruling(subject.unit, verdict, key, run, right, answers, self._scope_of(decision, key, run))
+        return Ruling(subject.unit, verdict, key, run, right, answers=answers, scope=self._scope_of(decision, key, run))
 
     def _stands(self, decision: Decision, side: int) -> bool:
         """Whether no later verdict is about the same claims of one side, and about the same parts of them."""

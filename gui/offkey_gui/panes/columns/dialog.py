@@ -58,7 +58,7 @@ class ColumnsDialog(QDialog):
         grid = QGridLayout()
         for index, each in enumerate(self._question.columns):
             line, place = divmod(index, _CHOOSERS_IN_A_ROW)
-            title = label(each.name.capitalize() + " (optional)" * (not each.required), bold=each.required)
+            title = label(each.name.capitalize() + (" (optional)" if not each.required else ""), bold=each.required)
             grid.addLayout(column(title, self._choosers[each.name], spacing=2), line, place)
         return grid
 

@@ -59,7 +59,9 @@ class TrialsPane(RefreshedWhenShown):
             return colours.faint if outcome is Outcome.TN else colours.of(outcome)
 
         self._columns: list[Column[Trial]] = [
-            Column("Target", lambda trial: trial.target + "  (key)" * (trial.target == trial.truth), 16),
+            Column(
+                "Target", lambda trial: f"{trial.target}  (key)" if trial.target == trial.truth else trial.target, 16
+            ),
             Column("Decision", lambda trial: "yes" if trial.accepted else "no", 8),
             Column("Outcome", _outcome_text, 16, colour=colour),
             Column("Score", _score_text, 8, True, _score),

@@ -109,10 +109,10 @@ class DocumentList(QWidget):
 
         name = Column[_Entry](
             noun.capitalize(),
-            lambda entry: "∅ " * entry.is_lacking + entry.name,
+            lambda entry: ("∅ " if entry.is_lacking else "") + entry.name,
             colour=lambda entry: theme.colours.faint if entry.is_lacking else theme.colours.text,
             sort_key=lambda entry: entry.name,
-            tip=lambda entry: entry.name + " (not in the run)" * entry.is_lacking,
+            tip=lambda entry: entry.name + (" (not in the run)" if entry.is_lacking else ""),
         )
         score = Column[_Entry](
             score_title(listing.run.measure.lead),

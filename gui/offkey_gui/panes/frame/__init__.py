@@ -51,8 +51,8 @@ def _use_theme(window: Window, name: str) -> None:
 def _add_status(window: Window) -> None:
     background = window.state.background
     hint = ElidedLabel("F1: all shortcuts", faint=True)
-    steps = "N, P: next and previous difference     "
-    window.state.opened.connect(lambda: hint.setText(steps * bool(window.state.evaluation) + "F1: all shortcuts"))
+    steps = "N, P: next and previous difference     F1: all shortcuts"
+    window.state.opened.connect(lambda: hint.setText(steps if window.state.evaluation else "F1: all shortcuts"))
     doing, bar = label(), QProgressBar()
     bar.setAccessibleName("Progress")
     bar.setTextVisible(False)

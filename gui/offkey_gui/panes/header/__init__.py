@@ -107,7 +107,7 @@ class Header(QObject):
             chip.setAccessibleName(f"{count} {MEANINGS[outcome]}")
             # A judgment may be worth more or less than one, as a template with its fills is.
             scored = amount(drafted[outcome])
-            worth = f" The score counts {scored} {outcome}." * (scored != count)
+            worth = f" The score counts {scored} {outcome}." if scored != count else ""
             chip.setToolTip(f"{chip.accessibleName()}.{worth} Click to list them.")
         self._chips[Outcome.TN].setVisible("TN" in listing.headline.counts.extra)
 

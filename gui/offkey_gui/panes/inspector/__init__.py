@@ -34,7 +34,7 @@ class Inspector(ExplanationView):
             f"<h2 style='margin: 2px 0'>{escaped(general.title)}</h2>",
             self.body(general),
         ]
-        parts += [f"<h4>{escaped(each.title)}</h4>" * bool(each.title) + self.body(each) for each in others]
+        parts += [(f"<h4>{escaped(each.title)}</h4>" if each.title else "") + self.body(each) for each in others]
         if judgment.differs and judgment.reason:
             parts.append(
                 f"<p>{self.link('Show all differences like this one', partial(self._show_alike, judgment))}</p>"
@@ -58,7 +58,7 @@ class Inspector(ExplanationView):
         sources = []
         for side, annotations in (("Key", judgment.key), ("Run", judgment.run)):
             for first in filter(lambda each: each.file, annotations[:1]):
-                words = f"{side} file" + f", line {first.line}" * bool(first.line)
+                words = f"{side} file" + (f", line {first.line}" if first.line else "")
                 is_on_disk = Path(first.file).is_file()
                 sources.append(
                     self.link(words, partial(self._show_source, first.file, first.line)) if is_on_disk else words

@@ -64,7 +64,9 @@ class JudgmentTable(ItemTable[Judgment]):
         columns, digit = self.item_model.columns, self.fontMetrics().horizontalAdvance("0")
         widths = {index: self.full_width(column) for index, column in enumerate(columns) if column.width}
         spare = {
-            index: max(width - digit * _NARROWEST_NAME, 0) * (columns[index].title not in ("Offsets", "Outcome"))
+            index: (
+                max(width - digit * _NARROWEST_NAME, 0) if columns[index].title not in ("Offsets", "Outcome") else 0
+            )
             for index, width in widths.items()
         }
         lacking = sum(widths.values()) + digit * _NARROWEST_SNIPPET - self.viewport().width()

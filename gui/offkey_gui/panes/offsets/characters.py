@@ -60,7 +60,11 @@ class _Model(QAbstractTableModel):
         if role == _ROLE.DisplayRole:
             if index.row():
                 return str([*self._units.values()][index.row() - 1][index.column()])
-            return "[ " * (position == start < end) + sign(character) + " ]" * (start <= position == end - 1)
+            return (
+                ("[ " if position == start < end else "")
+                + sign(character)
+                + (" ]" if start <= position == end - 1 else "")
+            )
         if role == _ROLE.BackgroundRole and start <= position < end:
             return QColor(colours.stress)
         if role == _ROLE.ForegroundRole:
@@ -136,5 +140,5 @@ class CharacterInspector(RefreshedWhenShown):
         if index.isValid():
             inside = (each for each in model.positions if model.selected.start <= each < model.selected.end)
             hidden = [f"{sign(model.text[each])} at {each}" for each in inside if is_invisible(model.text[each])]
-            also = f".   Invisible in the span: {listed(hidden, 4)}" * bool(hidden)
+            also = f".   Invisible in the span: {listed(hidden, 4)}" if hidden else ""
             self._about.setText(described(model.text[model.positions[index.column()]]) + also)

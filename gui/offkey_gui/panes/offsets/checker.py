@@ -144,7 +144,7 @@ class Checker(QObject):
 
     def _announce_preview(self) -> None:
         self._was_previewing = self.is_previewing
-        text = "This is a preview, with the offsets corrected. No file has changed." * self.is_previewing
+        text = "This is a preview, with the offsets corrected. No file has changed." if self.is_previewing else ""
         self._notify(text, {"End the preview": partial(self.show_preview, False)})
 
     def _notify(self, text: str, actions: Mapping[str, Callable[[], object]]) -> None:

@@ -75,8 +75,9 @@ class OffsetsPane(RefreshedWhenShown):
         if not sentences:
             faults = len(findings.key_faults) + len(findings.run_faults)
             sentences = ["No way of miscounting was found."]
-            sentences += [f"There is something else wrong with {counted(faults, 'span')}."] * bool(faults)
-        return " ".join([*sentences, *[findings.unchecked] * bool(findings.unchecked)])
+            if faults:
+                sentences.append(f"There is something else wrong with {counted(faults, 'span')}.")
+        return " ".join(filter(None, [*sentences, findings.unchecked]))
 
     def _offer_remedies(self, findings: Findings) -> None:
         for old in self._remedies:

@@ -59,7 +59,7 @@ class SuspectTable(ItemTable[Line]):
         corrected = Column[Line](_CORRECTED, self._outcome)
         self.set_columns(
             [
-                *[side] * any(line.role == "key" for line in lines),
+                *([side] if any(line.role == "key" for line in lines) else []),
                 Column("Document", lambda line: line.annotation.document, 13),
                 offsets,
                 now,
@@ -117,4 +117,6 @@ def _offsets(line: Line) -> str:
 def _source(line: Line) -> str:
     annotation = line.annotation
     claim = f"\nThe file gives the text as “{annotation.text}”." if annotation.text else ""
-    return f"{annotation.label}, in {annotation.file}" + f", line {annotation.line}" * bool(annotation.line) + claim
+    return (
+        f"{annotation.label}, in {annotation.file}" + (f", line {annotation.line}" if annotation.line else "") + claim
+    )

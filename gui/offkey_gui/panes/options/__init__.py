@@ -1,4 +1,4 @@
-"""The task's options, changed in place."""
+"""The campaign's options, changed in place."""
 
 from PySide6.QtWidgets import QWidget
 

@@ -85,7 +85,9 @@ class PatternsPane(RefreshedWhenShown):
 
     def _count(self, pattern: Pattern) -> str:
         """Ticked once every difference in it has a verdict."""
-        return "✓ " * all(map(self._window.state.verdict_of, pattern.judgments)) + f"{len(pattern.judgments):,}"
+        return (
+            "✓ " if all(map(self._window.state.verdict_of, pattern.judgments)) else ""
+        ) + f"{len(pattern.judgments):,}"
 
     def _count_explained(self, pattern: Pattern) -> str:
         return f"{counted(len(pattern.judgments), 'difference')}, {self._decided(pattern):,} with a verdict"
@@ -109,5 +111,5 @@ class PatternsPane(RefreshedWhenShown):
 
 
 def _gain_explained(pattern: Pattern) -> str:
-    linked = f", and so on {len(pattern.followers):,} more that link to them" * bool(pattern.followers)
+    linked = f", and so on {len(pattern.followers):,} more that link to them" if pattern.followers else ""
     return f"What F1 would gain if the run agreed with the key on these{linked}."

@@ -108,7 +108,7 @@ class Problems(QObject):
             text = shorten(first.message, _LONGEST_NOTICE, placeholder=" …")
             # A message may speak of its file as "it".
             subject = first.document or Path(first.file).name
-            where = f"{subject}: " * bool(subject)
+            where = f"{subject}: " if subject else ""
             show = {"Show the problem" if len(grave) == 1 else f"Show all {len(self.found):,} problems": self.show_tab}
             self._window.notices.post("problems", where + text, self.actions(first) | show)
 
@@ -126,7 +126,9 @@ class ProblemList(ExplanationView):
         self.begin()
         found = self._problems.found
         rows = "".join(map(self._row, found[:_MOST_LISTED]))
-        rest = f"<p>“offkey score” lists the other {len(found) - _MOST_LISTED:,}.</p>" * (len(found) > _MOST_LISTED)
+        rest = (
+            f"<p>“offkey score” lists the other {len(found) - _MOST_LISTED:,}.</p>" if len(found) > _MOST_LISTED else ""
+        )
         self.setHtml(f"<table cellpadding='5'>{rows}</table>{rest}" if found else "<p>No problems in the input.</p>")
 
     def _row(self, problem: Problem) -> str:

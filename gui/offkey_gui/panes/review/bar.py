@@ -113,7 +113,7 @@ class VerdictBar(QWidget):
             about = judgment.key + judgment.run
             details = ", ".join(filter(None, Describer(run).details(decision, about)))
             by = f"by {decision.who}, {decision.time.astimezone():%d %b %H:%M}"
-            return escaped(f": {details}" * bool(details)) + f" <span style='color: {faint}'>{escaped(by)}</span>"
+            return escaped(f": {details}" if details else "") + f" <span style='color: {faint}'>{escaped(by)}</span>"
 
         title = f"<b>{status_title(standing.status)}</b>"
         if standing.through:
@@ -126,6 +126,6 @@ class VerdictBar(QWidget):
             is_on_this = rival.subject == adjudication.index(judgment.unit).subject_of(judgment)
             name = status_title(rival.status)
             take = view.link(name, partial(self._verdicts.adopt, rival)) if is_on_this else f"{name}, in another run,"
-            yield take + given(rival) + escaped(f" “{rival.note}”" * bool(rival.note))
+            yield take + given(rival) + escaped(f" “{rival.note}”" if rival.note else "")
         if not standing.verdict:
             yield from map(view.phrase, consequences(adjudication, run, judgment))

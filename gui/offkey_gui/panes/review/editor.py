@@ -145,7 +145,7 @@ class Editor(QWidget):
         for annotation in (*own, *(judgment.key[0] for judgment in alike if judgment.key)):
             for name, value in annotation.fields:
                 if isinstance(value, str):
-                    values[name][value] += 1 + _EXAMPLES * (annotation in own)
+                    values[name][value] += 1 + (_EXAMPLES if annotation in own else 0)
                 elif value and annotation in own:
                     values[name].update(())
         kept = self._changed_fields()
@@ -168,8 +168,10 @@ class Editor(QWidget):
             return plain(joined([each if isinstance(each, str) else mention(scored, each) for each in values]))
 
         choices: list[tuple[str, Stored]] = [(words(ours) or "(none)", _KEPT)]
-        choices += [(f"As in the run: {words(theirs)}", AsInRun())] * bool(theirs and run is not base)
-        choices += [("(none)", None)] * bool(ours)
+        if theirs and run is not base:
+            choices.append((f"As in the run: {words(theirs)}", AsInRun()))
+        if ours:
+            choices.append(("(none)", None))
         box = Chooser(name, lambda value: None, 6)
         box.offer(choices, _KEPT)
         return box

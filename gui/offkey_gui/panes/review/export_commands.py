@@ -52,7 +52,9 @@ class ExportCommands:
             history = self._open_review.review.history() if self._open_review.review else {}
             self._state.background.write(
                 target,
-                lambda progress: export(kind, evaluation, adjudication, history, target, disclosure, progress),
+                lambda progress: export(
+                    kind, evaluation, adjudication, history, target, disclosure=disclosure, progress=progress
+                ),
                 lambda exported: self._tell(*exported, "review export"),
             )
 

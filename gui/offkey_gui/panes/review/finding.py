@@ -12,8 +12,8 @@ from offkey.files.source import bare_name
 from offkey.model import Inputs, OffkeyError
 from offkey.model.annotation import digest
 from offkey.review.sources import KEY, RUN, Sources
-from offkey_gui.panes.start.recent import remember_inputs
 from offkey_gui.preferences import Preferences
+from offkey_gui.recent import remember_inputs
 
 _NAMED = "reviews"
 _MOST_NAMED = 50
@@ -33,7 +33,7 @@ def draft_path(sources: Sources) -> Path:
 
 
 def has_draft(inputs: Inputs) -> bool:
-    """Without reading them, so under any task if they name none."""
+    """Without reading them, so under any campaign if they name none."""
     annotators = ANNOTATORS.parse(inputs.options.get(ANNOTATORS.name))
     works = (Sources((), task, None, (), None, {ANNOTATORS.name: annotators}).at(inputs) for task in CAMPAIGNS.names())
     return any(draft_path(work).is_file() for work in works if inputs.task in (None, work.task))

@@ -110,7 +110,7 @@ def _answer_field(question: Question) -> Chooser:
         default = next((title for title, value in choices if value == question.default), question.default)
         return open_chooser(choices, default or "")
     box = Chooser(question.title, lambda value: None, 6)
-    box.offer([("Choose…", "")] * (question.default is None) + choices, question.default)
+    box.offer(([("Choose…", "")] if question.default is None else []) + choices, question.default)
     return box
 
 

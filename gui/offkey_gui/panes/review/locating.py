@@ -17,7 +17,7 @@ def ask_where_inputs_are(parent: QWidget, sources: Sources, use: Callable[[Sourc
     for each in sources.inputs:
         fields.append(PathField(f"Where the {each.title} is"))
         fields[-1].set_paths([str(each.path)])
-        rows.addRow(label(each.title.capitalize() + " (not found)" * (each in missing)), fields[-1])
+        rows.addRow(label(each.title.capitalize() + (" (not found)" if each in missing else "")), fields[-1])
 
     def accept() -> None:
         pairs = zip(sources.inputs, fields, strict=True)

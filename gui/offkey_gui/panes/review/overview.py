@@ -63,7 +63,7 @@ class Overview(RefreshedWhenShown):
         if not (review and adjudication and summary):
             background.cancel("review overview")
             self._view.begin()
-            self._view.setHtml(f"<p>{_INTRODUCTION}</p>{self._file()}{self._exchange()}" * (review is None))
+            self._view.setHtml(f"<p>{_INTRODUCTION}</p>{self._file()}{self._exchange()}" if review is None else "")
             return
 
         history = review.history()
@@ -85,7 +85,7 @@ class Overview(RefreshedWhenShown):
         parts = [
             self._progress(summary),
             self._scores(summary),
-            f"<p>{lists.effort}.</p>" * bool(lists.effort.predictions),
+            f"<p>{lists.effort}.</p>" if lists.effort.predictions else "",
             self._file(),
             self._exchange(),
             self._decisions("Added, as both sides missed them", lists.additions),
@@ -128,7 +128,7 @@ class Overview(RefreshedWhenShown):
             return f"<p>Saved in {escaped(review.path.name)}. {who}</p>"
         name = link("Give it a name", self._saver.save_as)
         draft = f"Saved as a draft, which comes back with these files. {name} to send it on. "
-        return f"<p>{draft * bool(review)}{who}</p>"
+        return f"<p>{draft}{who}</p>" if review else f"<p>{who}</p>"
 
     def _exchange(self) -> str:
         link, exports = self._view.link, self._exports
@@ -151,5 +151,5 @@ class Overview(RefreshedWhenShown):
             + f"{link('Withdraw', partial(self._verdicts.discard, each))}</p>"
             for each in decisions[:_MOST_LISTED]
         ]
-        rest = f"<p>“offkey review show” lists all {len(decisions):,}.</p>" * (len(decisions) > _MOST_LISTED)
+        rest = f"<p>“offkey review show” lists all {len(decisions):,}.</p>" if len(decisions) > _MOST_LISTED else ""
         return f"<h4>{title} ({len(decisions):,})</h4>{''.join(lines)}{rest}" if decisions else ""

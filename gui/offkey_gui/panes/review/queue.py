@@ -100,7 +100,7 @@ class Queue(QObject):
         if following:
             state.select(following)
         else:
-            among = " that passes the filters" * state.filter.narrows
+            among = " that passes the filters" if state.filter.narrows else ""
             self._window.say("No conflict is left." if status == CONFLICT else f"Nothing{among} is left to decide.")
 
     @property

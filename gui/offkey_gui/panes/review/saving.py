@@ -266,7 +266,7 @@ class ReviewSaver(QObject):
         if sentences and self._open_review.has_verdicts:
             actions = {"List them": partial(self._window.side_tabs.show_tab, "Review")} if lapsed else {}
             self._window.notices.post(
-                _NOTICE, f"{review.path.name}: " * (not self.is_draft) + " ".join(sentences), actions
+                _NOTICE, (f"{review.path.name}: " if not self.is_draft else "") + " ".join(sentences), actions
             )
 
     def _remember(self) -> None:

@@ -67,7 +67,7 @@ class LabelChart(Plot):
         )
         self.set_title(legend)
         share = f"{len(shown)} of {counted(len(self._counts), self._noun)}"
-        self.plot.setLabel("bottom", share * (len(shown) < len(self._counts)))
+        self.plot.setLabel("bottom", share if len(shown) < len(self._counts) else "")
         self.plot.setRange(xRange=(0, max([1, *lefts])), yRange=(-0.6, max(len(shown), min(room, 8)) - 0.4), padding=0)
 
     def _clicked(self, point: QPointF) -> None:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from offkey.model import Inputs, OffkeyError
 from offkey_gui.panes.start.page import StartPage
-from offkey_gui.panes.start.recent import remember
+from offkey_gui.recent import remember
 from offkey_gui.widgets.basic import column
 from offkey_gui.widgets.paths import dropped_paths
 from offkey_gui.window import Window

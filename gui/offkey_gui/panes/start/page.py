@@ -17,7 +17,7 @@ from offkey.formats.registry import FORMATS
 from offkey.model import Inputs, OffkeyError, Problem, Progress
 from offkey.model.wording import counted
 from offkey_gui.panes.review.finding import has_draft
-from offkey_gui.panes.start.recent import recent
+from offkey_gui.recent import recent
 from offkey_gui.samples import samples
 from offkey_gui.widgets.basic import (
     Chooser,

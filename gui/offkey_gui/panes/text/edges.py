@@ -28,7 +28,7 @@ class Titles(QWidget):
             font.setBold(True)
             painter.setFont(font)
             for index, column in enumerate(self._view.scene.columns):
-                note = f"  ({counted(column.unplaced, 'span')} reversed or outside the text)" * bool(column.unplaced)
+                note = f"  ({counted(column.unplaced, 'span')} reversed or outside the text)" if column.unplaced else ""
                 box = QRectF(self._view.column_left(index), 0, self._view.column_width - PADDING, self.height())
                 title = painter.fontMetrics().elidedText(
                     column.title + note, Qt.TextElideMode.ElideRight, int(box.width())

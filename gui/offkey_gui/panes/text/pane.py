@@ -163,9 +163,9 @@ class TextPane(QWidget):
             judgment,
             frozenset(related),
             lambda each: state.position(each) is not None if each in listing.rank else each.differs,
-            listing.run.drawing.label,
-            lambda offset: ruler.to_written(Span(offset, offset)).start,
-            listing.run.drawing.supporting_roles,
+            span_label=listing.run.drawing.label,
+            written_offset=lambda offset: ruler.to_written(Span(offset, offset)).start,
+            supporting_roles=listing.run.drawing.supporting_roles,
         )
         self.view.set_scene(scene)
         targets = [each for each in (state.place.annotation, *own) if each and each.document == page.wanted.document]
@@ -209,7 +209,7 @@ def _page(wanted: _Wanted, progress: Progress) -> _Page:
         run = wanted.draft
         judgments = [each for unit in dict.fromkeys(old.unit for old in judgments) for each in run.judgments(unit)]
     has_key = bool(run.key.name)
-    sides = [(f"Key: {run.key.name}", key_marks(judgments, name))] * has_key
+    sides = [(f"Key: {run.key.name}", key_marks(judgments, name))] if has_key else []
     sides.append((f"Run: {run.name}", run_marks(judgments, name)))
     if wanted.overlaid and has_key:
         sides = [(f"− Key: {run.key.name}     + Run: {run.name}", overlaid_marks(judgments, name))]
@@ -218,7 +218,7 @@ def _page(wanted: _Wanted, progress: Progress) -> _Page:
         others = [judgment for unit in units for judgment in beside.judgments(unit)]
         sides.append((f"Run: {beside.name}", run_marks(others, name)))
     # Where units are not documents, nothing else on screen says which document this is.
-    where = f" · {name}" * (run.rules.unit_noun != DOCUMENT)
+    where = f" · {name}" if run.rules.unit_noun != DOCUMENT else ""
     columns = [Column(title + where, marks, len(text or "")) for title, marks in sides]
     conventions = {"key": run.key.account.convention} if has_key else {}
     conventions["run"] = run.side.account.convention

@@ -84,7 +84,7 @@ class Rows:
                 self._rows.clear()
             cells = [self._cell(line, column) for column in self.scene.columns]
             levels = max((self._arc_levels(line, arcs) for arcs in self.arcs), default=0)
-            headroom = levels * self.lane_height + 4 * bool(levels)
+            headroom = levels * self.lane_height + (4 if levels else 0)
             lanes = max((cell.lanes + bool(cell.crowded_out) for cell in cells), default=0)
             # Blank lines are many in some corpora, and half the height shows them well enough.
             text_height = line.height if line.visible_end > line.start or lanes else line.height / 2
@@ -132,7 +132,7 @@ class Rows:
     def _label(self, placed: Placed, span: Span, line: Line) -> None:
         mark = placed.mark
         first = next(each for each in mark.spans if each.role == span.role)
-        continues = "… " * (not touches(first, line.start, line.end + 1) or first.start < line.start)
+        continues = "… " if not touches(first, line.start, line.end + 1) or first.start < line.start else ""
         text = f"{GLYPHS[mark.outcome]} {continues}{self.scene.span_label(mark.annotation, span)}"
         if text not in self._labels:
             shown = self._metrics.elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, self.width - 8)

@@ -32,8 +32,12 @@ def _text(when: Moment, before: Moment | None, detail: int) -> str:
     """`detail` is how many fields of the date and time matter."""
     year, month, day, hour, minute, second = fields = calendar_fields(when)
     earlier = () if before is None else calendar_fields(before)
-    date = [str(day)] * (detail > 2) + [_NAMES[month - 1]] * (detail > 1) + [str(year)] * (earlier[:1] != fields[:1])
+    date = (
+        ([str(day)] if detail > 2 else [])
+        + ([_NAMES[month - 1]] if detail > 1 else [])
+        + ([str(year)] if earlier[:1] != fields[:1] else [])
+    )
     if detail <= 3:
         return " ".join(date)
-    time = f"{hour:02}:{minute:02}" + f":{second:02}" * (detail > 5)
+    time = f"{hour:02}:{minute:02}" + (f":{second:02}" if detail > 5 else "")
     return time if earlier[:3] == fields[:3] else f"{' '.join(date)}\n{time}"

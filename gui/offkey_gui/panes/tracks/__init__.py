@@ -1,4 +1,4 @@
-"""Switching among the tasks that can score the files that are open."""
+"""Switching among the campaigns that can score the files that are open."""
 
 from typing import Any
 

@@ -90,7 +90,7 @@ def rank(runs: Sequence[ScoredRun], test: Test = DEFAULT_TEST, progress: Progres
         f"{counted(len(units), noun)}."
     )
     if pairs:
-        correction = f", with Holm's correction for {len(pairs):,} pairs" * (len(pairs) > 1)
+        correction = f", with Holm's correction for {len(pairs):,} pairs" if len(pairs) > 1 else ""
         method += (
             f" Runs that share a letter do not differ in {score_title(statistic)} at p ≤ {test.alpha:g}, by paired "
             f"randomisation over {plural(noun)} ({shuffles}){correction}."
@@ -103,9 +103,11 @@ def rank(runs: Sequence[ScoredRun], test: Test = DEFAULT_TEST, progress: Progres
     if resampling.smallest_p(len(units), test.shuffles) * len(pairs) > test.alpha:
         lack = f"only {counted(len(units), noun)}" if is_exact else f"only {shuffles}"
         advice = "Compare on more of them" if is_exact else "Give more with --shuffles"
+        if len(pairs) > 1:
+            advice += ", or compare fewer runs"
         message = (
             f"With {lack} and {counted(len(pairs), 'pair')} of runs, no difference can reach p ≤ {test.alpha:g}, "
-            f"however large. {advice}{', or compare fewer runs' * (len(pairs) > 1)}."
+            f"however large. {advice}."
         )
         problems.append(Code.TOO_FEW_DOCUMENTS.problem(message))
     return Ranking(standings, pairs, statistic, method, signature, problems)

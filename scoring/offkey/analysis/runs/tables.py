@@ -52,7 +52,9 @@ def ranking_sheet(ranking: Ranking) -> Sheet[Standing]:
 
     standings, measure = ranking.standings, ranking.standings[0].run.measure
     names = list(standings[0].intervals)
-    name: Heading[Standing] = Heading("Run", lambda each: each.run.name + " (incomplete)" * each.run.incomplete)
+    name: Heading[Standing] = Heading(
+        "Run", lambda each: each.run.name + (" (incomplete)" if each.run.incomplete else "")
+    )
     placed: list[Heading[Standing]] = [
         Heading("Rank", lambda each: each.rank, str),
         name,

@@ -2,16 +2,9 @@
 
 from offkey.campaigns.campaign import Campaign
 from offkey.corpus.request import ANNOTATORS, OFFSET_OPTIONS
-from offkey.corpus.request import Request as Request
-from offkey.files.source import Source as Source
 from offkey.formats.anafora import SCHEMA, XML_NAME_REGEX
 from offkey.formats.format import later
-from offkey.model import Document as Document
-from offkey.model import Edits as Edits
 from offkey.model import Option
-from offkey.model import Options as Options
-from offkey.model import Problem as Problem
-from offkey.model import Side as Side
 
 CAMPAIGN = Campaign(
     "anafora",

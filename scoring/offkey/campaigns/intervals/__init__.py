@@ -5,16 +5,11 @@ from collections.abc import Mapping, Sequence
 from itertools import islice
 
 from offkey.campaigns.campaign import Campaign
-from offkey.campaigns.campaign import Reading as Reading
 from offkey.corpus.request import OFFSET_OPTIONS
-from offkey.corpus.request import Request as Request
 from offkey.files.source import Source
 from offkey.formats.anafora import SCHEMA, XML_NAME_REGEX
 from offkey.formats.format import later
-from offkey.model import Document as Document
-from offkey.model import Edits as Edits
 from offkey.model import Evaluation, Option
-from offkey.model import Side as Side
 
 # Enough to tell time expressions from other uses of Anafora.
 _TELLTALES = re.compile("<type>(Year|Month-Of-Year|Day-Of-Month|Day-Of-Week|Calendar-Interval|Period)</type>")

@@ -2,14 +2,8 @@
 
 from offkey.campaigns.campaign import Campaign
 from offkey.corpus.request import OFFSET_OPTIONS
-from offkey.corpus.request import Request as Request
-from offkey.files.source import Source as Source
-from offkey.files.table import sample_text as sample_text
 from offkey.formats.format import later
-from offkey.model import Document as Document
-from offkey.model import Edits as Edits
 from offkey.model import Option
-from offkey.model import Side as Side
 
 CAMPAIGN = Campaign(
     "kbp",

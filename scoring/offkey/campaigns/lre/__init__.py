@@ -1,15 +1,8 @@
 """The 2007 NIST Language Recognition Evaluation: submit files, and the score bundles that are fused into them."""
 
 from offkey.campaigns.campaign import Campaign
-from offkey.campaigns.campaign import Reading as Reading
-from offkey.corpus.request import Request as Request
-from offkey.files.source import Source as Source
-from offkey.files.table import sample_text as sample_text
 from offkey.formats.format import later
-from offkey.model import Document as Document
-from offkey.model import Edits as Edits
 from offkey.model import Option
-from offkey.model import Side as Side
 from offkey.model.schemes.lre import CONDITIONS, DURATIONS, GENERAL, TARGETS
 
 CAMPAIGN = Campaign(

@@ -53,10 +53,10 @@ def fuse(request: Request, folder: Path) -> Fusion:
         f"task:lre|subsystems:{','.join(names)}|backend:gaussian+logistic|jacks:{len(JACKS)}|version:{__version__}",
         names,
         [candidate for each in result.conditions.values() for candidate in each.candidates.values()],
-        _sanity_costs(contents[SANITY], truths),
-        Inputs(request.key.label, (str(folder / SANITY),), task="lre"),
-        [folder / name for name in FILES],
-        [*problems, *warnings, *_separable_warnings(result)],
+        sanity=_sanity_costs(contents[SANITY], truths),
+        sanity_inputs=Inputs(request.key.label, (str(folder / SANITY),), task="lre"),
+        files=[folder / name for name in FILES],
+        problems=[*problems, *warnings, *_separable_warnings(result)],
     )
     contents |= {WEIGHTS: _weights_text(result, fusion), COSTS: records_as_tsv(fusion_records(fusion))}
     request.progress("Writing", 0, 0)

@@ -22,7 +22,7 @@ def read_sides(request: Request) -> Reading:
 def rules_for(options: Options, targets: Sequence[str] = (), durations: Mapping[str, str] | None = None) -> LreRules:
     test, condition, duration = options["test"], options["condition"], options["duration"]
     name, kind = test.split("_")
-    title = f"{name.title()} {kind.upper()}, {condition} set" + f", {duration} s" * (duration != "all")
+    title = f"{name.title()} {kind.upper()}, {condition} set" + (f", {duration} s" if duration != "all" else "")
     return LreRules(title, test, targets or TARGETS[test], condition == "open", durations or {})
 
 

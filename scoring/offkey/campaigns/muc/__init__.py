@@ -1,14 +1,8 @@
 """MUC-6: named entities (NE), coreference (CO), template elements (TE) and scenario templates (ST)."""
 
 from offkey.campaigns.campaign import Campaign
-from offkey.corpus.request import Request as Request
-from offkey.files.source import Source as Source
 from offkey.formats.format import later
-from offkey.formats.muc.kinds import rate as rate
-from offkey.model import Document as Document
-from offkey.model import Edits as Edits
 from offkey.model import Option
-from offkey.model import Side as Side
 
 CAMPAIGN = Campaign(
     "muc",

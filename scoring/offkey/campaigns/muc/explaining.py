@@ -53,7 +53,7 @@ def _points_to(source: Annotation, targets: Sequence[Annotation]) -> bool:
 
 
 def _named(target: Annotation) -> Mention:
-    return Mention(f"{target.label}-{target.id}" + f" “{target.text}”" * bool(target.text), target)
+    return Mention(f"{target.label}-{target.id}" + (f" “{target.text}”" if target.text else ""), target)
 
 
 def _fill(fill: Fill) -> Phrase:
@@ -64,7 +64,7 @@ def _slot(slot: Slot | None) -> Phrase:
     if slot is None:
         return (_NONE,)
     lists = (_joined(map(_fill, fills), ";\n") or ("(empty)",) for fills in slot.alternatives)
-    return (*_joined(lists, "\nor "), *["\n(optional)"] * slot.optional)
+    return (*_joined(lists, "\nor "), *(["\n(optional)"] if slot.optional else []))
 
 
 def _joined(phrases: Iterable[Iterable[str | Mention]], gap: str = ", ") -> Phrase:

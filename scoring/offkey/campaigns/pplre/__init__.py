@@ -1,20 +1,9 @@
 """PPLRE: an organism's protein is in a location. It is our reading, as the project's scorer could not be had."""
 
 from offkey.campaigns.campaign import Campaign
-from offkey.campaigns.campaign import Reading as Reading
-from offkey.corpus.request import Request as Request
 from offkey.files.columns import COLUMN_OPTIONS
-from offkey.files.source import Source as Source
-from offkey.files.source import SourceFile as SourceFile
-from offkey.files.table import decimal_number as decimal_number
-from offkey.files.table import sample_tables as sample_tables
-from offkey.files.table import whole_number as whole_number
 from offkey.formats.format import later
-from offkey.model import Document as Document
-from offkey.model import Edits as Edits
-from offkey.model import OffkeyError as OffkeyError
 from offkey.model import Option
-from offkey.model import Side as Side
 
 CAMPAIGN = Campaign(
     "pplre",

@@ -1,17 +1,11 @@
 """Labelled spans, in any two formats that hold them."""
 
 from offkey.campaigns.campaign import Campaign
-from offkey.campaigns.campaign import Reading as Reading
 from offkey.corpus.request import OFFSET_OPTIONS
-from offkey.corpus.request import Request as Request
 from offkey.files.columns import COLUMN_OPTIONS
-from offkey.files.source import Source as Source
 from offkey.formats.anafora import XML_NAME_REGEX
 from offkey.formats.format import later
-from offkey.model import Document as Document
-from offkey.model import Edits as Edits
 from offkey.model import Option
-from offkey.model import Side as Side
 
 CAMPAIGN = Campaign(
     "spans",

@@ -46,7 +46,7 @@ def _lacking_labels(run: ScoredRun, key: set[str], own: set[str]) -> Iterator[Pr
     )
     shared = sorted(own)
     which = f"{listed(shared)} (--label {','.join(shared)})" if len(shared) <= 3 else f"its own {len(shared)} labels"
-    message = f"The run has no {listed(lacking, 3)} at all. On {which}, F1 is {run.measure.score(rest)['f1']:.3f}."
+    message = f"The run never gives {listed(lacking, 3)}. On {which}, F1 is {run.measure.score(rest)['f1']:.3f}."
     yield Code.LACKING_LABEL.problem(message, run.side.path)
 
 

@@ -101,7 +101,7 @@ class SpanRules(Rules):
             return ""
         compared = "place" if run.measure.name.endswith("unlabelled") else "place and label"
         if run.measure.name == "properties":
-            compared = f"place, label and {listed(getattr(run.side.reader, 'properties', None) or ['properties'])}"
+            compared = listed(["place", "label", *(getattr(run.side.reader, "properties", None) or ["properties"])], 8)
         return f"The key is {key.title} and the run is {own.title}, so they are compared as plain spans, by {compared}."
 
     def remarks(self, run: ScoredRun) -> Iterator[Problem]:

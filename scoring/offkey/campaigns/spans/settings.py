@@ -17,7 +17,9 @@ class Settings(NamedTuple):
     def from_options(cls, options: Options) -> "Settings":
         label_map = _label_map(options["label_map"])
         labels = frozenset(label_map.get(label, label) for label in options["label"])
-        return cls(options["match"] + "-unlabelled" * options["unlabelled"], labels, label_map, options["profile"])
+        return cls(
+            options["match"] + ("-unlabelled" if options["unlabelled"] else ""), labels, label_map, options["profile"]
+        )
 
     def with_accents_of(self, used: Sequence[str]) -> "Settings":
         """Labels that differ only in how an accent is composed are one, in the files and in the options."""

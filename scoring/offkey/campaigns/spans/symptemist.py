@@ -45,7 +45,9 @@ class Symptemist:
         for each in judge_spans(unit, key, run, overlap=False, labelled=True):
             theirs = [min(each.run, key=lambda one: one.line or 0)] if in_file_order and each.run else each.run
             if each.outcome is Outcome.TP and not any(self._same_text(a, b) for a in each.key for b in theirs):
-                each = Judgment(unit, Outcome.NEAR_MISS, each.key, each.run, NEAR_MISS, TEXT, "the text column differs")
+                each = Judgment(
+                    unit, Outcome.NEAR_MISS, each.key, each.run, NEAR_MISS, cause=TEXT, reason="the text column differs"
+                )
             judgments.append(each)
         return judgments
 

@@ -1,13 +1,8 @@
 """TimeML, scored as the TempEval-3 toolkit scores it."""
 
 from offkey.campaigns.campaign import Campaign
-from offkey.corpus.request import Request as Request
-from offkey.files.source import Source as Source
 from offkey.formats.format import later
-from offkey.model import Document as Document
-from offkey.model import Edits as Edits
 from offkey.model import Option
-from offkey.model import Side as Side
 
 CAMPAIGN = Campaign(
     "timeml",

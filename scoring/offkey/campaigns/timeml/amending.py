@@ -108,4 +108,4 @@ def _differences(key: Sequence[Annotation], run: Sequence[Annotation]) -> list[s
     if not (key and run) or key[0].label not in ATTRIBUTES:
         return []
     attributes = [name for name in ATTRIBUTES[key[0].label] if key[0].get(name) != run[0].get(name)]
-    return [_EXTENT] * (key[0].spans != run[0].spans) + attributes
+    return ([_EXTENT] if key[0].spans != run[0].spans else []) + attributes

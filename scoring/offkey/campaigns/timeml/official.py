@@ -129,7 +129,8 @@ def _details(label: str, counts: Mapping[str, Counts]) -> Iterator[str]:
     yield f"{heading} FEATURE EXTRACTION PERFORMANCE"
     yield f"total gold {noun} or total features in gold data: {relaxed.key}"
     yield f"total gold {noun} or total features in system data: {relaxed.run}"
-    yield f"{'total ' * (label == EVENT)}matching {noun}: {relaxed.tp}"
+    matching = "total matching" if label == EVENT else "matching"
+    yield f"{matching} {noun}: {relaxed.tp}"
     for name in _DETAILED[label]:
         hits = counts[name].tp
         accuracy, precision, recall = (_number(ratio(hits, whole)) for whole in (relaxed.tp, relaxed.run, relaxed.key))

@@ -42,5 +42,5 @@ def command(key: str, runs: tuple[str, ...], output: str, no_text: bool, review:
         comparison = comparison_from(evaluation, given, progress)
         write_file(target, report_html(evaluation, comparison, adjudication, problems, with_text=not no_text))
     quotes_text = not no_text and any(document.has_text for document in evaluation.documents.values())
-    print_line(f"Wrote {output}." + " It quotes the source texts; --no-text leaves them out." * quotes_text)
+    print_line(f"Wrote {output}." + (" It quotes the source texts; --no-text leaves them out." if quotes_text else ""))
     return report_briefly([*evaluation.problems, *problems, *comparison.ranking.problems])

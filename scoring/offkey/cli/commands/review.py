@@ -97,7 +97,7 @@ def set_(
             try:
                 decisions += typed_reader.decide(name, typed, who)
             except OffkeyError as error:
-                about = f"{name}: " * (name in typed_reader.judgments)
+                about = f"{name}: " if name in typed_reader.judgments else ""
                 raise OffkeyError(f"{about}{error} Nothing was recorded.", str(path)) from None
         _record(review, opened, decisions, who, "decide")
         print_line(f"{'Recorded' if typed.verdict else 'Withdrew'} {counted(len(decisions), 'verdict')}.")
@@ -151,7 +151,9 @@ def export_(path: Path, kind: Export, output: Path | None, no_text: bool, keep_n
         target /= default_name(evaluation, adjudication, site, date.today())
     with progress_line() as progress:
         disclosure = Disclosure(text=not no_text, notes=keep_notes or not no_text)
-        written = export(kind, evaluation, adjudication, review.history(), target, disclosure, progress)
+        written = export(
+            kind, evaluation, adjudication, review.history(), target, disclosure=disclosure, progress=progress
+        )
     print_line(written.summary)
     problems = [*problems, *written.problems]
     if conflicts := sum(bool(decision.rivals) for decision in review.current()):

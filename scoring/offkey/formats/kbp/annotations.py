@@ -40,7 +40,15 @@ class Annotator:
         is_cited_date = is_date(row.slot) and self.corpus.has_text(row.document)
         text = None if is_cited_date else row.filler or NIL * is_nil(row) or None
         annotation = Annotation(
-            row.document, row.slot, spans, tuple(fields), "", origin.file, row.line, written, text, row.confidence
+            row.document,
+            row.slot,
+            spans,
+            tuple(fields),
+            file=origin.file,
+            line=row.line,
+            written=written,
+            text=text,
+            confidence=row.confidence,
         )
         self._rows[annotation] = row
         return annotation
@@ -58,14 +66,14 @@ class Annotator:
             fields.get("query", ""),
             annotation.label,
             annotation.document,
-            fields.get("filler", ""),
-            [cell_of(spans, role) for role in ROLES[: 4 if "constraint" in fields else 3]],
-            fields.get("judgment", ""),
-            [*fields.get("offset judgments", "").split(" "), "0", "0"][:3],
-            int(answer) if answer.removeprefix("-").isdecimal() else 0,
-            annotation.confidence,
-            fields.get("constraint", ""),
-            fields.get("date", ""),
+            filler=fields.get("filler", ""),
+            offsets=[cell_of(spans, role) for role in ROLES[: 4 if "constraint" in fields else 3]],
+            verdict=fields.get("judgment", ""),
+            offset_verdicts=[*fields.get("offset judgments", "").split(" "), "0", "0"][:3],
+            answer=int(answer) if answer.removeprefix("-").isdecimal() else 0,
+            confidence=annotation.confidence,
+            constraint=fields.get("constraint", ""),
+            date=fields.get("date", ""),
         )
 
     def view(self, annotations: Sequence[Annotation]) -> "View":

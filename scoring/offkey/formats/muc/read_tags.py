@@ -42,7 +42,9 @@ def read_tags(document: TaggedDocument, kind: Kind, file: str, ledger: Ledger) -
         spans, words = (Span(tag.start, tag.end),), document.text[tag.start : tag.end]
         # Most tags have the same fields, and one copy saves a third of the memory.
         said = shared.setdefault(tuple(fields), tuple(fields))
-        annotations.append(Annotation(document.name, label, spans, said, str(number), file, tag.line, text=words))
+        annotations.append(
+            Annotation(document.name, label, spans, said, id=str(number), file=file, line=tag.line, text=words)
+        )
     return annotations
 
 

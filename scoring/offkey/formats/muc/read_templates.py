@@ -72,7 +72,15 @@ class _Builder:
         words = self._search.title(name.label, slots)
         label, document, number = name
         self._built[name] = built = TemplateObject(
-            document, label, (), fields_of(slots), number, self._file, line, text=words, locate=self._search
+            document,
+            label,
+            (),
+            fields_of(slots),
+            id=number,
+            file=self._file,
+            line=line,
+            text=words,
+            locate=self._search,
         )
         self._depths[built] = 1 + max((self._depths[target] for target in targets), default=0)
 

@@ -291,7 +291,9 @@ def _spliced(text: str, values: Sequence[JsonValue], changed: Mapping[int, Seque
 def _dumped(value: Any, old: str, newline: str, escapes: bool) -> str:
     margins = re.findall(r"\n([ \t]*)", old)
     indent = margins[0].removeprefix(margins[-1]) if margins else None
-    space = " " * bool(re.search(r'"\s*:\s|^[^:]*,\s[^:]*$', old))
-    new = json.dumps(value, ensure_ascii=escapes, indent=indent, separators=("," + space * (not margins), ":" + space))
+    space = " " if re.search(r'"\s*:\s|^[^:]*,\s[^:]*$', old) else ""
+    new = json.dumps(
+        value, ensure_ascii=escapes, indent=indent, separators=("," + (space if not margins else ""), ":" + space)
+    )
     # Half of a surrogate pair can be written only as an escape.
     return new.encode(errors="backslashreplace").decode().replace("\n", newline + "".join(margins[-1:]))

@@ -118,7 +118,9 @@ class _Reader:
         self, element: Element, label: str, fields: tuple[Field, ...], spans: tuple[Span, ...] = (), text: str = ""
     ) -> Annotation:
         name, file = element.get(IDS[element.tag], ""), self._markup.file.label
-        annotation = Annotation(self._document, label, spans, fields, name, file, line_of(element), text=text or None)
+        annotation = Annotation(
+            self._document, label, spans, fields, id=name, file=file, line=line_of(element), text=text or None
+        )
         self._elements[annotation] = element
         return annotation
 

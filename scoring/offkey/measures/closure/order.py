@@ -176,7 +176,7 @@ class TimeOrder:
                 continue
             came_from[state] = origin
             point, has_advanced = state
-            to_own_end = [("<", point + 1, None)] * (point % 2 == 0)
+            to_own_end = [("<", point + 1, None)] if point % 2 == 0 else []
             for step, other, index in (*to_own_end, *self._steps.get(point, ())):
                 if (step == "=" or order == "<") and index not in barred:
                     entry = (other, has_advanced or step == "<"), (state, index)

@@ -114,7 +114,7 @@ def _derivatives(margins: Matrix, posteriors: Matrix, weights: Matrix, beta: Mat
 
 def detection_llrs(likelihoods: Matrix, targets: int) -> Matrix:
     """Each target against the other classes, weighted as in Cavg."""
-    outside = OUT_OF_SET_SHARE * (len(likelihoods) > targets)
+    outside = OUT_OF_SET_SHARE if len(likelihoods) > targets else 0
     priors = np.array([*[(1 - outside) / (targets - 1)] * targets, outside][: len(likelihoods)])
     weighted = likelihoods + np.log(priors)[:, None]
     return np.stack([likelihoods[each] - _softmax(np.delete(weighted, each, 0))[1] for each in range(targets)])

@@ -15,7 +15,7 @@ def language_weights(trials: Sequence[Trial]) -> list[float]:
     kinds = [(trial.truth, trial.truth == trial.target) for trial in trials]
     sizes = Counter(kinds)
     in_set = Counter(is_target for truth, is_target in sizes if truth != OUT_OF_SET)
-    outside = OUT_OF_SET_SHARE * ((OUT_OF_SET, False) in sizes)
+    outside = OUT_OF_SET_SHARE if (OUT_OF_SET, False) in sizes else 0
 
     def share(truth: str, is_target: bool) -> float:
         return outside if truth == OUT_OF_SET else (1 if is_target else 1 - outside) / in_set[is_target]

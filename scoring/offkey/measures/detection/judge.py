@@ -50,6 +50,8 @@ def _judge_trial(unit: str, truth: Annotation, answer: Annotation) -> Judgment:
         return Judgment.missed(unit, (truth,), Counts(key=1, extra=extra), "miss")
     if accepted:
         counts, reason = Counts(0, 1, 0, 0, extra), f"the segment is {truth.label}"
-        return Judgment(unit, Outcome.FP, (), (answer,), counts, Cause.SPURIOUS, reason, "false alarm")
+        return Judgment(
+            unit, Outcome.FP, (), (answer,), counts, cause=Cause.SPURIOUS, reason=reason, code="false alarm"
+        )
     extra["TN"] = 1
     return Judgment(unit, Outcome.TN, (), (answer,), Counts(0, 0, 0, 0, extra), reason="rightly rejected")

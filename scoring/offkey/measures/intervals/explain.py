@@ -56,16 +56,18 @@ def duration(seconds: int) -> str:
     units = (("year", 31_556_952, 2), ("day", 86_400, 1), ("hour", 3600, 1), ("minute", 60, 1))
     name, size, _ = next((unit for unit in units if abs(seconds) >= unit[1] * unit[2]), ("second", 1, 1))
     amount = f"{seconds / size:,.1f}".removesuffix(".0")
-    return f"{amount} {name}{'s' * (amount != '1')}" if seconds else "nothing"
+    unit = name if amount == "1" else f"{name}s"
+    return f"{amount} {unit}" if seconds else "nothing"
 
 
 def _neighbours(
     run: ScoredRun, judgment: Judgment, credit: Credit, others: Sequence[Credit], side: str
 ) -> Iterator[Phrase]:
     further = [partner for partner in credit.partners if partner not in (*judgment.key, *judgment.run)]
+    scored = "also scored" if len(further) < len(credit.partners) else "scored"
     for partner in further[:_MOST_LISTED]:
         yield (
-            f"It is {'also ' * (len(further) < len(credit.partners))}scored against the {side}'s ",
+            f"It is {scored} against the {side}'s ",
             _mention(run, partner),
             ".",
         )
@@ -109,11 +111,11 @@ def _account(part: Annotation, interpreter: Interpreter) -> str:
         for name, value in part.fields
         if isinstance(value, str)
     ]
-    return f": {', '.join(said)}" * bool(said)
+    return f": {', '.join(said)}" if said else ""
 
 
 def _listed(intervals: Sequence[Interval]) -> str:
-    more = f"; and {len(intervals) - _MOST_LISTED:,} more" * (len(intervals) > _MOST_LISTED)
+    more = f"; and {len(intervals) - _MOST_LISTED:,} more" if len(intervals) > _MOST_LISTED else ""
     return "; ".join(map(str, intervals[:_MOST_LISTED])) + more
 
 

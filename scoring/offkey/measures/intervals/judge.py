@@ -60,7 +60,7 @@ def _judge_alone(unit: str, credit: Credit, is_key: bool) -> Judgment:
     (annotation, status, _, reason), score = credit.expression, credit.score
     key, run = ((annotation,), ()) if is_key else ((), (annotation,))
     if status is not Status.SCORED:
-        return Judgment(unit, Outcome.IGNORED, key, run, NOTHING, status.value, reason)
+        return Judgment(unit, Outcome.IGNORED, key, run, NOTHING, cause=status.value, reason=reason)
     counts = Counts(key=1, key_hits=score) if is_key else Counts(run=1, run_hits=score)
     lone = Judgment.missed(unit, key, counts) if is_key else Judgment.spurious(unit, run, counts)
     if not credit.partners:

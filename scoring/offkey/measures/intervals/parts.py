@@ -173,7 +173,7 @@ class Parts:
             raise Malformed(f"there is no rule for {label} as a repeating interval")
         if label in BY_TYPE:
             found, kind = chosen(annotation, "Type", BY_TYPE[label]), word(annotation, "Type")
-            return Meaning(found, f"{kind} has no exact time" * (kind in ("Dawn", "Dusk")))
+            return Meaning(found, f"{kind} has no exact time" if kind in ("Dawn", "Dusk") else "")
         if label in BY_VALUE:
             half = target(annotation, "AMPM-Of-Day") if label == "Hour-Of-Day" else None
             allowed, build = HOUR_OF_HALF_DAY if half else BY_VALUE[label]

@@ -58,11 +58,11 @@ def judge(unit: str, keys: RowKeys, key: Sequence[Annotation], run: Sequence[Ann
             judgments.append(Judgment(unit, Outcome.TP, _twins(links), _twins(theirs[facts]), HIT))
         elif facts in found:
             counts, reason = Counts(key=1, key_hits=1), "implied by the run's links"
-            judgments.append(Judgment(unit, Outcome.TP, _twins(links), (), counts, "", reason, INFERRED))
+            judgments.append(Judgment(unit, Outcome.TP, _twins(links), (), counts, reason=reason, code=INFERRED))
     for facts, links in theirs.items():
         if facts in right and facts not in ours:
             counts, reason = Counts(run=1, run_hits=1), "implied by the key's links"
-            judgments.append(Judgment(unit, Outcome.TP, (), _twins(links), counts, "", reason, INFERRED))
+            judgments.append(Judgment(unit, Outcome.TP, (), _twins(links), counts, reason=reason, code=INFERRED))
     missed = [_twins(links) for facts, links in ours.items() if facts not in found]
     spurious = [_twins(links) for facts, links in theirs.items() if facts not in right]
     return judgments + judge_differences(unit, missed, spurious, keys)

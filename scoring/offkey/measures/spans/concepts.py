@@ -92,7 +92,7 @@ def _judge_sets(
     for (_, *ids), (ours, theirs) in sorted(made.items()):
         agrees = bool(ours and theirs)
         parts = tuple(
-            Part(name, (each,) * bool(ours), (each,) * bool(theirs), agrees)
+            Part(name, (each,) if ours else (), (each,) if theirs else (), agrees)
             for name, each in zip(names, ids, strict=True)
         )
         if agrees:

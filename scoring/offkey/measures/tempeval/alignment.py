@@ -103,7 +103,7 @@ def _number_timexes(
         for side, tag in starting:
             if opened[1 - side] > last[side]:
                 number = opened[1 - side]
-                bridged.update([Node(True, number)] * (token > timex_end[1 - side]))
+                bridged.update([Node(True, number)] if token > timex_end[1 - side] else [])
             else:
                 number, unused = unused, unused + 1
             opened[side] = last[side] = number

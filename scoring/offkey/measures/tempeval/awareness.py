@@ -50,7 +50,7 @@ def judge_links(unit: str, key: Links, run: Links, variant: Variant, is_sound: b
     for side, (links, claims) in enumerate(((key, keys), (run, runs))):
         for annotations, cause, reason in _left_out(links, claims):
             left, right = ((), annotations) if side else (annotations, ())
-            yield Judgment(unit, Outcome.IGNORED, left, right, NOTHING, cause, reason)
+            yield Judgment(unit, Outcome.IGNORED, left, right, NOTHING, cause=cause, reason=reason)
 
 
 def _both_claims(key: Links, run: Links, variant: Variant, is_sound: bool) -> tuple[list[_Claim], list[_Claim]]:
@@ -98,14 +98,16 @@ def _judgment(unit: str, key: _Claim | None, run: _Claim | None) -> Judgment:
     verdict, other = (key.verdict, "run") if key else (run.verdict if run else UNVERIFIED, "key")
     if verdict != UNVERIFIED:
         reasons = {LITERAL: f"the {other} has it too, among its redundant links", INFERRED: f"the {other} implies it"}
-        return Judgment(unit, Outcome.TP, ours, theirs, counts, "", "" if key and run else reasons[verdict], verdict)
+        return Judgment(
+            unit, Outcome.TP, ours, theirs, counts, reason="" if key and run else reasons[verdict], code=verdict
+        )
     if key and run:
         part = Part("relType", ours[0].values("relType"), theirs[0].values("relType"))
         # Both are named as the key's link runs, so that like confusions can be listed together.
         is_turned = key.link.relation != part.key[0] and inverse(key.link).relation == part.key[0]
         said, answered = ((inverse(each.link) if is_turned else each.link).relation for each in (key, run))
         reason = f"{said} in the key, but {answered} in the run"
-        return Judgment(unit, Outcome.NEAR_MISS, ours, theirs, counts, RELATION, reason, parts=(part,))
+        return Judgment(unit, Outcome.NEAR_MISS, ours, theirs, counts, cause=RELATION, reason=reason, parts=(part,))
     if key:
         return Judgment.missed(unit, ours, counts)
     return Judgment.spurious(unit, theirs, counts)

@@ -63,7 +63,7 @@ def judge_entities(
             elif annotation.label == test.label:
                 key, run = ((), (annotation,)) if side else ((annotation,), ())
                 reason = "it has no token to itself, so it is left out with its links"
-                yield Judgment(unit, Outcome.IGNORED, key, run, NOTHING, NO_TOKEN, reason)
+                yield Judgment(unit, Outcome.IGNORED, key, run, NOTHING, cause=NO_TOKEN, reason=reason)
     for keys, runs in found.values():
         if keys and runs:
             yield _judge_pair(test, unit, tuple(keys), tuple(runs), text)
@@ -73,7 +73,9 @@ def judge_entities(
         Comparison(),
     )
     for ours, theirs in pairs:
-        yield Judgment(unit, Outcome.NEAR_MISS, ours, theirs, NEAR_MISS, Cause.BOUNDARY, "starts in another token")
+        yield Judgment(
+            unit, Outcome.NEAR_MISS, ours, theirs, NEAR_MISS, cause=Cause.BOUNDARY, reason="starts in another token"
+        )
     yield from (Judgment.missed(unit, each) for each in missed)
     yield from (Judgment.spurious(unit, each) for each in spurious)
 
@@ -82,9 +84,11 @@ def _judge_pair(test: Test, unit: str, key: tuple[Annotation, ...], run: tuple[A
     ours, theirs, name = key[0], run[0], test.demand
     is_strict = ours.spans == theirs.spans or selected_text(ours, text) == selected_text(theirs, text)
     if name == STRICT and not is_strict:
-        return Judgment(unit, Outcome.NEAR_MISS, key, run, NEAR_MISS, Cause.BOUNDARY, "boundary differs")
+        return Judgment(unit, Outcome.NEAR_MISS, key, run, NEAR_MISS, cause=Cause.BOUNDARY, reason="boundary differs")
     if name not in (STRICT, RELAXED) and ours.get(name) != theirs.get(name):
         parts = (Part(name, ours.values(name), theirs.values(name)),)
         cause = Cause.PROPERTY if ours.spans == theirs.spans else Cause.BOUNDARY
-        return Judgment(unit, Outcome.NEAR_MISS, key, run, NEAR_MISS, cause, f"{name} differs", parts=parts)
+        return Judgment(
+            unit, Outcome.NEAR_MISS, key, run, NEAR_MISS, cause=cause, reason=f"{name} differs", parts=parts
+        )
     return Judgment(unit, Outcome.TP, key, run, HIT, reason="" if is_strict else "a relaxed match")

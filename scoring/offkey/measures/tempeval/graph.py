@@ -171,27 +171,29 @@ class _Layout:
         chain, length = next(self._chains) if is_apart else a.chain, b.position - a.position
         start = self._point(chain, a.position + length // 3, is_head=is_apart)
         end = self._point(chain, a.position + 2 * length // 3, is_tail=is_apart)
-        self._edges += [(a, start.place), (end.place, b)] * is_apart
+        self._edges += [(a, start.place), (end.place, b)] if is_apart else []
         known.is_tight = False
         return _Interval(start, end, True)
 
     def _left(self, a: _Point, is_head: bool = True) -> _Point:
         point = self._point(a.place.chain if a.is_head else next(self._chains), a.place.position - _STEP, is_head)
-        self._edges += [(point.place, a.place)] * (not a.is_head)
+        if not a.is_head:
+            self._edges.append((point.place, a.place))
         a.is_head = False
         return point
 
     def _right(self, b: _Point, is_tail: bool = True) -> _Point:
         chain = b.place.chain if b.is_tail else next(self._chains)
         point = self._point(chain, b.place.position + _STEP, is_tail=is_tail)
-        self._edges += [(b.place, point.place)] * (not b.is_tail)
+        if not b.is_tail:
+            self._edges.append((b.place, point.place))
         b.is_tail = False
         return point
 
     def _middle(self, known: _Interval) -> _Point:
         a, b = known.start.place, known.end.place
         point = self._point(a.chain if known.is_tight else next(self._chains), (a.position + b.position) // 2)
-        self._edges += [(a, point.place), (point.place, b)] * (not known.is_tight)
+        self._edges += [(a, point.place), (point.place, b)] if not known.is_tight else []
         known.is_tight = False
         return point
 

@@ -102,7 +102,9 @@ class _Document:
                 yield Pairing(None, key, None, remark=LEFT_OUT)
             else:
                 _, results, rows = self._count(element, key, run)
-                yield Pairing(element, key, run, COR if key and run else MIS if key else SPU, results, "", rows)
+                yield Pairing(
+                    element, key, run, COR if key and run else MIS if key else SPU, results, further_rows=rows
+                )
 
     def _reach(self, tag: Annotation) -> list[Span]:
         """One longer than the tag, since spans that merely touch may align."""

@@ -56,7 +56,7 @@ def _judgment(
     if is_about_relevance:
         outcome = Outcome.FP if pairing.tally.spu else Outcome.FN
         reason = pairing.remark or "the run calls a relevant text irrelevant"
-        return Judgment(unit, outcome, key, run, counts, RELEVANCE, reason, code)
+        return Judgment(unit, outcome, key, run, counts, cause=RELEVANCE, reason=reason, code=code)
     if not code:
         if tally.cor:
             return Judgment(unit, Outcome.TP, key, run, counts, code="COR")
@@ -74,10 +74,24 @@ def _judgment(
     parts = tuple(_part(each, connected) for each in wrong)
     if pairing.tally == INC:
         reason = "too unlike to be mapped, so no fill is correct"
-        return Judgment(unit, Outcome.NEAR_MISS, key, run, counts, CONNECTED, reason, code, parts)
+        return Judgment(
+            unit, Outcome.NEAR_MISS, key, run, counts, cause=CONNECTED, reason=reason, code=code, parts=parts
+        )
     outcome = Outcome.NEAR_MISS if counts.fn and counts.fp else Outcome.FN if counts.fn else Outcome.FP
     cause, reason = _object_cause(parts)
-    return _PartlyRight(unit, outcome, key, run, counts, cause, reason, code, parts, results=pairing.slots, same=same)
+    return _PartlyRight(
+        unit,
+        outcome,
+        key,
+        run,
+        counts,
+        cause=cause,
+        reason=reason,
+        code=code,
+        parts=parts,
+        results=pairing.slots,
+        same=same,
+    )
 
 
 def _entity_cause(key: Annotation, run: Annotation, wrong: Sequence[SlotResult]) -> tuple[str, str]:
@@ -115,6 +129,13 @@ def _with_elements_paired(judgments: Sequence[Judgment]) -> Iterator[Judgment]:
             paired.update(halves)
             counts = total(half.counts for half in halves)
             yield Judgment(
-                halves[0].unit, Outcome.NEAR_MISS, key, run, counts, Cause.LABEL, "element differs", "MIS+SPU"
+                halves[0].unit,
+                Outcome.NEAR_MISS,
+                key,
+                run,
+                counts,
+                cause=Cause.LABEL,
+                reason="element differs",
+                code="MIS+SPU",
             )
     yield from (each for each in judgments if each not in paired)

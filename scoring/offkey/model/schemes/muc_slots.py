@@ -64,7 +64,9 @@ def fields_of(slots: Mapping[str, Slot]) -> tuple[Field, ...]:
     fields: list[Field] = []
     for label, slot in slots.items():
         for number, fills in enumerate(slot.alternatives, 1):
-            name = f"{label} (alternative {number})" if number > 1 else label + f" ({_OPTIONAL}" * slot.optional
+            name = (
+                f"{label} (alternative {number})" if number > 1 else label + (f" ({_OPTIONAL}" if slot.optional else "")
+            )
             fields += [(name, fill) for fill in fills or ("",)]
     return tuple(fields)
 

@@ -81,7 +81,17 @@ class Assessing(VerdictPolicy):
     def _assessed(self, row: Row, verdict: str, answer: int) -> Annotation:
         offsets = [code if cell else "0" for code, cell in zip(_OFFSET_VERDICTS[verdict], row.offsets, strict=True)]
         kept = row.verdict in RIGHT and verdict in RIGHT
-        changed = Row(None, row.query, row.slot, row.document, row.filler, row.offsets, verdict, offsets, answer)
+        changed = Row(
+            None,
+            row.query,
+            row.slot,
+            row.document,
+            filler=row.filler,
+            offsets=row.offsets,
+            verdict=verdict,
+            offset_verdicts=offsets,
+            answer=answer,
+        )
         changed = changed._replace(offset_verdicts=row.offset_verdicts) if kept else changed
         return self._judge.annotator.annotate(changed, Origin())
 

@@ -46,7 +46,7 @@ def paragraphs(judge: Judge, judgment: Judgment, run: ScoredRun) -> Iterator[Phr
     if len(documents := list(dict.fromkeys(each.document for each in judgment.key))) > 1:
         firsts = {each.document: each for each in reversed(judgment.key)}
         links = [piece for name in documents[:_MOST_ANSWERS] for piece in (", ", Mention(name, firsts[name]))]
-        more = f" and {len(documents) - _MOST_ANSWERS:,} more" * (len(documents) > _MOST_ANSWERS)
+        more = f" and {len(documents) - _MOST_ANSWERS:,} more" if len(documents) > _MOST_ANSWERS else ""
         yield ("The key has this answer in ", *links[1:], f"{more}.")
     if judgment.key and _ends_late(judgment.key[0]):
         yield ("The key's filler offsets end one character late, as they do for a third of the fillers of 2013.",)

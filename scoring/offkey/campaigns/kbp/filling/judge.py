@@ -63,7 +63,9 @@ class Judge:
                 ours = tuple(map(key_view.annotation, _evidence(mark, slot.pool)))
                 theirs = (run_view.annotation(mark.response),) if mark.response else ()
                 code = "" if mark.code == ASSUMED else mark.code
-                judgments.append(Judgment(query, outcome, ours, theirs, way.counts([mark]), cause, reason, code))
+                judgments.append(
+                    Judgment(query, outcome, ours, theirs, way.counts([mark]), cause=cause, reason=reason, code=code)
+                )
             for row in slot.unscored:
                 theirs = (run_view.annotation(row),)
                 judgments.append(Judgment(query, Outcome.IGNORED, (), theirs, NOTHING, reason=slot.why_unscored))
@@ -135,9 +137,9 @@ def _verdict(way: Way, mark: Mark) -> tuple[Outcome, str, str]:
     if is_known and "R" not in way.counted:
         return Outcome.IGNORED, "", "already in the knowledge base"
     if mark.code in RIGHT:
-        return Outcome.TP, "", "already in the knowledge base" * is_known
+        return Outcome.TP, "", "already in the knowledge base" if is_known else ""
     if mark.answer:
-        return Outcome.FN, Cause.MISSED, "missed" + ", and in the knowledge base" * is_known
+        return Outcome.FN, Cause.MISSED, "missed" + (", and in the knowledge base" if is_known else "")
     if not (mark.response and mark.response.document):
         return (Outcome.TN, "", "NIL, and the key has no answer") if mark.code == "c" else _IDLE_NIL
     if mark.entry is None:

@@ -25,7 +25,8 @@ class Scope(NamedTuple):
         for row in rows:
             first = firsts.setdefault((row.query, row.slot), row)
             if self.is_listed and row.slot not in self.slots.get(row.query, ()):
-                unlisted += [row] * bool(row.document)
+                if row.document:
+                    unlisted.append(row)
             elif first is not row and row.slot in SINGLE_VALUED:
                 message = (
                     f"{row.slot} takes one response, and {row.query} has one at line {first.line}. "

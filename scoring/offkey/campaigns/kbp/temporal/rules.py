@@ -156,7 +156,7 @@ class TemporalRules(CitingRules):
         if differing := [name for name, one, other in zip(CONSTRAINTS, ours, theirs, strict=True) if one != other]:
             reason = f"{listed(differing)} {'differ' if differing[1:] else 'differs'}"
             key, run = _led_by(differing, key, run), _led_by(differing, run, key)
-            return Judgment(query, Outcome.NEAR_MISS, key, run, counts, "dates", reason)
+            return Judgment(query, Outcome.NEAR_MISS, key, run, counts, cause="dates", reason=reason)
         return Judgment(query, Outcome.TP, key, run, counts)
 
 
