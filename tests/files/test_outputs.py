@@ -12,6 +12,7 @@ import tarfile
 import time
 import zipfile
 from contextlib import closing
+from functools import partial
 from pathlib import Path, PureWindowsPath
 
 import pytest
@@ -166,8 +167,11 @@ def test_a_reader_that_has_had_enough_changes_no_status(tmp_path, row, status):
 @posix
 def test_ctrl_c_is_quiet(tmp_path):
     os.mkfifo(pipe := tmp_path / "run")
+    # A shell's background job ignores the signal, and hands that on to its children.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    line = [*OFFKEY, "score", SAMPLES / "spans/gold.tsv", pipe]
     with (
-        subprocess.Popen([*OFFKEY, "score", SAMPLES / "spans/gold.tsv", pipe], stderr=subprocess.PIPE) as child,
+        subprocess.Popen(line, stderr=subprocess.PIPE, preexec_fn=heed) as child,
         pipe.open("w"),
     ):
         time.sleep(0.1)

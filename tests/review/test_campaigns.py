@@ -10,7 +10,7 @@ from tests.support.anafora import entity, write_document
 
 def test_reviewing_by_confidence_times_each_true_positive(ui, monkeypatch):
     clock = SimpleNamespace(monotonic=itertools.count(step=10).__next__)
-    monkeypatch.setattr("offkey_gui.panes.review.verdicts.time", clock)
+    monkeypatch.setattr("offkey_gui.panes.review.recording.time", clock)
     ui.open_sample("pplre").menu("Review by Confidence")
     seen = []
     for _ in range(6):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from offkey.files.plugins import Registry
 from offkey.files.source import Source, SourceFile
 from offkey.formats.format import Format
+from offkey.formats.records import is_json
 from offkey.model import Code, OffkeyError
 from offkey.model.wording import listed
 
@@ -106,8 +107,12 @@ def _chosen(source: Source, ratings: dict[str, float], lead: Format, usual: Sequ
     best = max(allowed, key=lambda name: (ratings[name], name == lead.name))
     if ratings[best] and (FORMATS[best].holds_spans or ratings[best] > LIKELY):
         return best
-    # What looks like nothing else is tried as a table.
-    return "table" if lead.campaign == "spans" else lead.name
+    return _last_resort(source) if lead.campaign == "spans" else lead.name
+
+
+def _last_resort(source: Source) -> str:
+    """What looks like no spans is still tried, so that a reader can say what it lacks."""
+    return "records" if source.is_file and is_json(source.only_file()) else "table"
 
 
 def _why_unknown(source: Source) -> str:

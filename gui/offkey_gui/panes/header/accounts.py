@@ -10,13 +10,15 @@ from offkey.model.wording import brief
 from offkey_gui.widgets.basic import button, column, form, message_label, row, without_mnemonics
 from offkey_gui.window import Window
 
+_WIDTH = 600
+
 
 class AccountDialog(QDialog):
     def __init__(self, window: Window, side: Side) -> None:
         super().__init__(window)
         self.setWindowTitle(f"What {side.name} holds")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setMinimumWidth(560)
+
         facts = {"Path": side.path, **side.account.facts()}
         fields = {heading: message_label(heading) for heading in facts}
         for heading, field in fields.items():
@@ -24,6 +26,7 @@ class AccountDialog(QDialog):
         close = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         close.rejected.connect(self.reject)
         self.setLayout(column(form(*fields.items()), close, margins=(16, 14), spacing=12))
+        self.resize(_WIDTH, self.heightForWidth(_WIDTH))
 
 
 class Accounts(QObject):
@@ -35,7 +38,7 @@ class Accounts(QObject):
             for role in ("Key", "Run")
         }
         self._asides = message_label("Beside the score")
-        line = row(*self._links.values(), self._asides, spacing=10)
+        line = row(*self._links.values(), self._asides, margins=(0, 2), spacing=10)
         line.setStretch(len(self._links), 1)
         window.under_header.addLayout(line)
         window.state.judged.connect(self._show)

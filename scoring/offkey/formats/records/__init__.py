@@ -17,7 +17,7 @@ def _rate(file: SourceFile) -> float:
     if not is_json(file):
         return 0
     has_spans = _SPANS.search(file.sample) or ('"text"' in file.sample and file.suffix == ".jsonl")
-    return 0.8 if has_spans and re.search(r'"(?:text|data|entities|end\w*)"', file.sample) else 0.01
+    return 0.8 if has_spans and re.search(r'"(?:text|data|entities|end\w*)"', file.sample) else 0
 
 
 def _holds_both_sides(file: SourceFile) -> bool:
