@@ -1,8 +1,6 @@
 """Telling the user when a quirk of an official scorer changed their number."""
 
-from collections.abc import Callable, Iterable, Sequence
-
-from offkey.model import Annotation, Code, Counts, Measure, Problem, ScoredRun, rewrite, total
+from offkey.model import Code, Counts, Problem, ScoredRun
 from offkey.model.measure import score_title
 
 
@@ -15,15 +13,3 @@ def quirk_note(run: ScoredRun, quirk: str, without: Counts, otherwise: str = "Wi
     digits = 3 if abs(now - then) >= 0.001 else 6
     message = f"{quirk} {otherwise}, {score_title(lead)} would be {then:.{digits}f} instead of {now:.{digits}f}."
     return [Code.QUIRK.problem(message, run.side.path)]
-
-
-def counts_if_changed(
-    run: ScoredRun, units: Iterable[str], change: Callable[[Annotation], Annotation], measure: Measure | None = None
-) -> Counts:
-    """The run's counts, had the annotations of both sides in some units been changed."""
-
-    def changed(annotations: Sequence[Annotation]) -> list[Annotation]:
-        return list(filter(None, rewrite(annotations, change).values()))
-
-    again = {unit: (measure or run.measure).counts(unit, *map(changed, run.annotations(unit))) for unit in units}
-    return total(again[unit] if unit in again else run.counts(unit) for unit in run.units)

@@ -46,7 +46,7 @@ def input_options(command: Command) -> Command:
         ),
         click.help_option("-h", "--help", is_eager=False, callback=show_help),
     ]
-    for option in reversed([*shared, *map(_task_option, _distinct_options(CAMPAIGNS.ours()))]):
+    for option in reversed([*shared, *map(_task_option, _distinct_options([*CAMPAIGNS.ours()]))]):
         command = option(command)
     return command
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from offkey.corpus.contents import Contents
 from offkey.formats.format import Chunk, Entry, Ledger, Reader, Sentence
 from offkey.model import Annotation, Code, Document, OffkeyError, Span
+from offkey.model.annotation import new_tuple
 from offkey.model.wording import brief, counted
 
 WHOLE_TEXT = "text"
@@ -94,7 +95,7 @@ class RebuiltText:
             for first, stop, label, _, _ in theirs.chunks:
                 words = " ".join(tokens[first:stop])
                 begin, passed = begin + first - passed + len("".join(tokens[passed:first])), first
-                spans = (Span(begin, begin + len(words)),)
+                spans = (new_tuple(Span, (begin, begin + len(words), "")),)
                 line = theirs.line + first * lines_per_token
                 annotations.append(Annotation(document, label, spans, (), "", theirs.file, line, None, words))
         if reworded:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from offkey.files.table import Table, TableRow, decimal_number, unquoted, whole_number
@@ -47,7 +48,7 @@ class Layout(NamedTuple):
         """How many cells are filled in each column that was not looked for."""
         first = self.header or next(iter(self.body), None)
         unread = {"line above the table": self.table.rows.index(first)} if first else {}
-        for place in range(max((len(row.cells) for row in self.body), default=0)):
+        for place in range(max(map(len, map(attrgetter("cells"), self.body)), default=0)):
             if place not in self.places.values() and (filled := sum(bool(row.cell(place)) for row in self.body)):
                 title = self.header.cell(place) if self.header else ""
                 unread[f"column {place + 1} “{title}”" if title else f"column {place + 1}"] = filled

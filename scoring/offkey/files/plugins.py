@@ -1,6 +1,6 @@
 """A table of our own formats or campaigns, to which installed packages add theirs through entry points."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pkgutil import resolve_name
 from typing import Generic, TypeVar
@@ -32,8 +32,9 @@ class Registry(Generic[Item]):
     def names(self) -> list[str]:
         return sorted([*self._ours, *self._theirs])
 
-    def ours(self) -> list[Item]:
-        return [self[name] for name in self._ours]
+    def ours(self) -> Iterator[Item]:
+        """Each is imported when its turn comes."""
+        return (self[name] for name in self._ours)
 
     def installed(self) -> list[Item]:
         return [self[name] for name in self._theirs]

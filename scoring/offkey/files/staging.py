@@ -3,7 +3,6 @@
 import os
 import secrets
 import shutil
-import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -66,6 +65,8 @@ def _hidden_folder(parent: Path) -> Iterator[Path]:
 @contextmanager
 def _locked(folder: Path) -> Iterator[bool]:
     """SQLite's lock works on every system and ends with its process. Says whether it could be had."""
+    import sqlite3
+
     try:
         connection = sqlite3.connect(folder / _LOCK, timeout=0, isolation_level=None)
     except sqlite3.Error:

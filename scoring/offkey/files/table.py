@@ -14,6 +14,7 @@ from typing import NamedTuple
 from offkey.files.source import SourceFile
 from offkey.files.text import split_lines
 from offkey.model import Code, OffkeyError, Problem
+from offkey.model.annotation import new_tuple
 from offkey.model.wording import listed
 
 _SAMPLED_LINES = 60
@@ -110,7 +111,7 @@ def parse_table(file: SourceFile, text: str, *, quoting: bool = True) -> Table:
         return Table(file, list(_quoted_rows(lines, delimiter, width)), delimiter)
     blank = f"{delimiter} \t\u00a0"
     rows = [
-        TableRow(number, cells := line.split(delimiter), cells)
+        new_tuple(TableRow, (number, cells := line.split(delimiter), cells))
         for number, line in enumerate(lines, 1)
         if line.strip(blank)
     ]

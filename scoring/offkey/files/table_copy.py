@@ -5,7 +5,6 @@ from typing import TypeAlias
 
 from offkey.files.line_editor import LineEditor
 from offkey.files.table import Table, TableRow, unquoted
-from offkey.files.workbook import LONGEST_CELL, opened, put_text, saved
 from offkey.model import OffkeyError
 
 Cells: TypeAlias = Mapping[int, str | int | float]
@@ -50,6 +49,8 @@ def spelled_cell(value: str, delimiter: str, uses_quoting: bool) -> str:
 
 
 def _changed_workbook(table: Table, changed: Mapping[int, Cells | None], added: Sequence[tuple[int, Cells]]) -> bytes:
+    from offkey.files.workbook import LONGEST_CELL, opened, put_text, saved
+
     with opened(table.file, to_change=True) as workbook:
         sheet = workbook[table.sheet] if table.sheet else workbook.worksheets[0]
 

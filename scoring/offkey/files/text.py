@@ -86,7 +86,8 @@ def _unicode_form(data: bytes) -> tuple[str | None, bytes]:
     if mark := next(filter(data.startswith, _MARKS), b""):
         return _MARKS[mark], mark
     if b"\0" not in data:
-        return None if _ISO_2022 in data and data.isascii() else "utf-8", b""
+        # One byte is found twenty times as fast as two.
+        return None if _ISO_2022[:1] in data and _ISO_2022 in data and data.isascii() else "utf-8", b""
     # Only for UTF-16 and UTF-32 with no mark: chardet takes 0.2 s to start, and calls some valid UTF-8 binary.
     from chardet import detect
 

@@ -13,6 +13,7 @@ from offkey.model.wording import listed
 FORMATS: Registry[Format] = Registry(
     "format",
     {
+        "timeml": "offkey.formats.timeml:FORMAT",
         "anafora": "offkey.formats.anafora:FORMAT",
         "kbp": "offkey.formats.kbp:FORMAT",
         "lre": "offkey.formats.lre:FORMAT",
@@ -23,7 +24,6 @@ FORMATS: Registry[Format] = Registry(
         "records": "offkey.formats.records:FORMAT",
         "table": "offkey.formats.table:FORMAT",
         "conll": "offkey.formats.conll:FORMAT",
-        "timeml": "offkey.formats.timeml:FORMAT",
     },
 )
 
@@ -53,8 +53,11 @@ def with_formats(sources: Sequence[Source], usual: Sequence[str] = ()) -> list[S
 
     An input that shows no format, such as an empty one, is taken to be like the others.
     """
-    kinds = FORMATS.ours()
-    ratings = [_ratings(source, kinds) for source in sources]
+    ratings: list[dict[str, float]] = [{} for _ in sources]
+    for kind in FORMATS.ours():
+        ratings = [own | _ratings(source, [kind]) for source, own in zip(sources, ratings, strict=True)]
+        if all(own.get(kind.name) == 1 for own in ratings) and (kind.name in usual or not usual):
+            return [replace(source, format=kind.name) for source in sources]
     if not all(source.format or max(own.values()) >= SURE for source, own in zip(sources, ratings, strict=True)):
         ratings = [own | _ratings(source, FORMATS.installed()) for source, own in zip(sources, ratings, strict=True)]
     candidates = usual or list(dict.fromkeys(name for own in ratings for name in own))

@@ -15,6 +15,7 @@ from offkey.formats.changes import Changes, following_ids, only_span, shared_out
 from offkey.formats.format import Documents, Entry, Files, Format, Ledger, Opening, Reader, plain_spans
 from offkey.formats.records import is_json
 from offkey.model import Annotation, Code, Edits, Field, Layer, OffkeyError, Side, Span
+from offkey.model.annotation import new_tuple
 from offkey.model.schemes.spans import CONCEPT, UNNAMED
 
 _HEADERS = {
@@ -126,7 +127,7 @@ class RowsReader(Reader):
             start, end = cells[at_start], cells[at_end]
             label = UNNAMED if at_label is None else intern(cells[at_label].strip())
             if document and label and start.isdecimal() and end.isdecimal() and len(start + end) < 19:
-                span = Span(int(start), int(end))
+                span = new_tuple(Span, (int(start), int(end), ""))
             elif checked := _checked_span(ledger, document, label, (start, end), file, line):
                 span = checked
             else:

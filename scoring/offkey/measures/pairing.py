@@ -38,9 +38,17 @@ def left_over(
 def match_overlaps(missed: Iterable[Item], spurious: Iterable[Item]) -> list[tuple[Item, Item]]:
     """The most pairs with the same label, whatever their order. An empty or reversed piece overlaps nothing."""
     keys, runs = sorted(missed), sorted(spurious)
-    ours, theirs = ([[span for span in spans if span.start < span.end] for _, spans in side] for side in (keys, runs))
-    edges = sorted(pair for pair in overlapping_pairs(ours, theirs) if keys[pair[0]][0] == runs[pair[1]][0])
+    edges = [
+        (key, run)
+        for key, run in overlapping_pairs([spans for _, spans in keys], [spans for _, spans in runs])
+        if keys[key][0] == runs[run][0] and _share_a_character(keys[key][1], runs[run][1])
+    ]
+    edges.sort()
     return [(keys[key], runs[run]) for key, run in (_largest_matching(edges) if edges[1:] else edges)]
+
+
+def _share_a_character(first: Sequence[Span], second: Sequence[Span]) -> bool:
+    return any(a < b and c < d and a < d and c < b for a, b, _ in first for c, d, _ in second)
 
 
 def _largest_matching(edges: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:

@@ -11,6 +11,10 @@ from typing import Final, NamedTuple, TypeAlias
 FINGERPRINT_VERSION = "1"
 
 
+new_tuple = tuple.__new__
+"""For readers' inner loops. A named tuple's own constructor is written in Python, and takes twice as long."""
+
+
 class Span(NamedTuple):
     """Code points from 0, end exclusive. `role` tells a filler from its justification, say."""
 

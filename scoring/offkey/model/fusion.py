@@ -1,8 +1,8 @@
 """The result of fusing subsystems into one submission."""
 
 from collections.abc import Mapping, Sequence
+from math import fsum
 from pathlib import Path
-from statistics import fmean
 from typing import NamedTuple
 
 from offkey.model.inputs import Inputs
@@ -29,7 +29,7 @@ class Candidate(NamedTuple):
 
     @property
     def mean(self) -> dict[str, float]:
-        return {name: fmean(jack[name] for jack in self.jacks) for name in self.jacks[0]}
+        return {name: fsum(jack[name] for jack in self.jacks) / len(self.jacks) for name in self.jacks[0]}
 
 
 class Fusion(NamedTuple):

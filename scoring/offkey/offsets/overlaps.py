@@ -21,21 +21,26 @@ def any_overlap(first: Sequence[Span], second: Sequence[Span]) -> bool:
 
 def overlapping_pairs(left: Sequence[Sequence[Span]], right: Sequence[Sequence[Span]]) -> Iterator[tuple[int, int]]:
     """The indexes of each left and right span list that overlap in some piece, once each."""
-    sides = (left, right)
-    starts = sorted(
-        (min(min(span.start, span.end) for span in spans), side, index, max(span.end for span in spans))
-        for side, items in enumerate(sides)
+    pieces = [
+        (start if start < end else end, side, index, start, end)
+        for side, items in enumerate((left, right))
         for index, spans in enumerate(items)
-        if spans
-    )
-    still_open: list[list[tuple[int, int]]] = [[], []]
-    for start, side, index, end in starts:
-        still_open[1 - side] = [entry for entry in still_open[1 - side] if entry[1] > start]
-        for other, _ in still_open[1 - side]:
-            pair = (other, index) if side else (index, other)
-            if any_overlap(left[pair[0]], right[pair[1]]):
-                yield pair
-        still_open[side].append((index, end))
+        for start, end, _ in spans
+    ]
+    pieces.sort()
+    still_open: list[list[tuple[int, int, int]]] = [[], []]
+    given: set[tuple[int, int]] = set()
+    for first, side, index, start, end in pieces:
+        if others := still_open[1 - side]:
+            others[:] = [other for other in others if other[2] > first]
+            for other, other_start, other_end in others:
+                pair = (other, index) if side else (index, other)
+                if start < other_end and other_start < end and pair not in given:
+                    # Only what is in several pieces can meet twice.
+                    if len(left[pair[0]]) + len(right[pair[1]]) > 2:
+                        given.add(pair)
+                    yield pair
+        still_open[side].append((index, start, end))
 
 
 def piled(items: Iterable[Item], place_of: Callable[[Item], Place]) -> dict[Place, list[Item]]:

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from offkey.campaigns.anafora.rules import AnaforaRules
 from offkey.campaigns.campaign import Reading
-from offkey.campaigns.semeval import check_submission
 from offkey.corpus.annotators import with_annotators_chosen
 from offkey.corpus.placing import Standoff
 from offkey.corpus.request import Request
@@ -27,6 +26,8 @@ def read_corpus(request: Request) -> Reading:
 
 
 def check_corpus(request: Request) -> Reading:
+    from offkey.campaigns.semeval import check_submission
+
     return check_submission(request, read_corpus)
 
 

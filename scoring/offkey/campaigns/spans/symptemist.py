@@ -79,9 +79,7 @@ class Symptemist:
         judge, parts = self.exact if run.measure.name == "exact" else self.overlap, []
         for unit in run.units:
             key, own = run.annotations(unit)
-            words = {each.spans: each.text for each in key}
-            has_same_words = not self._quoted and all(words.get(each.spans, each.text) == each.text for each in own)
-            if key and has_same_words and run.measure.name == "exact":
+            if key and run.measure.name == "exact" and not self._quoted and _have_same_words(key, own):
                 parts.append(run.counts(unit))
             elif key:
                 parts += [each.counts for each in judge(unit, settings.selected(key), settings.selected(own))]
@@ -116,6 +114,11 @@ class Symptemist:
             return True
         ours, theirs = (self._quoted.get((each.file, each.text or ""), each.text) for each in (key, run))
         return ours == theirs
+
+
+def _have_same_words(key: Sequence[Annotation], run: Sequence[Annotation]) -> bool:
+    words = {each.spans: each.text for each in key if each.text}
+    return not [each for each in run if each.text and words.get(each.spans, each.text) != each.text]
 
 
 def _touching(key: Sequence[Twins], run: Sequence[Twins]) -> list[list[int]]:

@@ -18,7 +18,7 @@ SCHEMA = Option("schema", "path", "An Anafora schema, which `offkey check` holds
 
 def _rate(file: SourceFile) -> float:
     if _ROOT.search(file.sample) and (file.suffix == ".xml" or "<annotations" in file.sample):
-        return 0.9
+        return 1
     # Broken files, too, should get this format's account of what is wrong with them.
     return 0.1 if file.suffix == ".xml" else 0
 

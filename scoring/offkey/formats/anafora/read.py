@@ -5,8 +5,10 @@ It is read a column at a time, all the ids and then all the types, since lxml fi
 
 import re
 import sys
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise, repeat
+from operator import attrgetter, countOf, itemgetter
 from typing import Any, NamedTuple, TypeAlias
 
 from offkey.files import limits
@@ -14,15 +16,17 @@ from offkey.files.source import SourceFile
 from offkey.files.xml import Element, decoded_xml, line_of, tree_of
 from offkey.formats.format import Ledger
 from offkey.model import Annotation, Field, OffkeyError, Span
+from offkey.model.annotation import new_tuple
 
 _Properties: TypeAlias = tuple[tuple[str, str | None], ...]
 
-# Span's own constructor is written in Python, and costs as much as the rest of reading an offset.
-_new_tuple = tuple.__new__
+
 _PIECE = re.compile(r"\s*([+-]?\d{1,18})(?:\.0*)?\s*,\s*([+-]?\d{1,18})(?:\.0*)?\s*")
 _KINDS = frozenset(["entity", "relation"])
 _LOOSE_TEXT = "text between elements"
-_PARTS = ("id", "span", "type", "parentsType", "properties")
+_PARTS = ("id", "span", "type", "properties")
+_NOTES = ("parentsType", "addition", "adjudication")
+"""Where the tool says what kind of type an annotation has, and how it was adjudicated."""
 
 
 class LinkCycle(OffkeyError):
@@ -36,6 +40,8 @@ class _Columns(NamedTuple):
     """As written."""
     properties: Sequence[_Properties]
     lines: Sequence[int | None]
+    nodes: int = 0
+    """How many elements and texts these were read from."""
 
 
 def read_annotations(file: SourceFile, document: str, ledger: Ledger | None = None) -> list[Annotation]:
@@ -63,17 +69,13 @@ def _count_rest(root: Element, text: str, columns: _Columns, ledger: Ledger) -> 
     ledger.unread[_LOOSE_TEXT] += _loose_texts(root)
     if holder is None:
         return
-    body = text[text.find("<annotations") : text.rfind("</annotations")]
-    ledger.kept["<parentsType>"] += (parents := body.count("<parentsType"))
-    # Looking at every element would add a third to the time, so that waits until the tags or the texts do not add up.
-    values = [value for own in columns.properties for _, value in own]
-    filled = 2 * len(columns.names) + sum(map(bool, columns.spans)) + parents + len(values)
-    is_usual = body.count("<properties") == len(columns.names) and "=" not in body
-    has_known_tags = body.count("<") - body.count("</") == 1 + 2 * len(columns.names) + filled
-    if not (is_usual and has_known_tags and holder.xpath("count(.//text())") == filled - values.count(None)):
-        for what in _strays(holder):
-            # The tool notes there how an annotation was adjudicated.
-            (ledger.kept if what == "<addition>" else ledger.unread)[what] += 1
+    notes = list(holder.iter(*_NOTES))
+    ledger.kept.update({f"<{tag}>": number for tag, number in Counter(map(attrgetter("tag"), notes)).items()})
+    nodes = columns.nodes + 2 * len(notes) - countOf(map(attrgetter("text"), notes), None)
+    # Looking at every element would double the time, so that waits until some node or attribute is not accounted for.
+    may_have_attributes = text.find("=", text.find("<annotations")) >= 0
+    if may_have_attributes or holder.xpath("count(descendant::node())") != nodes:
+        ledger.unread.update(_strays(holder))
 
 
 def _loose_texts(element: Element) -> int:
@@ -88,7 +90,7 @@ def _strays(holder: Element) -> Iterator[str]:
     for annotation in holder:
         wanted = set(_PARTS) if annotation.tag == "entity" else set(_PARTS) - {"span"}
         for part in annotation:
-            if part.tag not in wanted:
+            if part.tag not in wanted and part.tag not in _NOTES:
                 yield f"<{part.tag}>"
             else:
                 leaves = part if part.tag == "properties" else [part]
@@ -100,11 +102,15 @@ def _columns(holder: Element, file: str) -> _Columns:
     elements = list(holder)
 
     def texts(tag: str) -> list[Any]:
+        found = list(holder.iter(tag))
+        parents = list(map(Element.getparent, found))
+        if parents == elements:
+            return list(map(attrgetter("text"), found))
         # Backwards, so that the first of a repeated element counts, as it does officially.
-        by_parent = {each.getparent(): each.text for each in reversed(list(holder.iter(tag)))}
+        by_parent = {parent: each.text for parent, each in zip(parents[::-1], found[::-1], strict=True)}
         return list(map(by_parent.get, elements))
 
-    kinds, lines = [each.tag for each in elements], list(map(line_of, elements))
+    kinds, lines = [each.tag for each in elements], list(map(attrgetter("sourceline"), elements))
     names, labels = texts("id"), texts("type")
     if None in names or None in labels or len(set(names)) < len(names) or not _KINDS.issuperset(kinds):
         raise next(_faults(kinds, names, labels, lines, file))
@@ -112,10 +118,14 @@ def _columns(holder: Element, file: str) -> _Columns:
         _spans(offsets, file, line) if offsets and kind == "entity" else ()
         for kind, offsets, line in zip(kinds, texts("span"), lines, strict=True)
     ]
-    return _Columns(names, list(map(sys.intern, labels)), spans, _properties(holder, elements), lines)
+    properties, nodes = _properties(holder, elements)
+    # An annotation has its own element, and one with a text for its id, its type and any span.
+    nodes += 5 * len(elements) + 2 * (len(spans) - spans.count(()))
+    return _Columns(names, list(map(sys.intern, labels)), spans, properties, lines, nodes)
 
 
-def _properties(holder: Element, elements: Sequence[Element]) -> list[_Properties]:
+def _properties(holder: Element, elements: Sequence[Element]) -> tuple[list[_Properties], int]:
+    """Each one's, and how many nodes they were read from."""
     # Slicing gives an element's children sooner than iterating does. The stubs lack it.
     found: list[Any] = list(holder.iter("properties"))
     children = {each.getparent(): each[:] for each in reversed(found)}
@@ -123,7 +133,10 @@ def _properties(holder: Element, elements: Sequence[Element]) -> list[_Propertie
     # Most fields repeat, and sharing them keeps a large corpus small.
     shared = dict[Any, Any]().setdefault
     fields = tuple([shared(field := (each.tag, each.text), field) for group in groups for each in group])
-    return [fields[start:end] for start, end in pairwise(accumulate(map(len, groups), initial=0))]
+    blanks = [each.text for each in found if each.text]
+    nodes = len(elements) - groups.count(()) + sum(map(str.isspace, blanks))
+    nodes += 2 * len(fields) - countOf(map(itemgetter(1), fields), None)
+    return [fields[start:end] for start, end in pairwise(accumulate(map(len, groups), initial=0))], nodes
 
 
 def _faults(
@@ -151,7 +164,7 @@ def _faults(
 def _spans(offsets: str, file: str, line: int | None) -> tuple[Span, ...]:
     start, _, end = offsets.partition(",")
     if len(offsets) < 20 and start.isdecimal() and end.isdecimal():
-        return (_new_tuple(Span, (int(start), int(end), "")),)
+        return (new_tuple(Span, (int(start), int(end), "")),)
     pieces = [_PIECE.fullmatch(piece) for piece in offsets.split(";")]
     if not all(pieces):
         raise OffkeyError(f"The span “{offsets[:60]}” is not start,end or start,end;start,end.", file, line)
@@ -164,7 +177,7 @@ class _Linker:
     def __init__(self, columns: _Columns, document: str, file: str) -> None:
         self._by_name: dict[object, Annotation] = {
             name: Annotation(document, label, spans, fields, name, file, line)
-            for name, label, spans, fields, line in zip(*columns, strict=True)
+            for name, label, spans, fields, line in zip(*columns[:5], strict=True)
         }
         self._depths: dict[Annotation, int] = {}
 

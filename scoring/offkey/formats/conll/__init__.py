@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 from itertools import pairwise
 
 from offkey.files.source import SourceFile
@@ -43,9 +44,7 @@ def token_cells(line: str) -> list[str]:
 
 def line_shape(file: SourceFile) -> tuple[bool, int]:
     """Whether a token's line usually has tabs, and how many cells."""
-    lines = [line for line in split_lines(file.sample) if line.strip() and not line.startswith("#")]
-    shapes = Counter(("\t" in line, len(token_cells(line))) for line in lines)
-    return max(shapes, key=shapes.__getitem__, default=(False, 2))
+    return _layout(file.sample)[0]
 
 
 def is_comment(line: str, shape: tuple[bool, int]) -> bool:
@@ -57,8 +56,15 @@ def is_comment(line: str, shape: tuple[bool, int]) -> bool:
 
 
 def _token_rows(file: SourceFile) -> list[list[str]]:
-    shape = line_shape(file)
-    return [token_cells(line) for line in split_lines(file.sample) if line.strip() and not is_comment(line, shape)]
+    return _layout(file.sample)[1]
+
+
+@lru_cache(maxsize=4)
+def _layout(sample: str) -> tuple[tuple[bool, int], list[list[str]]]:
+    rows = [(line, token_cells(line)) for line in split_lines(sample) if line.strip()]
+    shapes = Counter(("\t" in line, len(cells)) for line, cells in rows if not line.startswith("#"))
+    shape = max(shapes, key=shapes.__getitem__, default=(False, 2))
+    return shape, [cells for line, cells in rows if not is_comment(line, shape)]
 
 
 def _is_tagged(rows: list[list[str]]) -> bool:

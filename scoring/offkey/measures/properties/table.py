@@ -23,12 +23,12 @@ def _matching(settings: Settings) -> _Matching:
     return _Matching(module.count, module.judge)
 
 
-def _is_default(settings: Settings) -> bool:
+def is_default(settings: Settings) -> bool:
     return settings.selects_all and not (settings.overlap or settings.closure)
 
 
 def tally_rows(settings: Settings, key: Sequence[Annotation], run: Sequence[Annotation]) -> dict[RowName, Counts]:
-    if _is_default(settings):
+    if is_default(settings):
         return tally_whole_table(key, run)
     count, locations = _matching(settings).tally, Locations()
     ours, theirs = _Shortlists(key), _Shortlists(run)

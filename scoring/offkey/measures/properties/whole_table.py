@@ -49,6 +49,12 @@ def tally_whole_table(key: Sequence[Annotation], run: Sequence[Annotation]) -> d
     return rows
 
 
+def tally_total(unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> Counts:
+    """The row `*` alone."""
+    numbering = _Numbering()
+    return _compared(*(set(map(itemgetter(1), numbering.members(side))) for side in (key, run)))
+
+
 def _compared(key: Set[int], run: Set[int]) -> Counts:
     return _counts(len(key), len(run), len(key & run))
 
