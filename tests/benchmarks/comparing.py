@@ -35,7 +35,7 @@ def write_table(file, items, skill, seed, has_confidences=False):
 def uses_of(key, runs):
     """How often the key is parsed, and how often its bytes are read, as they also are to recognise and checksum it."""
     with (
-        patch.object(SourceFile, "text", autospec=True, side_effect=SourceFile.text) as parsed,
+        patch.object(SourceFile, "decoded", autospec=True, side_effect=SourceFile.decoded) as parsed,
         patch.object(SourceFile, "read", autospec=True, side_effect=SourceFile.read) as read,
     ):
         evaluate(key, *runs)

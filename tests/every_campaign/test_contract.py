@@ -36,6 +36,8 @@ def test_the_headline_is_the_sum_of_the_judgments(inputs):
             summed = total(judgment.counts for judgment in run.judgments())
             assert summed[:4] == pytest.approx(row.counts[:4]), measure.name
             assert summed[:4] == pytest.approx(run.headline.counts[:4]), measure.name
+            counted = total(measure.counts(unit, *run.annotations(unit)) for unit in run.units)
+            assert summed[:4] == pytest.approx(counted[:4]), measure.name
 
 
 def test_ids_are_unique_and_the_same_wherever_the_files_are(inputs, request, tmp_path):

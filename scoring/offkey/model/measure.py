@@ -67,8 +67,12 @@ class Measure(NamedTuple):
     """The decimals that its field quotes a headline to."""
     scope: Callable[[Judgment, Sequence[Annotation]], Scope] = lambda judgment, run: WHOLE
     """Given a judgment, and the run's annotations in its unit."""
+    tally: Callable[[Sequence[Annotation], Sequence[Annotation]], Counts] | None = None
+    """Its row of a table that is tallied without judgments, where that is much faster."""
 
     def counts(self, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> Counts:
+        if self.tally:
+            return self.tally(key, run)
         return total(judgment.counts for judgment in self.judge(unit, key, run))
 
     @property

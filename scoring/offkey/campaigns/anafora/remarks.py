@@ -6,19 +6,16 @@ from functools import partial
 
 from offkey.campaigns.quirks import quirk_note
 from offkey.measures.properties.settings import ANY, RowName, Settings, names_property
-from offkey.measures.properties.table import is_default, judge_row
-from offkey.measures.properties.whole_table import tally_total
-from offkey.model import Annotation, Code, Counts, Field, Problem, ScoredRun, rewrite, total
+from offkey.measures.properties.table import judge_row
+from offkey.model import Annotation, Code, Counts, Field, Measure, Problem, ScoredRun, rewrite, total
 
 
 def quirk_notes(run: ScoredRun, row: RowName | None, settings: Settings) -> Iterator[Problem]:
-    count = tally_total if row == (ANY,) and is_default(settings) else run.measure.counts
-
     def note(
         touches: Callable[[Annotation], object], change: Callable[[Annotation], Annotation], quirk: str, otherwise: str
     ) -> list[Problem]:
         units = [unit for unit in run.units if any(any(map(touches, side)) for side in run.annotations(unit))]
-        return quirk_note(run, quirk, _counts_if_changed(run, units, change, count), otherwise) if units else []
+        return quirk_note(run, quirk, _counts_if_changed(run, units, change, run.measure), otherwise) if units else []
 
     if row is None or len(row) == 1:
         quirk = "Where a property is repeated, the official scorer compares only its last value."
@@ -49,8 +46,8 @@ def _value_rows_note(run: ScoredRun, row: RowName | None, settings: Settings) ->
     if row is None or row[0] == ANY:
         return [Code.QUIRK.problem(quirk, run.side.path)]
     plain = Settings(map(":".join, settings.include), kept, settings.overlap, settings.closure)
-    measure = run.measure._replace(judge=partial(judge_row, plain, row))
-    return quirk_note(run, quirk, _counts_if_changed(run, run.units, lambda annotation: annotation, measure.counts))
+    measure = run.measure._replace(judge=partial(judge_row, plain, row), tally=None)
+    return quirk_note(run, quirk, _counts_if_changed(run, run.units, lambda annotation: annotation, measure))
 
 
 def _repeats_property(annotation: Annotation) -> bool:
@@ -89,15 +86,12 @@ def _without_excluded(settings: Settings, annotation: Annotation) -> Annotation:
 
 
 def _counts_if_changed(
-    run: ScoredRun,
-    units: Iterable[str],
-    change: Callable[[Annotation], Annotation],
-    count: Callable[[str, Sequence[Annotation], Sequence[Annotation]], Counts],
+    run: ScoredRun, units: Iterable[str], change: Callable[[Annotation], Annotation], measure: Measure
 ) -> Counts:
     """The run's counts, had the annotations of both sides in some units been changed."""
 
     def changed(annotations: Sequence[Annotation]) -> list[Annotation]:
         return list(filter(None, rewrite(annotations, change).values()))
 
-    again = {unit: count(unit, *map(changed, run.annotations(unit))) for unit in units}
+    again = {unit: measure.counts(unit, *map(changed, run.annotations(unit))) for unit in units}
     return total(again[unit] if unit in again else run.counts(unit) for unit in run.units)

@@ -9,7 +9,8 @@ from offkey.measures.closure.reasons import contradiction_problems, explain_link
 from offkey.measures.properties.closure import time_links
 from offkey.measures.properties.keys import Locations, RowKeys
 from offkey.measures.properties.settings import ANY, SPAN, RowName, Settings, parse_row
-from offkey.measures.properties.table import judge_row, scope_in_row, tally_rows
+from offkey.measures.properties.table import is_default, judge_row, scope_in_row, tally_rows
+from offkey.measures.properties.whole_table import tally_total
 from offkey.model import (
     WHOLE,
     Annotation,
@@ -109,7 +110,9 @@ class AnaforaRules(Rules):
         row = self._parts(name)
         judge, scope = partial(judge_row, self.settings, row), partial(scope_in_row, self.settings, row)
         layers = (Layer.SPANS, Layer.RELATIONS) if row[1:] == (SPAN,) else tuple(Layer)
-        return Measure(name, _TITLES.get(name, name), judge, score, "anafora.evaluate", layers, scope=scope)
+        tally = tally_total if row == (ANY,) and is_default(self.settings) else None
+        title = _TITLES.get(name, name)
+        return Measure(name, title, judge, score, scorer="anafora.evaluate", layers=layers, scope=scope, tally=tally)
 
     def _included_scope(self, judgment: Judgment, run: Sequence[Annotation]) -> Scope:
         rows = [

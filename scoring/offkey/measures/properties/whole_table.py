@@ -49,7 +49,7 @@ def tally_whole_table(key: Sequence[Annotation], run: Sequence[Annotation]) -> d
     return rows
 
 
-def tally_total(unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> Counts:
+def tally_total(key: Sequence[Annotation], run: Sequence[Annotation]) -> Counts:
     """The row `*` alone."""
     numbering = _Numbering()
     return _compared(*(set(map(itemgetter(1), numbering.members(side))) for side in (key, run)))
