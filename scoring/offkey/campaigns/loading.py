@@ -19,7 +19,7 @@ from offkey.corpus.request import Request, distinct_names
 from offkey.corpus.swapping import swap_warning
 from offkey.corpus.tokens import sentences_of
 from offkey.files.source import Source, open_source
-from offkey.files.text import check_encoding
+from offkey.files.text import check_encoding, composed
 from offkey.formats.registry import FORMATS, with_formats
 from offkey.model import (
     NOTHING,
@@ -100,8 +100,8 @@ def inspect(inputs: Inputs, progress: Progress = no_progress) -> tuple[Side, Map
         request = request._replace(key=source, runs=())
     with collector_paused():
         contents = read_contents(request.open(source), progress)
-    labels = Counter(each.label for entry in contents.entries.values() for each in entry.annotations)
-    labels.update(chunk[2] for sentence in sentences_of(contents) for chunk in sentence.chunks)
+    labels = Counter(composed(each.label) for entry in contents.entries.values() for each in entry.annotations)
+    labels.update(composed(chunk[2]) for sentence in sentences_of(contents) for chunk in sentence.chunks)
     declared = contents.reader.convention.declared(request.options.get("offsets") or ())
     return with_presumptions_checked(contents.side(declared), source.files), dict(sorted(labels.items()))
 
