@@ -63,6 +63,7 @@ class Window(QMainWindow):
         """A form that takes the words selected in the text. Enter and Esc, pressed there, are meant for it."""
 
         self._centre = _splitter(Qt.Orientation.Vertical, self.tabs, boxed(self.bottom), stretch=0)
+        self._usual_heights: list[int] = []
         self._across = _splitter(Qt.Orientation.Horizontal, boxed(self.left), self._centre, self.side_tabs, stretch=1)
         self._pages = QStackedWidget()
         self._pages.addWidget(boxed(self.start_page))
@@ -100,11 +101,21 @@ class Window(QMainWindow):
         self.state.hold_reloads("start page", shown)
         self.menus.refresh(is_open=not shown)
 
+    def make_room(self, is_needed: bool) -> None:
+        """For a tab that has a table of its own: the one below it shrinks meanwhile."""
+        if is_needed and not self._usual_heights:
+            self._usual_heights = self._centre.sizes()
+            self._centre.setSizes([sum(self._usual_heights), 1])
+        elif self._usual_heights and not is_needed:
+            self._centre.setSizes(self._usual_heights)
+            self._usual_heights = []
+
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.state.background.finish_writes():
             event.ignore()
             return
         self.closing.emit()
+        self.make_room(False)
         self.state.stop()
         if self.state.evaluation:
             parts = (self.saveGeometry(), self._across.saveState(), self._centre.saveState())

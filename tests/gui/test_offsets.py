@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from offkey.model import Span
 from offkey_resources import SAMPLES
-from tests.support.damage import DAMAGE, corpus, write_table, write_texts
+from tests.support.damage import DAMAGE, UNTIDY, corpus, write_table, write_texts
 
 
 def f1(ui):
@@ -107,3 +107,87 @@ def test_spans_that_cannot_be_shown_are_listed(odd_text):
     for row in (0, 1):
         ui.click_cell("Suspect spans", row)
     assert ui.state.place.annotation.offsets == "90–95"
+
+
+@pytest.fixture
+def mixed(ui, tmp_path, monkeypatch):
+    """Two documents of four are at fault, each in its own way."""
+    made = corpus(1, documents=4, spans=10)
+    ways = {"doc1": UNTIDY["length for end"], "doc2": UNTIDY["shift from part-way"]}
+    run = write_table(tmp_path / "run.tsv", made.texts, made.key, lambda n, *a: ways[n](n, *a) if n in ways else a[1:])
+    key = write_table(tmp_path / "key.tsv", made.texts, made.key)
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "out.tsv"), ""))
+    ui.open(key, run, text=write_texts(tmp_path / "t", made.texts)).tab("Offsets")
+    return made
+
+
+def written(ui, tmp_path):
+    ui.click("Write a Corrected Run…")
+    return [tuple(line.split("\t")) for line in (tmp_path / "out.tsv").read_text(encoding="utf-8").splitlines()[1:]]
+
+
+def test_a_documents_moves_are_plotted_and_can_be_refused(ui, mixed, tmp_path):
+    ui.choose("Offsets by span or by document", "Documents")
+    states = [(row["Document"], row["State"].partition(":")[0]) for row in ui.cells("Documents' offsets")]
+    assert states == [
+        ("doc1", "length for end"),
+        ("doc2", "shift from part-way"),
+        ("doc0", "nothing found"),
+        ("doc3", "nothing found"),
+    ]
+    ui.find("Documents' offsets").setFocus()
+    ui.press("Down")
+    points = ui.find("Displacement against position").parent().points
+    assert {amount for _, amount in points["start"]} == {-1}
+    assert max(points["in place"]) < min(points["start"])
+    ui.press("Space")
+    assert f"You refused {len(points['start'])} and moved 0" in ui.find("Diagnosis").text()
+    wrong = {row[0] for row, right in zip(written(ui, tmp_path), mixed.key, strict=True) if int(row[2]) != right[2]}
+    assert wrong == {"doc2"}
+
+
+def test_a_span_is_refused_or_nudged_by_key_and_by_mouse(ui, mixed, tmp_path):
+    ui.click("Preview the correction")
+    assert f1(ui) == 1
+    ui.click_cell("Suspect spans", 0)
+    _, start, end, _ = mixed.key[10]
+    assert "[" in ui.find("The span in its text").text()
+    ui.press("Shift+Right", "Shift+Right", "Down", "Space")
+    assert ui.cells("Suspect spans")[1]["Would select"] == "Refused: it stays"
+    assert (f1(ui), ui.state.run.name) == (0.95, "run (corrected)")
+    ui.click("Accept or refuse the move")
+    ui.click_cell("Suspect spans", 0)
+    ui.click("Nudge start left")
+    rows = written(ui, tmp_path)
+    assert rows[10][1:3] == (str(start - 1), str(end + 2))
+    assert rows[10][4] == mixed.texts["doc1"][start - 1 : end + 2].replace("\n", " ")
+    assert [(int(row[1]), int(row[2])) for row in rows[11:]] == [row[1:3] for row in mixed.key[11:]]
+
+
+def test_the_systems_own_texts_and_widening_are_offered(ui, tmp_path, monkeypatch):
+    text, copy = "Ann Lee took aspirin in Lima today.", "[X] took aspirin in Lima today."
+    key = write_table(tmp_path / "key.tsv", {"d": text}, [("d", 13, 20, "A"), ("d", 24, 28, "A")], with_words=False)
+    run = write_table(tmp_path / "run.tsv", {"d": copy}, [("d", 9, 13, "A"), ("d", 20, 24, "A")], with_words=False)
+    monkeypatch.setattr(
+        QFileDialog, "getExistingDirectory", lambda *_: str(write_texts(tmp_path / "theirs", {"d": copy}))
+    )
+    ui.open(key, run, text=write_texts(tmp_path / "ours", {"d": text})).tab("Offsets")
+    ui.click("The system's own texts")
+    ui.click("Preview the correction")
+    assert f1(ui) == 0.5
+    ui.click_cell("Suspect spans", 1)
+    assert "“[X]” for “Ann Lee”" in ui.find("Why it moves").text()
+    ui.click("Widen cut words")
+    assert f1(ui) == 1
+
+
+def test_problems_lists_every_mismatch_and_names_no_command(ui, tmp_path):
+    texts = {"d": "word " * 3_000}
+    run = write_table(tmp_path / "run.tsv", texts, [("d", at, at + 4, "A") for at in range(0, 15_000, 5)])
+    lines = run.read_text().splitlines()
+    run.write_text("\n".join(line.replace("word", "zzz") if n % 5 == 1 else line for n, line in enumerate(lines)))
+    ui.open(run, text=write_texts(tmp_path / "t", texts))
+    assert "1 to 500 of 600" in ui.tab("Problems").toPlainText()
+    ui.click_link("Problems", "Next")
+    page = ui.find("Problems").toPlainText()
+    assert (page.count("The file gives the text as"), "offkey " in page) == (100, False)

@@ -6,7 +6,7 @@ import pytest
 
 from offkey import evaluate
 from offkey.offsets.checking import check_offsets, glance
-from tests.support.damage import DAMAGE, corpus, counting, write_table, write_texts
+from tests.support.damage import DAMAGE, corpus, counting, in_documents, write_table, write_texts
 
 
 @pytest.fixture
@@ -105,15 +105,14 @@ def test_a_poor_run_raises_no_alarm(files, seed):
     assert causes(key, run, texts) == causes(key, run, None) == []
 
 
-@pytest.mark.parametrize("with_words", [True, False])
-def test_damage_that_follows_no_rule_gets_no_fix(offkey, files, tmp_path, with_words):
+def test_damage_that_follows_no_rule_gets_no_fix_without_a_text_column(offkey, files, tmp_path):
     rng = random.Random(0)
 
     def scatter(name, text, start, end):
         shift = rng.randrange(1, 90)
         return start + shift, end + shift
 
-    key, run, texts = files(corpus(6), scatter, with_words)
+    key, run, texts = files(corpus(6), scatter)
     result = offkey("check", run, "--key", key, "--text", texts, "--fix", tmp_path / "out.tsv", "--format", "json")
     (found,) = result.json["offsets"]
     assert (result.status, found["cause"], found["explained"], found["f1_after"]) == (1, "unexplained", 0, None)
@@ -121,12 +120,19 @@ def test_damage_that_follows_no_rule_gets_no_fix(offkey, files, tmp_path, with_w
     assert not (tmp_path / "out.tsv").exists()
 
 
-def test_a_glance_at_a_large_sound_run_reads_few_texts(files):
+def test_a_glance_at_a_large_sound_run_goes_no_further(files):
     key, run, texts = files(corpus(7, documents=250, spans=5), with_words=True)
-    evaluation = evaluate(key, run, text=texts)
-    findings = glance(evaluation.runs[0])
+    findings = glance(evaluate(key, run, text=texts).runs[0])
     assert (findings.diagnoses, findings.is_complete) == ((), False)
-    assert sum(document.is_loaded for document in evaluation.documents.values()) <= 40
+
+
+@pytest.mark.parametrize("with_words", [True, False])
+@pytest.mark.parametrize("name", ["doc3", "doc101", "doc249"])
+def test_a_glance_finds_one_faulty_document_among_many(files, name, with_words):
+    damage = in_documents(DAMAGE["CRLF counted as two"][0], [name])
+    assert causes(*files(corpus(7, documents=250, spans=12), damage, with_words), glance) == [
+        ("run", "CRLF counted as two")
+    ]
 
 
 def test_a_glance_finds_a_fault_of_a_large_run(files):
@@ -198,10 +204,10 @@ def test_it_says_when_nothing_shows_which_side_is_out(offkey, files, with_words)
 
 def test_a_cause_that_leaves_many_spans_wrong_says_so(offkey, files):
     def drifting(name, text, start, end):
-        shift = 7 if start < len(text) * 0.75 else 7 + start % 5 + 1
+        shift = 7 if start < len(text) * 0.7 else 7 + start % 23 + 1
         return start + shift, end + shift
 
-    key, run, texts = files(corpus(11), drifting, with_words=True)
+    key, run, texts = files(corpus(11), drifting)
     (found,) = offkey("check", run, "--key", key, "--text", texts, "--format", "json").json["offsets"]
     assert found["explained"] < 0.8 * found["suspect"]
     assert "would still look wrong" in found["message"]

@@ -4,6 +4,8 @@ import html
 import random
 import re
 import unicodedata
+from bisect import bisect_left, bisect_right
+from functools import lru_cache
 from typing import NamedTuple
 
 _PROSE = (
@@ -131,3 +133,56 @@ def write_table(path, texts, rows, damage=None, with_words=True):
         lines.append("\t".join([name, *map(str, place), label, *[words] * with_words]))
     path.write_text("\n".join(lines) + "\n", encoding="utf-8")
     return path
+
+
+@lru_cache(maxsize=4)
+def _edges(pattern, text):
+    matches = list(re.finditer(pattern, text))
+    return [match.start() for match in matches], [match.end() for match in matches]
+
+
+def restarting(pattern):
+    def damage(name, text, start, end):
+        origins = _edges(pattern, text)[1]
+        origin = origins[at - 1] if (at := bisect_right(origins, start)) else 0
+        return start - origin, end - origin
+
+    return damage
+
+
+def token_numbers(pattern, overshoot=0):
+    def damage(name, text, start, end):
+        starts, ends = _edges(pattern, text)
+        return bisect_right(ends, start), bisect_left(starts, end) + overshoot
+
+    return damage
+
+
+def _part_way(name, text, start, end):
+    shift = -1 if start > len(text) // 4 else 0
+    return start + shift, end + shift
+
+
+def _scattered(name, text, start, end):
+    shift = max(random.Random(f"{name} {start} {end}").choice([-9, -5, -3, -2, -1, 1, 2, 3, 4, 8]), -start)
+    return start + shift, end + shift
+
+
+def in_documents(damage, names):
+    return lambda name, text, start, end: damage(name, text, start, end) if name in names else (start, end)
+
+
+UNTIDY = {
+    "shift from part-way": _part_way,
+    "length for end": lambda name, text, start, end: (start, end - start),
+    "token numbers": token_numbers(r"\w+|[^\w\s]"),
+    "counted from each sentence": restarting(r"[.!?]\s+"),
+    "counted from each line": restarting("\n"),
+    "counted from each paragraph": restarting(r"\n{2,}"),
+    "counted from each window of 512 characters": lambda name, text, start, end: (
+        start % 512,
+        start % 512 + end - start,
+    ),
+    "anchored on its words": _scattered,
+}
+"""The damage that is sought in each document by itself."""

@@ -17,7 +17,7 @@ from offkey.model import Annotation, Edits, Evaluation, Inputs, OffkeyError, Sev
 from offkey.model.annotation import parts_of
 from offkey.model.schemes.spans import USUAL_PREFIX
 from offkey.model.wording import counted
-from offkey.offsets.diagnosis import Diagnosis
+from offkey.offsets.repair import Repair
 
 
 def copy_name(side: Side) -> str:
@@ -30,24 +30,24 @@ def copy_name(side: Side) -> str:
     )
 
 
-def inputs_with_copy(evaluation: Evaluation, diagnosis: Diagnosis, copy: Path) -> Inputs | None:
+def inputs_with_copy(evaluation: Evaluation, repair: Repair, copy: Path) -> Inputs | None:
     """What opens the copy in place of its original, unless one file held several sides."""
     inputs = evaluation.inputs
     if len(inputs.runs) != len(evaluation.runs):
         return None
-    if diagnosis.role == "key":
+    if repair.role == "key":
         return inputs._replace(key=str(copy))
     runs = zip(inputs.runs, evaluation.runs, strict=True)
-    paths = tuple(str(copy) if run.side is diagnosis.side else given for given, run in runs)
-    return inputs._replace(runs=paths, run_formats={**inputs.run_formats, str(copy): diagnosis.side.account.format})
+    paths = tuple(str(copy) if run.side is repair.side else given for given, run in runs)
+    return inputs._replace(runs=paths, run_formats={**inputs.run_formats, str(copy): repair.side.account.format})
 
 
-def write_corrected(evaluation: Evaluation, diagnosis: Diagnosis, target: Path) -> str:
+def write_corrected(evaluation: Evaluation, repair: Repair, target: Path) -> str:
     """Gives a sentence that says what was written."""
     refuse_replacing(target, evaluation)
-    write_edited(evaluation, diagnosis.side, diagnosis.edits, target)
-    number = counted(len(diagnosis.edits.replaced), "annotation")
-    return f"Wrote a copy of {diagnosis.side.name} with {number} corrected."
+    write_edited(evaluation, repair.side, repair.edits, target)
+    number = counted(len(repair.edits.replaced), "annotation")
+    return f"Wrote a copy of {repair.side.name} with {number} corrected."
 
 
 def write_edited(evaluation: Evaluation, side: Side, edits: Edits, target: Path) -> None:

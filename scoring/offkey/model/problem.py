@@ -84,6 +84,8 @@ class Code(StrEnum):
     PIECES_OVERLAP = "pieces-overlap", _WARNING
     OTHER_WORDS = "other-words", _WARNING
     MORE_SPANS = "more-spans", _WARNING
+    LEFT_ALONE = "left-alone", _WARNING
+    SNAPPED = "snapped", _NOTE
     CORRECTION = "correction", _NOTE
     NO_CORRECTION = "no-correction", _ERROR
     # Scores.

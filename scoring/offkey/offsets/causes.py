@@ -17,6 +17,14 @@ class Slip(NamedTuple):
     """How `--offsets` declares it, if it can."""
 
 
+LENGTHS = Slip("length for end", "give each span's length in place of its end")
+TOKENS = Slip("token numbers", "count tokens, not characters")
+OWN_SHIFT = Slip("shift by document", "are shifted by an amount of the document's own")
+PART_WAY = Slip("shift from part-way", "are shifted in a part of the text only")
+ANCHORED = Slip("anchored on its words", "miss their words by no rule, but the words can be found")
+OTHER_COPY = Slip("another copy of the text", "count in the copy of the text that the system read")
+SNAPPED = Slip("widened to whole words", "cut words")
+
 _UNITS = {
     "characters": Slip("characters", "count characters, not the units of their format", "characters"),
     "utf16": Slip("UTF-16 units", "count UTF-16 units, in which an emoji takes two", "utf16"),
@@ -40,6 +48,10 @@ _COPIES = {
     "squeezed": Slip("blank space squeezed", "count each stretch of spaces and line breaks as one character"),
 }
 _BLANKS = {"the start": "the blank space before", "the end": "the blank space after", "an edge": "blank space around"}
+
+
+def restarting(noun: str) -> Slip:
+    return Slip(f"counted from each {noun}", f"start again in each {noun}")
 
 
 def slips_of(correction: Correction, declared: Convention, shifts: Collection[int], edges: str) -> list[Slip]:

@@ -4,17 +4,22 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from offkey.model import Annotation, Evaluation, Options, Problem, Progress, ScoredRun, Side, no_progress
+from offkey.files.source import open_source
+from offkey.files.texts import TextFinder
+from offkey.model import Annotation, Evaluation, OffkeyError, Options, Problem, Progress, ScoredRun, Side, no_progress
 from offkey.model.wording import counted, listed
 from offkey.offsets import has_offsets
-from offkey.offsets.diagnosis import Diagnosis, diagnose
-from offkey.offsets.evidence import FITS, MISFITS, checkable, pages_of, places_by_document
+from offkey.offsets.diagnosing import diagnose
+from offkey.offsets.diagnosis import Diagnosis
+from offkey.offsets.evidence import FITS, MISFITS, checkable, claimed_words, is_astray, pages_of, places_by_document
 from offkey.offsets.faults import Fault, find_faults, first_faults, untold
+from offkey.offsets.mending import NOTHING_ASKED, Asked
 from offkey.offsets.shifts import spread
 
 _SMALL, _FEW_TEXTS = 2_000, 200
 _GLANCED_ANNOTATIONS, _GLANCED_UNITS = 2_000, 40
 _FAULTS_OF_A_KIND = 3
+_LOOKED_AT, _MOST_DOUBTED = 5, 12
 
 
 class Findings(NamedTuple):
@@ -26,32 +31,46 @@ class Findings(NamedTuple):
     """A word on the documents that have no text."""
     is_complete: bool = True
     """False if only a sample was looked at."""
+    asked: Asked = NOTHING_ASKED
 
 
-def check_offsets(run: ScoredRun, progress: Progress = no_progress) -> Findings:
-    diagnoses = diagnose(run, progress)
+def check_offsets(run: ScoredRun, progress: Progress = no_progress, asked: Asked = NOTHING_ASKED) -> Findings:
+    diagnoses = diagnose(run, progress, asked)
     replaced = {old: new for each in diagnoses for old, new in each.edits.replaced.items()}
     key_faults, run_faults = (_faults(side, run.text, replaced) for side in (run.key, run.side))
-    return Findings(diagnoses, key_faults, run_faults, unchecked(run))
+    return Findings(diagnoses, key_faults, run_faults, unchecked(run), asked=asked)
 
 
 def glance(run: ScoredRun, progress: Progress = no_progress) -> Findings:
-    """As `check_offsets`, but it reads only a sample of a large corpus, unless that sample shows a fault."""
+    """As `check_offsets`, but of a large corpus it tries a few spans in every document, unless those show a fault."""
     key, side = checkable(run.key), checkable(run.side)
     has_slow_texts = any(each.is_slow and not each.is_loaded for each in run.documents.values())
     if _size(key) + _size(side) <= _SMALL and len(run.documents) <= _FEW_TEXTS and not has_slow_texts:
         return check_offsets(run, progress)
-    sample = _sample(run.but(key=key, side=side))
+    narrowed = run.but(key=key, side=side)
+    sample = _sample(narrowed, spread([unit for unit in run.units if any(narrowed.annotations(unit))], _GLANCED_UNITS))
     if _is_doubtful(sample) and diagnose(sample, progress):
+        return check_offsets(run, progress)
+    if (doubted := _doubted_units(narrowed)) and diagnose(_sample(narrowed, doubted), progress):
         return check_offsets(run, progress)
 
     def text_of(name: str) -> str | None:
-        """Reading is what takes the time, so a few texts are all read, and of many only the sample's."""
         document = run.documents.get(name)
-        is_cheap = document and (document.is_loaded or (len(run.documents) <= _FEW_TEXTS and not document.is_slow))
+        is_cheap = document and (document.is_loaded or not document.is_slow)
         return run.text(name) if is_cheap else None
 
     return Findings((), _faults(key, text_of, {}), _faults(side, text_of, {}), is_complete=False)
+
+
+def texts_at(path: str, run: ScoredRun, encoding: str | None) -> Callable[[str], str | None]:
+    """The copies that a system read, named as the source texts are. One file serves a run of one document."""
+    source = open_source(path, encoding=encoding)
+    finder, names = TextFinder(source), {each.document for each in run.side.annotations() if each.spans}
+    if source.is_file and len(names) == 1:
+        return dict.fromkeys(names, source.only_file().text()).get
+    if not any(map(finder.file, names)):
+        raise OffkeyError(f"It has no text for any of the run's documents, such as {listed(sorted(names), 3)}.", path)
+    return lambda name: finder.document(name).needed_text()
 
 
 def unchecked(run: ScoredRun) -> str:
@@ -89,7 +108,7 @@ def with_offsets_checked(evaluation: Evaluation) -> Evaluation:
 def advice(diagnosis: Diagnosis, options: Options) -> str:
     """What to type next."""
     if diagnosis.after is None:
-        return "`offkey snippets` shows what they select."
+        return "`offkey snippets` shows what they select. If the system read other copies, give `check` --run-text."
     command = (
         "offkey check KEY"
         if diagnosis.role == "key"
@@ -97,7 +116,7 @@ def advice(diagnosis: Diagnosis, options: Options) -> str:
     )
     words = ",".join(diagnosis.declaration(options))
     opening = f"Read it as it is with `{diagnosis.flag} {words}`, or write" if words else "Write"
-    return f"{opening} a corrected copy with `{command} --fix OUT`."
+    return f"{opening} a corrected copy with `{command} --fix OUT{' --snap' if diagnosis.snapped else ''}`."
 
 
 def _size(side: Side) -> int:
@@ -115,9 +134,22 @@ def _faults(
     return untold(find_faults(annotations, text_of), side.problems)
 
 
-def _sample(run: ScoredRun) -> ScoredRun:
+def _doubted_units(run: ScoredRun) -> list[str]:
+    """The worst of those in which a few spans, from all over and from the end, look displaced."""
+    doubts: dict[str, float] = {}
+    for side in (run.key, run.side):
+        for unit, own in side.units.items():
+            document = run.documents.get(unit)
+            if document and not document.is_slow and own and (text := document.text) is not None:
+                tried = [each for each in {*spread(own, _LOOKED_AT), *own[-_LOOKED_AT:]} if len(each.spans) == 1]
+                astray = sum(is_astray(text, each.spans[0][:2], claimed_words(each)) for each in tried)
+                if astray >= 2:
+                    doubts[unit] = max(doubts.get(unit, 0), astray / (len(tried) + 2))
+    return sorted(doubts.keys() & set(run.units), key=lambda unit: (-doubts[unit], unit))[:_MOST_DOUBTED]
+
+
+def _sample(run: ScoredRun, units: Sequence[str]) -> ScoredRun:
     """Whole units where they are small. Texts that are slow to load are left out."""
-    units = spread([unit for unit in run.units if any(run.annotations(unit))], _GLANCED_UNITS)
     each = _GLANCED_ANNOTATIONS // max(len(units), 1)
     side = replace(run.side, units={unit: spread(run.annotations(unit)[1], each) for unit in units})
     key = replace(run.key, units={unit: run.annotations(unit)[0] for unit in units})

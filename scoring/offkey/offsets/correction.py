@@ -7,10 +7,14 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from offkey.offsets.counting import Counting
-from offkey.offsets.evidence import Page, Piece, Place
+from offkey.offsets.evidence import Page, Piece
+from offkey.offsets.words import Place
 
 # What an account must earn in points of evidence, so that the simplest one wins.
 _SLIP_COST, SHIFT_COST = 5, 18
+
+SLIPS = [(0, 0), (0, -1), (1, 0), (1, -1), (0, 1), (-1, 0), (-1, 1)]
+"""The usual pairs of shift and overshoot."""
 
 
 class Correction(NamedTuple):
@@ -49,12 +53,14 @@ class Correction(NamedTuple):
                 end = start + len(kept)
             yield start, end
 
-    def careful_places(self, page: Page, pieces: Sequence[Piece]) -> tuple[list[Place], int]:
-        """As `places`, but no span is moved off the words that its own file gives for it. Also how many are held."""
+    def careful_places(self, page: Page, pieces: Sequence[Piece]) -> tuple[list[Place], dict[int, Place]]:
+        """As `places`, but no span is moved off the words that its own file gives for it. Also where each that is held
+        would have gone.
+        """
         shift = self.shifts.get(page.name, self.shift)
-        places, held = list(self.places(page, pieces)), sum(0 <= piece.counted[0] < shift for piece in pieces)
+        places = list(self.places(page, pieces))
+        held = {index: (-1, -1) for index, piece in enumerate(pieces) if 0 <= piece.counted[0] < shift}
         for index, (piece, place) in enumerate(zip(pieces, places, strict=True)):
             if place != piece.now and not page.selects(place, piece.words) and page.selects(piece.now, piece.words):
-                places[index] = piece.now
-                held += 1
+                places[index], held[index] = piece.now, place
         return places, held

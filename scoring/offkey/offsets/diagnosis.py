@@ -2,67 +2,89 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from offkey.model import (
-    Annotation,
-    Code,
-    Edits,
-    Options,
-    Problem,
-    Progress,
-    ScoredRun,
-    Side,
-    Span,
-    no_progress,
-    rewrite,
-)
+from offkey.model import Annotation, Code, Edits, Options, Problem, ScoredRun, Side
 from offkey.model.measure import score_text, score_title
 from offkey.model.records import Record
 from offkey.model.wording import counted, listed
-from offkey.offsets.causes import Slip, slips_of
-from offkey.offsets.conventions import PLAIN, Ruler
-from offkey.offsets.counting import Counting
-from offkey.offsets.evidence import MISFITS, Page, Place, checkable, pages_of, places_by_document
-from offkey.offsets.search import TOO_MANY_MISFITS, Trial, find_correction, improves
+from offkey.offsets.causes import SNAPPED, Slip
+from offkey.offsets.repair import Repair, Spot
 
 UNEXPLAINED = "unexplained"
 
-_FEWEST_MISFITS = 5
 _USUAL_REST = 0.1
+_MOST_TOLD = 2
 
 
 class Suspect(NamedTuple):
     annotation: Annotation
     position: int
     """Which of its spans."""
-    would_be: Place | None
-    """None if the correction does not move it."""
     is_explained: bool
+    remark: str = ""
+    """Why it was left alone, if that is known."""
+
+
+class DocumentState(NamedTuple):
+    name: str
+    slips: Sequence[Slip] = ()
+    detail: str = ""
+    """What is particular to it, such as where a shift begins."""
+    moved: int = 0
+    is_unexplained: bool = False
+    """Much of it is wrong, and would stay so."""
+
+    @property
+    def cause(self) -> str:
+        named = listed([slip.name for slip in self.slips]) or (UNEXPLAINED if self.is_unexplained else "")
+        return f"{named}: {self.detail}" if self.detail else named
 
 
 @dataclass(frozen=True, eq=False)
 class Diagnosis:
-    role: str
-    """`key` or `run`."""
-    side: Side
-    slips: Sequence[Slip]
-    """Empty when no rule explains the damage."""
+    repair: Repair
+    states: Sequence[DocumentState]
+    """Of every document in which the side has spans."""
     suspects: Sequence[Suspect]
     spans: int
-    edits: Edits
     before: ScoredRun
     after: ScoredRun | None
-    """With this side corrected and, if the key needs it too, the key. None when there is no correction."""
+    """With this side corrected and, if it needs that too, the other. None when there is no correction."""
+    has_one_rule: bool = False
+    """Whether no document speaks against the rule that the others follow."""
     is_relative: bool = False
     """Whether all that shows is that the run is out against the key."""
+    snapped: Sequence[Spot] = ()
+    """Moves that change a prediction. A diagnosis with any is about them alone; its repair has the earlier too."""
+
+    @property
+    def role(self) -> str:
+        return self.repair.role
+
+    @property
+    def side(self) -> Side:
+        return self.repair.side
+
+    @property
+    def edits(self) -> Edits:
+        return self.repair.edits
+
+    @cached_property
+    def documents(self) -> Mapping[Slip, list[DocumentState]]:
+        """Those that have each cause, the commonest first."""
+        found: dict[Slip, list[DocumentState]] = {}
+        for state in self.states:
+            for slip in state.slips:
+                found.setdefault(slip, []).append(state)
+        return dict(sorted(found.items(), key=lambda item: -len(item[1])))
 
     @property
     def cause(self) -> str:
-        return listed([slip.name for slip in self.slips]) or UNEXPLAINED
+        return listed(list(dict.fromkeys(slip.name for slip in self.documents))) or UNEXPLAINED
 
     @cached_property
     def explained(self) -> int:
@@ -74,30 +96,25 @@ class Diagnosis:
 
     @cached_property
     def sentence(self) -> str:
-        if self.after is None:
-            return (
-                f"The {self.role}'s offsets do not fit its texts: {len(self.suspects):,} of "
-                f"{counted(self.spans, 'span')} cut a word, miss their words or lie outside the text. No rule explains "
-                "that, so there is no fix to offer. Check that these are the very texts that were annotated."
+        if self.snapped:
+            moved = (
+                f"{counted(len(self.snapped), 'span')} of the {self.role} cut a word, and can be widened to its edge."
             )
-        sentence = (
-            f"The {self.role}'s offsets {listed([slip.clause for slip in self.slips])}. "
-            f"That explains {self.explained:,} of {counted(len(self.suspects), 'suspect span')}."
-        )
-        if (rest := len(self.suspects) - self.explained) > max(_USUAL_REST * self.spans, 1):
-            sentence += f" {rest:,} would still look wrong, so that may not be the whole cause."
+            return f"{moved} That changes predictions, not a way of counting. {self._effect('Widened')}".rstrip()
+        if self.after is None:
+            return self._unexplained()
+        sentences = [
+            *self._causes(),
+            f"That explains {self.explained:,} of {counted(len(self.suspects), 'suspect span')}.",
+        ]
+        if lost := [state for state in self.states if state.is_unexplained and not state.slips]:
+            sentences.append(f"No rule explains the damage in {self._among(lost)}.")
+        elif (rest := len(self.suspects) - self.explained) > max(_USUAL_REST * self.spans, 1):
+            sentences.append(f"{rest:,} would still look wrong, so that may not be the whole cause.")
         if self.is_relative:
-            sentence += " With no texts to check against, it may as well be the key's that are out."
-        if not self.has_key:
-            return sentence
-        lead = self.before.measure.lead
-        now, then = (score_text(lead, run.headline.scores[lead]) for run in (self.before, self.after))
-        which = (
-            "With both sides corrected" if self.role == "run" and self.after.key is not self.before.key else "Corrected"
-        )
-        return f"{sentence} {which}, {score_title(lead)} would " + (
-            f"stay {now}." if now == then else f"be {then} instead of {now}."
-        )
+            sentences.append("With no texts to check against, it may as well be the key's that are out.")
+        is_both = self.after.key is not self.before.key and self.after.side is not self.before.side
+        return " ".join([*sentences, self._effect("With both sides corrected" if is_both else "Corrected")]).rstrip()
 
     @property
     def option(self) -> str:
@@ -109,166 +126,82 @@ class Diagnosis:
 
     def declaration(self, options: Options) -> tuple[str, ...]:
         """The value of `option` that reads the file rightly as it stands, or nothing if none can."""
-        words = [slip.word for slip in self.slips]
-        return (*options[self.option], *words) if words and all(words) else ()
-
-    @cached_property
-    def preview(self) -> ScoredRun | None:
-        """`after`, under a name that shows it is not the run as given."""
-        if self.after and self.after.side is self.before.side:
-            return self.after.but(side=replace(self.after.side, name=f"{self.after.name} (key corrected)"))
-        return self.after
+        words = [slip.word for slip in self.documents]
+        return (*options[self.option], *words) if self.has_one_rule and words and all(words) else ()
 
     def problem(self, advice: str = "") -> Problem:
-        return Code.OFFSET_FAULT.problem(f"{self.sentence} {advice}".rstrip(), self.side.path)
+        code = Code.SNAPPED if self.snapped else Code.OFFSET_FAULT
+        return code.problem(f"{self.sentence} {advice}".rstrip(), self.side.path)
 
     def record(self) -> Record:
         return {
             "side": self.role,
-            "name": self.before.name,
-            "cause": self.cause,
+            "name": self.side.name if self.snapped else self.before.name,
+            "cause": SNAPPED.name if self.snapped else self.cause,
             "explained": self.explained,
             "suspect": len(self.suspects),
             "f1_before": self.before.headline.f1 if self.has_key else None,
             "f1_after": self.after.headline.f1 if self.has_key and self.after else None,
             "message": self.sentence,
+            "documents": [{"document": s.name, "cause": s.cause, "moved": s.moved} for s in self.states if s.cause],
         }
 
+    def move_records(self) -> list[Record]:
+        return list(map(self.repair.record, self.snapped or self.repair.moves))
 
-def diagnose(run: ScoredRun, progress: Progress = no_progress) -> list[Diagnosis]:
-    """The key's diagnosis, if it needs one, and then the run's. The run is checked against the corrected key."""
-    of_key = _diagnose_side("key", run, run, None, progress)
-    sound = of_key.after if of_key and of_key.after else run
-    of_run = _diagnose_side("run", run, sound, sound.key, progress)
-    has_texts = any(document.has_text for document in run.documents.values())
-    is_vouched_for = not (of_key or has_texts) and _lengths_agree(run.side.annotations())
-    if is_vouched_for and not (of_run and _lengths_agree(of_run.edits.replaced.values())):
-        # The run's ends suit its own text column, so if the two sides' differ, it is the key that is out.
-        of_key, of_run = _diagnose_side("key", run, run, run.side, progress), None
-    return list(filter(None, [of_key, of_run]))
+    def left_alone(self) -> list[Problem]:
+        left = ((each.annotation, each.remark) for each in self.suspects if each.remark)
+        return [
+            Code.LEFT_ALONE.problem(f"The span {a.offsets} is left alone. {remark}", a.file, a.line, a.document)
+            for a, remark in left
+        ]
 
+    def _causes(self) -> Iterator[str]:
+        groups: dict[tuple[str, ...], list[Slip]] = {}
+        for slip, states in self.documents.items():
+            groups.setdefault(() if self.has_one_rule else tuple(state.name for state in states), []).append(slip)
+        if len(groups) > _MOST_TOLD:
+            faulty = sum(bool(state.slips) for state in self.states)
+            causes = listed([f"{slip.name} in {len(states):,}" for slip, states in self.documents.items()], 8)
+            share = f"{faulty:,} of {counted(len(self.states), 'document')}"
+            yield f"The {self.role}'s offsets are wrong in {share}: {causes}."
+            return
+        for slips in groups.values():
+            states, clauses = self.documents[slips[0]], listed([slip.clause for slip in slips])
+            if self.has_one_rule or len(states) == len(self.states):
+                yield f"The {self.role}'s offsets {clauses}."
+            else:
+                yield f"In {self._among(states)}, the {self.role}'s offsets {clauses}."
+            if (first := states[0]).detail and first.slips[0] in slips:
+                yield f"In {first.name}: {first.detail}."
 
-def _lengths_agree(annotations: Iterable[Annotation | None]) -> bool:
-    """Whether most are just as long as their text column."""
-    agree = [
-        len(each.text or "") == each.spans[0].end - each.spans[0].start for each in annotations if each and each.spans
-    ]
-    return 2 * sum(agree) > len(agree)
+    def _among(self, states: Sequence[DocumentState]) -> str:
+        return f"{len(states):,} of {counted(len(self.states), 'document')} ({listed([s.name for s in states], 2)})"
 
-
-def _diagnose_side(
-    role: str, run: ScoredRun, sound: ScoredRun, other: Side | None, progress: Progress
-) -> Diagnosis | None:
-    """`other` is the side whose places count as evidence."""
-    side = run.key if role == "key" else run.side
-    places = places_by_document(checkable(other).annotations()) if other else {}
-    pages = pages_of(checkable(side), run.documents, places, progress)
-    diagnosis = _diagnose_pages(role, side, pages, run, sound, progress)
-    # Freeing a million spans in one go would hold up the window's thread as well.
-    while places:
-        places.popitem()
-    while pages:
-        pages.pop()
-    return diagnosis
-
-
-def _diagnose_pages(
-    role: str, side: Side, pages: Sequence[Page], run: ScoredRun, sound: ScoredRun, progress: Progress
-) -> Diagnosis | None:
-    convention = PLAIN.declared(side.account.convention)
-    spans = sum(len(page.pieces) for page in pages)
-    with_text = sum(len(page.pieces) for page in pages if page.text is not None)
-    too_many = max(TOO_MANY_MISFITS * with_text, _FEWEST_MISFITS)
-    trial = find_correction(pages, Counting.of(convention), progress)
-    if trial and sum(standing == MISFITS for fits in trial.fits.values() for _, standing in fits) < too_many:
-        slips = slips_of(trial.correction, convention, _shifts(trial), _trimmed_edges(trial))
-        edits = Edits(_replacements(trial, side))
-        corrected = _edited(side, edits.replaced)
-        after = sound.but(key=corrected) if role == "key" else sound.but(side=corrected)
-        mends_lengths = _lengths_agree(edits.replaced.values()) and not _lengths_agree(edits.replaced)
-        is_relative = role == "run" and not (with_text or mends_lengths)
-        return Diagnosis(
-            role,
-            side,
-            slips,
-            list(_suspects(trial)),
-            spans=spans,
-            edits=edits,
-            before=run,
-            after=after,
-            is_relative=is_relative,
+    def _unexplained(self) -> str:
+        lost = [state for state in self.states if state.is_unexplained]
+        where = f" in {self._among(lost)}" if 0 < 2 * len(lost) < len(self.states) else ""
+        return (
+            f"The {self.role}'s offsets do not fit its texts{where}: {len(self.suspects):,} of "
+            f"{counted(self.spans, 'span')} cut a word, miss their words or lie outside the text. No rule explains "
+            "that, so there is no fix to offer. Check that these are the very texts that were annotated."
         )
 
-    misfits = [piece for page in pages for piece, fit in zip(page.pieces, page.fits, strict=True) if fit[1] == MISFITS]
-    if role == "key" and len(misfits) >= too_many:
-        # Some schemes mark parts of words, and a run that marks the same parts vouches for them.
-        agreed = places_by_document(run.side.annotations())
-        misfits = [each for each in misfits if each.words or each.now not in agreed.get(each.annotation.document, ())]
-    if len(misfits) < too_many:
+    def _effect(self, opening: str) -> str:
+        return effect(opening, self.before, self.after) if self.has_key and self.after else ""
+
+
+def effect(opening: str, before: ScoredRun, after: ScoredRun) -> str:
+    lead = before.measure.lead
+    now, then = (score_text(lead, run.headline.scores[lead]) for run in (before, after))
+    return f"{opening}, {score_title(lead)} would " + (
+        f"stay {now}." if now == then else f"be {then} instead of {now}."
+    )
+
+
+def preview(run: ScoredRun, repairs: Sequence[Repair]) -> ScoredRun | None:
+    """With the repairs made, under a name that shows it is not the run as given."""
+    sides = {each.role: each.corrected for each in repairs if each.moves}
+    if not sides:
         return None
-    suspects = [Suspect(piece.annotation, piece.position, None, False) for piece in misfits]
-    return Diagnosis(role, side, (), suspects, spans=with_text, edits=Edits({}), before=run, after=None)
-
-
-def _suspects(trial: Trial) -> Iterator[Suspect]:
-    for page, places in trial.places.items():
-        for piece, place, before, after in zip(page.pieces, places, page.fits, trial.fits[page], strict=True):
-            is_mended = after[1] != MISFITS and (improves(before, after) or after[1] < before[1])
-            # Trimming alone explains a span even where its text column is wrong for another reason.
-            is_trimmed = trial.correction.trims and after[0] > before[0] and _is_trimmed(place, piece.now, page)
-            is_explained = is_mended or is_trimmed
-            if is_explained or before[1] == MISFITS:
-                yield Suspect(piece.annotation, piece.position, None if place == piece.now else place, is_explained)
-
-
-def _is_trimmed(place: Place, before: Place, page: Page) -> bool:
-    text = page.text or ""
-    return before[0] <= place[0] and text[slice(*before)].strip() == text[slice(*place)]
-
-
-def _shifts(trial: Trial) -> list[int]:
-    """Of each document. One whose text column holds every span in place has none."""
-    correction = trial.correction
-    return [
-        (correction.shifts.get(page.name, correction.shift) if places != [piece.now for piece in page.pieces] else 0)
-        for page, places in trial.places.items()
-    ]
-
-
-def _trimmed_edges(trial: Trial) -> str:
-    starts = ends = 0
-    untrimmed = trial.correction._replace(trims=False)
-    for page, places in trial.places.items() if trial.correction.trims else ():
-        for (start, end), place in zip(untrimmed.places(page, page.pieces), places, strict=True):
-            starts += start < place[0]
-            ends += end > place[1]
-    return "the start" if starts > 10 * ends else "the end" if ends > 10 * starts else "an edge"
-
-
-def _replacements(trial: Trial, side: Side) -> dict[Annotation, Annotation]:
-    convention = PLAIN.declared(side.account.convention)
-    replaced = {}
-    for page, places in trial.places.items():
-        ruler = Ruler(convention, page.text)
-        for annotation, spans in _moved(page, places).items():
-            written = spans if ruler.is_plain else tuple(map(ruler.to_written, spans))
-            words = annotation.text.strip() if annotation.text and trial.correction.trims else annotation.text
-            replaced[annotation] = replace(
-                annotation, spans=spans, written=None if written == spans else written, text=words
-            )
-    return replaced
-
-
-def _moved(page: Page, places: Sequence[Place]) -> dict[Annotation, tuple[Span, ...]]:
-    moved: dict[Annotation, tuple[Span, ...]] = {}
-    for (annotation, position, now, _, _), place in zip(page.pieces, places, strict=True):
-        if place != now:
-            spans = moved.get(annotation, annotation.spans)
-            moved[annotation] = (*spans[:position], Span(*place, spans[position].role), *spans[position + 1 :])
-    return moved
-
-
-def _edited(side: Side, replaced: Mapping[Annotation, Annotation | None]) -> Side:
-    results = rewrite(side.annotations(), lambda annotation: replaced.get(annotation, annotation))
-    units = {unit: [results[each] or each for each in annotations] for unit, annotations in side.units.items()}
-    return replace(side, name=f"{side.name} (corrected)", units=units)
+    return run.but(key=sides.get("key"), side=sides.get("run") or replace(run.side, name=f"{run.name} (key corrected)"))

@@ -19,10 +19,9 @@ from offkey.files.source import file_at
 from offkey.model import Annotation, Document, OffkeyError, Progress, Side, no_progress
 from offkey.offsets.conventions import PLAIN
 from offkey.offsets.counting import TAG, Counting, Scale
+from offkey.offsets.words import ENDS, STARTS, Place, kinds_of
 
-Place: TypeAlias = tuple[int, int]
-
-SAME_WORDS, IN_KEY, SAME_LENGTH, CLEAN_EDGE = 16, 10, 6, 3
+SAME_WORDS, IN_KEY, SAME_LENGTH = 16, 10, 6
 
 FITS, UNCONFIRMED, MISFITS = range(3)
 Fit: TypeAlias = tuple[int, int]
@@ -33,32 +32,6 @@ _SHARED_FITS: dict[Fit, Fit] = {}
 
 _LONG_TEXT, _OPENING_SPANS = 100_000, 60
 _DATE = re.compile(r"[\dX]{4}-?[\dX]{2}-?[\dX]{2}")
-# From Thai to Tibetan, Myanmar, Khmer, kana and Han, Hangul, and more Han.
-_UNSPACED = ((0xE00, 0xFFF), (0x1000, 0x109F), (0x1780, 0x17FF), (0x3040, 0x9FFF), (0xAC00, 0xD7AF), (0xF900, 0xFAFF))
-_UNSPACED_PLANES = (2, 3)
-
-
-class _Kinds(dict[int, str]):
-    """For `str.translate`: blank, letter, digit, combining mark, a script that has no word boundaries, or other."""
-
-    def __missing__(self, code: int) -> str:
-        character = chr(code)
-        category = unicodedata.category(character)[0]
-        kind = {"L": "a", "N": "1", "M": "m"}.get(category, ".")
-        is_unspaced = code >> 16 in _UNSPACED_PLANES or any(low <= code <= high for low, high in _UNSPACED)
-        self[code] = " " if character.isspace() else "u" if is_unspaced else kind
-        return self[code]
-
-
-def _edge_points(before: str, after: str, inside: str) -> int:
-    if inside == " " or before + after in ("aa", "11", "ma") or after == "m":
-        return 0
-    return CLEAN_EDGE - (inside == "." or before + after in ("a1", "1a"))
-
-
-_KINDS = _Kinds()
-_STARTS = {one + other: _edge_points(one, other, other) for one in " a1mu." for other in " a1mu."}
-_ENDS = {one + other: _edge_points(one, other, one) for one in " a1mu." for other in " a1mu."}
 
 
 def same_words(claimed: str, selected: str) -> bool:
@@ -71,6 +44,21 @@ def _essence(words: str) -> str:
     if "<" in words or "&" in words:
         words = html.unescape(re.sub(TAG, "", words))
     return unicodedata.normalize("NFC", "".join(words.replace('"', "").split())).casefold()
+
+
+def is_astray(text: str, place: Place, words: str | None) -> bool:
+    """Whether a span looks displaced, and not merely like a part of a word or of a number. It reads only the span."""
+    start, end = place
+    if not 0 <= start < end <= len(text):
+        return True
+    selected = text[start:end]
+    if words is not None:
+        return not same_words(words, selected)
+    if selected != selected.strip():
+        return True
+    before, after = text[max(start - 1, 0) : start], text[end : end + 1]
+    edges = kinds_of(f"{before or ' '}{selected[0]}") + kinds_of(f"{selected[-1]}{after or ' '}")
+    return "aa" in edges and not selected.isalpha()
 
 
 def claimed_words(annotation: Annotation) -> str | None:
@@ -101,7 +89,7 @@ class Page:
         self.text = document.text
         self.pieces = pieces
         self.key = key
-        self._kinds = f" {(self.text or '').translate(_KINDS)} "
+        self._kinds = kinds_of(self.text or "")
         self._scales: dict[Counting, Scale] = {}
 
     @cached_property
@@ -151,7 +139,7 @@ class Page:
             return (points + SAME_LENGTH, unconfirmed) if len(words) == end - start else (points, UNCONFIRMED)
         if not 0 <= start < end <= len(text):
             return points, MISFITS
-        opening, closing = _STARTS[self._kinds[start : start + 2]], _ENDS[self._kinds[end : end + 2]]
+        opening, closing = STARTS[self._kinds[start : start + 2]], ENDS[self._kinds[end : end + 2]]
         if words is None:
             return points + opening + closing, unconfirmed if points or (opening and closing) else MISFITS
         selected = text[start:end]
@@ -159,6 +147,20 @@ class Page:
             return points + opening + closing, MISFITS
         standing = FITS if points or selected == selected.strip() else MISFITS
         return points + opening + closing + SAME_WORDS - (words.strip() != selected), standing
+
+    def own_points(self, place: Place, words: str | None) -> int:
+        """Without those for agreeing with the key, which may never decide where one span goes."""
+        return self.fit(place, words)[0] - (IN_KEY if self.key and place in self.key else 0)
+
+    def has_clean_edges(self, place: Place) -> bool:
+        start, end = place
+        kinds = self._kinds
+        return 0 <= start < end < len(kinds) - 1 and bool(
+            STARTS[kinds[start : start + 2]] and ENDS[kinds[end : end + 2]]
+        )
+
+    def is_astray(self, place: Place, words: str | None) -> bool:
+        return self.text is not None and is_astray(self.text, place, words)
 
     def selects(self, place: Place, words: str | None) -> bool:
         """Whether the text column vouches for a place."""

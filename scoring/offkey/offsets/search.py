@@ -10,10 +10,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 from offkey.model import Progress
-from offkey.offsets.correction import SHIFT_COST, Correction
+from offkey.offsets.correction import SHIFT_COST, SLIPS, Correction
 from offkey.offsets.counting import Counting
-from offkey.offsets.evidence import CLEAN_EDGE, FITS, MISFITS, Fit, Page, Piece, Place
+from offkey.offsets.evidence import FITS, MISFITS, Fit, Page, Piece
 from offkey.offsets.shifts import likely_shifts, spread
+from offkey.offsets.words import CLEAN_EDGE, Place
 
 Sample: TypeAlias = Sequence[tuple[Page, Sequence[Piece]]]
 
@@ -23,8 +24,7 @@ TOO_MANY_MISFITS = 0.4
 _SAMPLE_PAGES, _SAMPLE_PIECES, _VOTERS, _FINALISTS = 12, 300, 36, 8
 _MARGIN = 9
 _LEAST_TRIMMED = 0.05
-_SLIPS = [(0, 0), (0, -1), (1, 0), (1, -1), (0, 1), (-1, 0), (-1, 1)]
-_DOING = "Looking for the cause of wrong offsets"
+DOING = "Looking for the cause of wrong offsets"
 
 
 class Trial(NamedTuple):
@@ -33,6 +33,7 @@ class Trial(NamedTuple):
     correction: Correction
     places: dict[Page, list[Place]]
     fits: dict[Page, list[Fit]]
+    held: dict[Page, dict[int, Place]]
     worth: int
     """The points gained, less the correction's cost and one for each span that it must make an exception of."""
     holds: bool
@@ -118,12 +119,12 @@ class _Search:
             yield best._replace(shifts=self._own_shifts(best, self._pages))
 
     def trial(self, correction: Correction) -> Trial:
-        places, fits = {}, {}
+        places, fits, held = {}, {}, {}
         moved = better = worse = lost = gain = 0
         for done, page in enumerate(self._pages):
-            self._progress(_DOING, done, len(self._pages))
-            places[page], held = correction.careful_places(page, page.pieces)
-            gain -= held
+            self._progress(DOING, done, len(self._pages))
+            places[page], held[page] = correction.careful_places(page, page.pieces)
+            gain -= len(held[page])
             own = fits[page] = list(page.fits)
             weighed: set[Place] = set()
             for index, (piece, place) in enumerate(zip(page.pieces, places[page], strict=True)):
@@ -145,7 +146,7 @@ class _Search:
             and better >= max(4 * worse, 0.15 * moved, self._fewest_explained(correction, moved))
             and lost < TOO_MANY_MISFITS * moved
         )
-        return Trial(correction, places, fits, worth, holds)
+        return Trial(correction, places, fits, held, worth, holds)
 
     def _fewest_explained(self, correction: Correction, moved: int) -> float:
         """A way of counting may touch a single span. Any other account must mend more than it was fitted to."""
@@ -166,7 +167,7 @@ class _Search:
         distinct: dict[tuple[int, ...], Counting] = {}
         texts = [page.text or "" for page in pages]
         for counting in self._declared.alternatives(texts, any(page.has_bom for page in pages)):
-            self._progress(_DOING, 0, 1)
+            self._progress(DOING, 0, 1)
             distinct.setdefault(tuple(page.scale(counting).outline for page in pages), counting)
         return list(distinct.values())
 
@@ -174,8 +175,8 @@ class _Search:
         voters = [(page, spread(pieces, max(_VOTERS // len(sample), 3))) for page, pieces in sample]
         entrants = []
         for counting in countings:
-            self._progress(_DOING, 0, 1)
-            slips = dict.fromkeys([*_SLIPS, *likely_shifts(voters, counting, (0, -1, 1))])
+            self._progress(DOING, 0, 1)
+            slips = dict.fromkeys([*SLIPS, *likely_shifts(voters, counting, (0, -1, 1))])
             entrants += [Correction(counting, shift, overshoot) for shift, overshoot in slips]
         finalists = sorted(entrants, key=lambda each: -self._worth(each, voters))[:_FINALISTS]
         finalists += [Correction(counting) for counting in countings]
@@ -199,7 +200,7 @@ class _Search:
         if effect not in self._points:
             places, held = correction.careful_places(page, pieces)
             fits = (page.fit(place, piece.words) for piece, place in zip(pieces, places, strict=True))
-            self._points[effect] = sum(points for points, _ in fits) - held
+            self._points[effect] = sum(points for points, _ in fits) - len(held)
         return self._points[effect]
 
     def _without_needless_trimming(self, correction: Correction) -> Correction:
@@ -218,7 +219,7 @@ class _Search:
         base = base._replace(shifts={})
         shifts = {}
         for done, page in enumerate(pages):
-            self._progress(_DOING, done, len(pages))
+            self._progress(DOING, done, len(pages))
             pieces = _some_of(page, 30)
             if not _is_astray(_fits(base, page, pieces)):
                 continue

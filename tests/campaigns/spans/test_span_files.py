@@ -215,6 +215,12 @@ def test_label_studio_export_with_both_sides(tmp_path):
     assert counts(evaluate(save(tmp_path / "export.json", json.dumps(tasks))).headline) == (2, 3, 3)
 
 
+def test_label_studios_drafts_are_never_taken_for_its_annotations(tmp_path):
+    done, drafts = (json.loads(FORMATS["labelstudio.json"](spans)) for spans in (RUN, KEY))
+    tasks = [{**one, "drafts": other["annotations"]} for one, other in zip(done, drafts, strict=True)]
+    assert counts(against_key(tmp_path, "export.json", json.dumps(tasks)).headline) == (2, 3, 3)
+
+
 def test_json_nested_without_end_is_refused(tmp_path):
     with pytest.raises(OffkeyError, match="nested too deeply"):
         against_key(tmp_path, "run.json", '[{"spans": ' + "[" * 100_000)

@@ -39,4 +39,5 @@ def install(window: Window) -> None:
         "View", "Character Inspector", place_inspector, "Ctrl+U", section=30, checked=False, enabled=has_text
     )
     window.tabs.currentChanged.connect(place_inspector)
+    window.tabs.currentChanged.connect(lambda: window.make_room(window.tabs.current_title == TITLE))
     state.opened.connect(place_inspector)

@@ -96,7 +96,8 @@ class Problems(QObject):
     def _show(self, problems: Sequence[Problem]) -> None:
         self._own = problems
         self._list()
-        grave = [each for each in self.found if each.severity is not Severity.NOTE and each not in self._further]
+        further = set(self._further)
+        grave = [each for each in worst_first(problems) if each.severity is not Severity.NOTE and each not in further]
         if grave != self._announced:
             self._announced = grave
             self._announce(grave)
@@ -118,18 +119,25 @@ class ProblemList(ExplanationView):
         super().__init__("Problems", window.theme, window.state.follow)
         self._window = window
         self._problems = problems
-        problems.changed.connect(self._show)
+        self._first = 0
+        problems.changed.connect(partial(self._turn_to, 0))
         window.theme.changed.connect(self._show)
         self._show()
 
     def _show(self) -> None:
         self.begin()
         found = self._problems.found
-        rows = "".join(map(self._row, found[:_MOST_LISTED]))
-        rest = (
-            f"<p>“offkey score” lists the other {len(found) - _MOST_LISTED:,}.</p>" if len(found) > _MOST_LISTED else ""
-        )
-        self.setHtml(f"<table cellpadding='5'>{rows}</table>{rest}" if found else "<p>No problems in the input.</p>")
+        first, stop = self._first, min(self._first + _MOST_LISTED, len(found))
+        rows = "".join(map(self._row, found[first:stop]))
+        turns = [self.link("Previous", partial(self._turn_to, first - _MOST_LISTED))] if first else []
+        if stop < len(found):
+            turns.append(self.link("Next", partial(self._turn_to, stop)))
+        pages = f"<p>{first + 1:,} to {stop:,} of {len(found):,}. {' · '.join(turns)}</p>" if turns else ""
+        self.setHtml(f"{pages}<table cellpadding='5'>{rows}</table>" if found else "<p>No problems in the input.</p>")
+
+    def _turn_to(self, first: int) -> None:
+        self._first = first
+        self._show()
 
     def _row(self, problem: Problem) -> str:
         from offkey_gui.widgets.source_viewer import show_source

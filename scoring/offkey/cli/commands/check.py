@@ -10,14 +10,16 @@ import click
 from offkey.campaigns.correcting import write_corrected
 from offkey.campaigns.loading import assemble, collector_paused, prepare, with_lone_input_placed
 from offkey.cli.options import format_option, input_options, inputs_from, with_wildcards_expanded
-from offkey.cli.printing import print_json, print_line, print_tsv, progress_line, report, status_of
+from offkey.cli.printing import print_json, print_line, print_table, print_tsv, progress_line, report, status_of
 from offkey.files.output import refuse_overwriting
-from offkey.model import Code, Evaluation, Inputs, OffkeyError, Problem, Progress, Severity
+from offkey.model import Code, Evaluation, Inputs, OffkeyError, Problem, Progress, Severity, Span
+from offkey.model.annotation import format_spans
 from offkey.model.records import problem_record
 from offkey.model.wording import counted, listed
 from offkey.offsets import has_offsets
-from offkey.offsets.checking import Findings, advice, check_offsets
+from offkey.offsets.checking import Findings, advice, check_offsets, texts_at
 from offkey.offsets.diagnosis import Diagnosis
+from offkey.offsets.mending import Asked
 
 _COLUMNS = ("severity", "file", "line", "document", "message", "code")
 
@@ -26,9 +28,19 @@ _COLUMNS = ("severity", "file", "line", "document", "message", "code")
 @click.argument("runs", metavar="RUN...", nargs=-1, required=True, callback=with_wildcards_expanded)
 @click.option("--key", metavar="KEY", help="Check the run against this key, and check the key too.")
 @click.option("--fix", metavar="OUT", type=Path, help="Write a copy of the run with its offsets corrected.")
+@click.option("--run-text", metavar="PATH", help="The copies of the texts that the system read, if it read others.")
+@click.option("--snap", is_flag=True, help="Also widen the spans that cut a word. This changes predictions.")
 @format_option
 @input_options
-def command(runs: tuple[str, ...], key: str | None, fix: Path | None, output_format: str, **given: Any) -> int:
+def command(
+    runs: tuple[str, ...],
+    key: str | None,
+    fix: Path | None,
+    run_text: str | None,
+    snap: bool,
+    output_format: str,
+    **given: Any,
+) -> int:
     """Validate a run, and diagnose its offsets.
 
     To check or correct a key, give it in place of RUN. Several score bundles are also held against each other.
@@ -38,26 +50,58 @@ def command(runs: tuple[str, ...], key: str | None, fix: Path | None, output_for
     if fix and runs[1:]:
         raise OffkeyError("--fix corrects one run at a time.")
     if fix:
-        refuse_overwriting(fix, inputs.paths)
+        refuse_overwriting(fix, [*inputs.paths, *filter(None, [run_text])])
     with progress_line() as progress, collector_paused():
         evaluation = _checked(inputs, progress)
-        findings = [check_offsets(run, progress) for run in evaluation.runs if has_offsets(evaluation)]
+        findings = []
+        for run in evaluation.runs if has_offsets(evaluation) else ():
+            copy_of = texts_at(run_text, run, inputs.encoding) if run_text else None
+            findings.append(check_offsets(run, progress, Asked(copy_of, snap, takes_strays=bool(fix))))
         diagnoses = [diagnosis for each in findings for diagnosis in each.diagnoses]
         problems = _problems(evaluation, findings)
         for each in diagnoses:
+            problems += each.left_alone()
             problems.append(each.problem("" if fix and each.role == "run" else advice(each, evaluation.options)))
         if fix:
             problems.append(_fix(evaluation, diagnoses, fix))
     records = list(map(problem_record, problems))
     if output_format == "json":
-        print_json({"task": evaluation.task, "problems": records, "offsets": [each.record() for each in diagnoses]})
+        offsets = [{**each.record(), "moves": each.move_records()} for each in diagnoses]
+        print_json({"task": evaluation.task, "problems": records, "offsets": offsets})
     elif output_format == "tsv":
         print_tsv(records, _COLUMNS)
     else:
+        for each in diagnoses:
+            _print_details(each, with_moves=bool(fix) and each.role == "run")
         for problem in problems:
             print_line(f"{problem.severity}: {problem}")
         print_line(_summary(problems))
     return status_of(problems)
+
+
+def _print_details(diagnosis: Diagnosis, with_moves: bool) -> None:
+    if with_moves and (moves := diagnosis.move_records()):
+        rows = (
+            [
+                each["document"],
+                str(each["line"] or ""),
+                each["label"],
+                _offsets(each["from"]),
+                _offsets(each["to"]),
+                each["why"],
+            ]
+            for each in moves
+        )
+        print_table(["Document", "Line", "Label", "From", "To", "Why"], rows, "<><<<<")
+        print_line()
+    states = [each for each in diagnosis.states if each.cause]
+    if states and not (diagnosis.has_one_rule or diagnosis.snapped):
+        print_table(["Document", "Moves", "Cause"], ([s.name, f"{s.moved:,}", s.cause] for s in states), "<><")
+        print_line()
+
+
+def _offsets(place: Sequence[int]) -> str:
+    return format_spans([Span(place[0], place[1])])
 
 
 def _problems(evaluation: Evaluation, findings: Sequence[Findings]) -> list[Problem]:
@@ -72,7 +116,7 @@ def _problems(evaluation: Evaluation, findings: Sequence[Findings]) -> list[Prob
 
 
 def _fix(evaluation: Evaluation, diagnoses: Sequence[Diagnosis], target: Path) -> Problem:
-    diagnosis = next((each for each in diagnoses if each.role == "run"), None)
+    diagnosis = next((each for each in reversed(diagnoses) if each.role == "run"), None)
     if not has_offsets(evaluation):
         return Code.CORRECTION.problem("Nothing was written, as these files hold no offsets to correct.", str(target))
     if diagnosis is None:
@@ -80,7 +124,7 @@ def _fix(evaluation: Evaluation, diagnoses: Sequence[Diagnosis], target: Path) -
     if diagnosis.after is None:
         return Code.NO_CORRECTION.problem("Nothing was written, as no rule explains the damage.", str(target))
     try:
-        return Code.CORRECTION.problem(write_corrected(evaluation, diagnosis, target), str(target))
+        return Code.CORRECTION.problem(write_corrected(evaluation, diagnosis.repair, target), str(target))
     except OffkeyError:
         report([each.problem() for each in diagnoses])
         raise

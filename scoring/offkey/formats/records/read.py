@@ -197,6 +197,8 @@ def _members_with_spans(record: Record) -> Iterator[str]:
             yield from (f"spans.{group}" for group, spans in value.items() if spans)
         elif name in ("label", "labels") and (not is_list(value) or all(isinstance(each, str) for each in value)):
             continue  # The class of the whole document.
+        elif name == "drafts":
+            continue  # What Label Studio saved of work that was never submitted.
         elif value and (name in SPAN_LISTS or attempts_of(record, name) or _is_list_of_spans(name, value)):
             yield str(name)
 
