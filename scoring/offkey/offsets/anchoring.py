@@ -36,13 +36,17 @@ def anchored(page: Page, places: Sequence[Place]) -> dict[int, Place | str]:
     results: dict[int, Place | str] = {index: NOT_FOUND for index in lost if not options[index]}
     if len(results) > (1 - _LEAST_FOUND) * (len(lost) + len(sound)):
         return results
+    distances = {n: min(abs(start - places[n][0]) for start, _ in own) for n, own in options.items() if own}
+    is_close = 4 * sum(each > _CLOSE_BY for each in distances.values()) <= len(distances)
+    for index, nearest in distances.items() if is_close else ():
+        options[index] = [each for each in options[index] if abs(each[0] - places[index][0]) <= nearest + 5 * _CLOSE_BY]
     options |= {index: [places[index]] for index in sound}
     row = sorted(index for index, own in options.items() if own)
     is_in_order = _is_in_order([options[index][0] for index in row if not options[index][1:]])
-    if is_in_order:
-        _look_between_neighbours(finder, pieces, row, options, sound)
-    else:
+    if not is_in_order:
         row.sort(key=places.__getitem__)
+    elif not is_close:
+        _look_between_neighbours(finder, pieces, row, options, sound)
 
     def step(at: int, before: int, option: int) -> float:
         earlier, index = row[at - 1], row[at]

@@ -71,16 +71,18 @@ class _Search:
         self._starts = starts
         self._declared = declared
         self._progress = progress
+        self._contested: dict[tuple[Rule, Page], _Tried] = {}
         self._others = [lengths(declared), *token_numbers(habits), steps(declared), *restarts(habits)]
 
     def rules_for(self, batch: Sequence[Page], documents: int) -> list[Rule]:
         """The best first, each judged by what it adds to those before it."""
+        self._contested = {}
         rules = [*miscountings([page.opening() for page in batch], self._declared), *self._others]
         gains: dict[Rule, dict[Page, float]] = {rule: {} for rule in rules}
         for done, page in enumerate(batch):
             self._progress(DOING, done, len(batch))
             for rule, tried in self._contest(page, rules):
-                gains[rule][page] = tried.gain
+                gains[rule][page], self._contested[rule, page] = tried.gain, tried
         reached = {page: self.best[page][1].gain if page in self.best else 0 for page in batch}
 
         def worth(rule: Rule) -> float:
@@ -103,15 +105,19 @@ class _Search:
             self._progress(DOING, done, len(pages))
             for rule in rules:
                 known = self.best[page][1] if page in self.best else None
-                if known and known.is_whole and known.attempt.cost == 0:
+                if known and known.is_whole and (known.attempt.cost == 0 or page.pieces[0].words):
                     break
-                tried = self._try(rule, page)
+                tried = self._contested.get((rule, page)) or self._try(rule, page)
                 if tried and tried.gain >= (known.gain if known else 0) + _CLOSE:
                     self.best[page] = rule, tried
 
     def settled(self) -> dict[Page, Attempt]:
         """A choice that was open may be clear now that the other documents have shown what spans are like."""
-        again = {page: self._try(rule, page) for page, (rule, tried) in self.best.items() if tried.attempt.unsure}
+        again = {
+            page: self._try(rule, page)
+            for page, (rule, tried) in self.best.items()
+            if tried.attempt.unsure and not page.pieces[0].words
+        }
         return {page: (again.get(page) or tried).attempt for page, (_, tried) in self.best.items()}
 
     def _contest(self, page: Page, rules: Sequence[Rule]) -> Iterator[tuple[Rule, _Tried]]:
@@ -129,6 +135,8 @@ class _Search:
         for rule in () if is_explained else rules:
             if not rule.takes_a_sample and (tried := self._try(rule, page)):
                 yield rule, tried
+                if tried.is_whole and page.pieces[0].words:
+                    return
 
     def _try(self, rule: Rule, page: Page) -> _Tried | None:
         attempt, start = rule.attempt(page, page.pieces), self._starts[page]

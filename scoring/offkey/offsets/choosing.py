@@ -16,8 +16,9 @@ def choose(costs: Sequence[Sequence[float]], step: Callable[[int, int, int], flo
     """`costs` has those of each span's options. `step(span, before, option)` is that of following an option of the
     span before it. Every span has at least one.
     """
+    sizes = [range(len(own)) for own in costs]
     tables = [
-        [[step(span, before, option) for before in range(len(costs[span - 1]))] for option in range(len(costs[span]))]
+        [[step(span, before, option) for before in sizes[span - 1]] for option in sizes[span]]
         for span in range(1, len(costs))
     ]
     up_to = list(map(list, costs[:1]))

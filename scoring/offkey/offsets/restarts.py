@@ -46,8 +46,8 @@ _WINDOWS = (
     5_000,
 )
 _FEWEST_MOVED = 3
-_REACH = 150
-"""How many stretches are looked at on each side of the last span's."""
+_SHORT_REACH, _REACH = 18, 150
+"""In a long text, how many stretches are looked at after the last span's: a few and, failing that, more."""
 _MOST_OPTIONS, _LEAST_PLACED, _MOST_BACKWARDS = 12, 0.65, 0.15
 _BACKWARDS, _SAME_PLACE, _CUT, _LEAD = 8, 8, 5, 2
 
@@ -83,7 +83,9 @@ def _attempt(
     reached = lacking = 0
     for index, piece in enumerate(pieces):
         at = bisect_right(origins, reached) - 1
-        if own := _options(habits, page, piece, stretches[max(at - _REACH, 0) : at + _REACH], reached):
+        reaches = (_SHORT_REACH, _REACH) if len(origins) > 2 * _REACH else (len(origins),)
+        nearby = (stretches[max(at - reach // 3, 0) if reaches[1:] else 0 : at + reach] for reach in reaches)
+        if own := next(filter(None, (_options(habits, page, piece, each, reached) for each in nearby)), []):
             options[index] = own
             reached = next((place[0] for place, _ in own if place[0] >= reached), own[0][0][0])
         lacking += not any(piece.words or page.has_clean_edges(place) for place, _ in own)
@@ -114,9 +116,10 @@ def _options(habits: Habits, page: Page, piece: Piece, stretches: Sequence[Place
     if piece.words:
         # Its words vouch for a place even if the sentences were cut a little otherwise.
         places = [(origin + start, origin + end) for origin, _ in stretches]
+        exact = [each for each in places if text[each[0] : each[1]] == piece.words]
         opening = piece.words.strip()[:1].casefold()
-        places = [each for each in places if text[each[0] : each[0] + 1].casefold() == opening]
-        found = [(each, 0.0) for each in places if page.selects(each, piece.words)]
+        alike = (each for each in places if text[each[0] : each[0] + 1].casefold() == opening)
+        found = [(each, 0.0) for each in exact or [each for each in alike if page.selects(each, piece.words)]]
     else:
         places = [(origin + start, origin + end) for origin, stop in stretches if origin + start < stop]
         # It may be a part of a word, and it may be right as it is.

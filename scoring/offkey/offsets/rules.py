@@ -122,7 +122,8 @@ def _by_steps(counting: Counting, page: Page, pieces: Sequence[Piece]) -> Attemp
     lost = [pieces[index] for index in row if page.fits[index][1] == MISFITS]
     polls = (spread(lost, 12), lost[:5], lost[-5:])
     likely = [shift for voters in polls for shift, _ in likely_shifts([(page, voters)], counting, [0])[:2]]
-    shifts = list(dict.fromkeys([0, -1, 1, *likely]))
+    # Words point to the shift. Edges alone may not, and one place is the commonest.
+    shifts = list(dict.fromkeys([0, *(() if pieces[0].words else (-1, 1)), *likely]))
     by_shift = [list(Correction(counting, shift).places(page, pieces)) for shift in shifts]
     prices = [min(2 + 3 * log(abs(shift)), SHIFT_COST) if shift else 0 for shift in shifts]
     # A hair's cost for each move leaves a span where it is if it fits as well there.

@@ -15,7 +15,7 @@ from offkey_gui.panes.offsets.suspects import SuspectTable
 from offkey_gui.widgets.basic import ElidedLabel, button, column, label, row
 from offkey_gui.window import Window
 
-_CONTEXT, _LONGEST = 28, 70
+_CONTEXT, _EDGE = 18, 14
 _NUDGES = {"Both": ("", 1, 1), "Start": ("Ctrl+", 1, 0), "End": ("Shift+", 0, 1)}
 _ONE_LINE = str.maketrans("\n\r\t ", "↵␍⇥\u00a0")
 
@@ -82,11 +82,13 @@ class Passage(QWidget):
         """It lies where the text is underlined, and would go where it is in brackets."""
         colours = self._window.theme.colours
         start, end = then or now
-        low, high = max(min(start, len(text)) - _CONTEXT, 0), min(min(end, start + _LONGEST) + _CONTEXT, len(text))
+        low, high = max(min(start, len(text)) - _CONTEXT, 0), min(max(start, end) + _CONTEXT, len(text))
         edges = sorted({low, high, *(at for at in (*now, *(then or ())) if low < at < high)})
         parts = []
         for first, stop in pairwise(edges):
-            words = escape(text[first:stop].translate(_ONE_LINE))
+            is_long = stop - first > 2 * _EDGE + 1
+            words = f"{text[first : first + _EDGE]}…{text[stop - _EDGE : stop]}" if is_long else text[first:stop]
+            words = escape(words.translate(_ONE_LINE))
             if now[0] <= first < now[1]:
                 words = f"<u style='color: {colours.fp}; background: {colours.stress}'>{words}</u>"
             if then and then[0] <= first < then[1]:
