@@ -181,6 +181,14 @@ def test_the_systems_own_texts_and_widening_are_offered(ui, tmp_path, monkeypatc
     assert f1(ui) == 1
 
 
+def test_a_folder_without_the_systems_texts_is_refused_once(ui, mixed, tmp_path, monkeypatch):
+    folder = write_texts(tmp_path / "other", {"x": "a", "y": "b"})
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(folder))
+    ui.click("The system's own texts")
+    assert "no text for any of the run's documents" in ui.notices
+    assert ui.find("The system's own texts").text() == "Texts it read…"
+
+
 def test_problems_lists_every_mismatch_and_names_no_command(ui, tmp_path):
     texts = {"d": "word " * 3_000}
     run = write_table(tmp_path / "run.tsv", texts, [("d", at, at + 4, "A") for at in range(0, 15_000, 5)])

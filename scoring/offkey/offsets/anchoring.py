@@ -1,6 +1,6 @@
 """Placing spans by the words that their file gives, their order and their stated position. The key plays no part."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from difflib import SequenceMatcher
 from itertools import pairwise
 from math import log1p
@@ -18,16 +18,16 @@ _EACH_SIDE, _CLOSE_BY = 6, 20
 _LEAST_FOUND = 0.6
 """Where fewer of the lost spans' words occur, this is another text, which has some common words too."""
 _IN_ORDER = 0.8
-_ALIKE = 0.6
+_ALIKE, _COMPARED = 0.6, 40
 # Costs are in the logarithm of a distance.
 _NEW_DRIFT, _OUT_OF_ORDER, _SWAPPED, _SAME_PLACE, _TIE = 0.3, 5, 0.7, 6, 0.2
 
 
-def anchored(page: Page, places: Sequence[Place]) -> dict[int, Place | str]:
+def anchored(page: Page, places: Sequence[Place], given_up: Container[int] = ()) -> dict[int, Place | str]:
     """For each piece whose place does not select its words: where they are or, if that cannot be told, why."""
     pieces = page.pieces
     sound = {index for index, piece in enumerate(pieces) if page.selects(places[index], piece.words)}
-    lost = [index for index, piece in enumerate(pieces) if piece.words and index not in sound]
+    lost = [index for index, piece in enumerate(pieces) if piece.words and not (index in sound or index in given_up)]
     lost = [index for index in lost if not _is_reworded(page, places[index], pieces[index].words or "")]
     if not (lost and page.text):
         return {}
@@ -89,7 +89,7 @@ def _is_reworded(page: Page, place: Place, words: str) -> bool:
     is_cut_short = len(wanted) > len(selected) and wanted in folded(
         page.text[max(place[0] - len(words), 0) : place[1] + len(words)]
     )
-    return not is_cut_short and SequenceMatcher(None, selected[:200], wanted[:200]).ratio() >= _ALIKE
+    return not is_cut_short and SequenceMatcher(None, selected[:_COMPARED], wanted[:_COMPARED]).ratio() >= _ALIKE
 
 
 def _is_in_order(certain: Sequence[Place]) -> bool:

@@ -36,24 +36,35 @@ class _Tried(NamedTuple):
     """Whether it leaves no doubt."""
 
 
+def _has_misfits(fits: Sequence[Fit]) -> bool:
+    return any(standing == MISFITS for _, standing in fits)
+
+
 def doubt(page: Page, fits: Sequence[Fit]) -> float:
     """In points, that of the worst stretch of spans. Displaced spans come together, and a tagger's slips do not."""
-    if all(standing != MISFITS for _, standing in fits):
+    if not _has_misfits(fits):
         return 0
     worst = running = 0.0
     for piece, (points, standing) in sorted(zip(page.pieces, fits, strict=True), key=lambda each: each[0].now):
-        lost = (2 * CLEAN_EDGE if piece.words else max(2 * CLEAN_EDGE - points, 0)) if standing == MISFITS else 0
+        lost = 0
+        if standing == MISFITS:
+            lost = 2 * CLEAN_EDGE if _opens_elsewhere(page, piece) else max(2 * CLEAN_EDGE - points, 0)
         running = max(running + lost - CLEAN_EDGE / 2, 0)
         worst = max(worst, running)
     return worst
+
+
+def _opens_elsewhere(page: Page, piece: Piece) -> bool:
+    """Tokenizers garble the text column of spans that are in the right place, but seldom its first letters."""
+    return bool(piece.words and (page.text or "")[slice(*piece.now)].lstrip()[:2] != piece.words.lstrip()[:2])
 
 
 def rules_by_document(
     starts: Mapping[Page, Start], pages: Sequence[Page], declared: Convention, progress: Progress
 ) -> dict[Page, Attempt]:
     """For those of `starts` that a rule mends further. `pages` are all of the side's."""
-    doubts = {page: doubt(page, start.fits) for page, start in starts.items()}
-    waiting = sorted(filter(doubts.__getitem__, doubts), key=lambda page: (-doubts[page], page.name))
+    doubts = {page: doubt(page, start.fits) for page, start in starts.items() if _has_misfits(start.fits)}
+    waiting = sorted(doubts, key=lambda page: (-doubts[page], page.name))
     search = _Search(starts, Habits(pages), declared, progress)
     searched: set[Page] = set()
     while batch := [page for page in waiting if doubts[page] >= DOUBTFUL and page not in searched][:_SEARCHED_AT_ONCE]:

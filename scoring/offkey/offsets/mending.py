@@ -9,7 +9,7 @@ from offkey.model.wording import listed
 from offkey.offsets.anchoring import anchored
 from offkey.offsets.by_document import Start, rules_by_document
 from offkey.offsets.carrying import Carrier
-from offkey.offsets.causes import ANCHORED, OTHER_COPY, OWN_SHIFT, PART_WAY, Slip, slips_of
+from offkey.offsets.causes import ANCHORED, OTHER_COPY, Slip, slips_of
 from offkey.offsets.conventions import Convention
 from offkey.offsets.counting import Counting, Scale
 from offkey.offsets.evidence import MISFITS, Fit, Page
@@ -23,6 +23,7 @@ FEWEST_MISFITS = 5
 _MOST_LEFT = 0.25
 _FEWEST_ANCHORED, _USUAL_STRAYS = 3, 0.02
 _OPEN = "The rule would suit it as well in another place."
+_NO_COPY = "The text that the system read has too little in common with this one."
 _NOT_CARRIED = "The text has nothing in the place of its words."
 
 
@@ -101,16 +102,13 @@ def _under(trial: Trial | None, pages: Sequence[Page], declared: Convention, pro
     # A filler's words need not be a quotation, and a document has too few of them to show a rule of its own.
     plain = [page for page in pages if page.text and not page.pieces[0].annotation.spans[0].role]
     starts = {page: starts.get(page) or Start(page.fits, 0) for page in plain}
-    own = {
-        page: _by_own_rule(page, each) for page, each in rules_by_document(starts, plain, declared, progress).items()
-    }
+    attempts = rules_by_document(starts, plain, declared, progress)
+    own = {page: _by_own_rule(page, attempt) for page, attempt in attempts.items()}
     # Some shift or other mends a few short spans. That is believed only where little else stays unexplained.
     left = sum(each.misfits for each in (mendings | own).values() if each.is_lost)
     is_doubted = left > _MOST_LEFT * sum(each.misfits for each in mendings.values())
     mendings |= {
-        page: each
-        for page, each in own.items()
-        if page.pieces[0].words or not (is_doubted and each.slips[0] in (OWN_SHIFT, PART_WAY))
+        page: own[page] for page in own if page.pieces[0].words or not (is_doubted and attempts[page].is_fitted)
     }
     for page in plain:
         if mendings[page].misfits:
@@ -128,9 +126,10 @@ def _has_only_strays(mendings: Collection[Mending]) -> bool:
 
 
 def _merit(mendings: Mapping[Page, Mending]) -> tuple[int, int]:
-    """The points and then, since a rule is a better account than none, how few documents need anchoring."""
+    """The points less the moves; then, as a rule is a better account than none, how few documents need anchoring."""
     points = sum(points for each in mendings.values() for points, _ in each.fits)
-    return points, -sum(ANCHORED in each.slips for each in mendings.values())
+    moves = sum(len(each.moves) for each in mendings.values())
+    return points - moves, -sum(ANCHORED in each.slips for each in mendings.values())
 
 
 def _leaves_most_sound(trial: Trial) -> bool:
@@ -173,7 +172,7 @@ def _by_own_rule(page: Page, attempt: Attempt) -> Mending:
 
 
 def _anchor(mending: Mending) -> None:
-    found = {n: each for n, each in anchored(mending.page, mending.places).items() if n not in mending.left}
+    found = anchored(mending.page, mending.places, mending.left)
     mending.left |= {index: each for index, each in found.items() if isinstance(each, str)}
     if moves := {index: Move(each, ANCHORED.name) for index, each in found.items() if not isinstance(each, str)}:
         if mending.moves.keys() <= moves.keys():
@@ -186,9 +185,11 @@ def _anchor(mending: Mending) -> None:
 
 
 def _carried(page: Page, copy: str, declared: Convention) -> Mending | None:
-    """Nothing if the copy is the very text, or no copy of it."""
-    if copy == page.text or not (carrier := Carrier(page.text or "", copy)).is_a_copy:
+    """Nothing if the copy is the very text."""
+    if copy == page.text:
         return None
+    if not (carrier := Carrier(page.text or "", copy)).is_a_copy:
+        return Mending(page, left={n: _NO_COPY for n, fit in enumerate(page.fits) if fit[1] == MISFITS}, fits=page.fits)
     mending, scale = Mending(page, departs=True), Scale(Counting.of(declared), copy)
     for index, piece in enumerate(page.pieces):
         theirs = scale.in_text(*piece.counted)

@@ -20,31 +20,12 @@ _BREAKS = [
     ("paragraph", r"(?:\r?\n){2,}"),
     ("paragraph", r"\n\s*\n\s*"),
     ("sentence", r"[.!?]\s+"),
+    ("sentence", r"\. "),
     ("sentence", rf"{_STOP}\s+|。|\n\s*"),
     ("sentence", rf"{_STOP}\s+(?![a-z\d\s])|\n\s*\n\s*"),
 ]
-_WINDOWS = (
-    50,
-    64,
-    100,
-    128,
-    150,
-    200,
-    250,
-    256,
-    300,
-    384,
-    400,
-    500,
-    512,
-    1_000,
-    1_024,
-    2_000,
-    2_048,
-    4_000,
-    4_096,
-    5_000,
-)
+_WINDOWS = sorted({*range(50, 1_001, 50), *range(64, 1_025, 64), 1_500, 2_000, 2_048, 3_000, 4_000, 4_096, 5_000})
+_MOST_SLACK, _LEAST_WINDOW = 3, 50
 _FEWEST_MOVED = 3
 _SHORT_REACH, _REACH = 18, 150
 """In a long text, how many stretches are looked at after the last span's: a few and, failing that, more."""
@@ -68,7 +49,7 @@ def _after(pattern: str, text: str, furthest: int) -> Sequence[int]:
 
 
 def _every(size: int, text: str, furthest: int) -> Sequence[int]:
-    return range(0, len(text), size) if furthest < size else ()
+    return range(0, len(text), size) if furthest < size <= _MOST_SLACK * (furthest + _LEAST_WINDOW) else ()
 
 
 def _attempt(
@@ -106,7 +87,7 @@ def _attempt(
     if sum(places[index] != pieces[index].now for index in row) < _FEWEST_MOVED and not pieces[0].words:
         return None
     habits.learn(page, ((places[i], pieces[i].annotation.label) for i in row if not (i in unsure or pieces[i].words)))
-    return Attempt(places, [slip], cost, unsure=unsure)
+    return Attempt(places, [slip], cost, unsure=unsure, is_fitted=True)
 
 
 def _options(habits: Habits, page: Page, piece: Piece, stretches: Sequence[Place], reached: int) -> list[_Option]:

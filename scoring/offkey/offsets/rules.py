@@ -36,6 +36,8 @@ class Attempt(NamedTuple):
     detail: str = ""
     unsure: Collection[int] = ()
     """The pieces that the rule would suit as well in another place."""
+    is_fitted: bool = False
+    """Whether the rule left a choice of where spans go."""
 
 
 class Rule(NamedTuple):
@@ -124,6 +126,8 @@ def _by_steps(counting: Counting, page: Page, pieces: Sequence[Piece]) -> Attemp
     likely = [shift for voters in polls for shift, _ in likely_shifts([(page, voters)], counting, [0])[:2]]
     # Words point to the shift. Edges alone may not, and one place is the commonest.
     shifts = list(dict.fromkeys([0, *(() if pieces[0].words else (-1, 1)), *likely]))
+    if pieces[0].words and 2 * sum(_is_mended_by(counting, shifts, page, each) for each in polls[0]) < len(polls[0]):
+        return None
     by_shift = [list(Correction(counting, shift).places(page, pieces)) for shift in shifts]
     prices = [min(2 + 3 * log(abs(shift)), SHIFT_COST) if shift else 0 for shift in shifts]
     # A hair's cost for each move leaves a span where it is if it fits as well there.
@@ -149,9 +153,13 @@ def _by_steps(counting: Counting, page: Page, pieces: Sequence[Piece]) -> Attemp
     if any(places[one][0] > places[other][0] for one, other in pairwise(row)):
         return None
     if len(stretches) == 1:
-        return Attempt(places, [OWN_SHIFT], cost, _amount(stretches[0][0]))
+        return Attempt(places, [OWN_SHIFT], cost, _amount(stretches[0][0]), is_fitted=True)
     said = [f"{_amount(shift)} from offset {start:,}" for shift, start, _ in stretches[not stretches[0][0] :]]
-    return Attempt(places, [PART_WAY], cost, ", then ".join(said))
+    return Attempt(places, [PART_WAY], cost, ", then ".join(said), is_fitted=True)
+
+
+def _is_mended_by(counting: Counting, shifts: Sequence[int], page: Page, piece: Piece) -> bool:
+    return any(page.selects(next(Correction(counting, shift).places(page, [piece])), piece.words) for shift in shifts)
 
 
 def _amount(shift: int) -> str:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from offkey.model import Problem, Progress, ScoredRun
+from offkey.model import OffkeyError, Problem, Progress, ScoredRun
 from offkey.offsets import has_offsets
 from offkey_gui.widgets.paths import ask_where_to_save
 from offkey_gui.window import Window
@@ -93,7 +93,8 @@ class Checker(QObject):
         if run and evaluation and not (is_known or is_under_way):
             self._under_way = wishes
             work = partial(_findings, run, wishes, evaluation.inputs.encoding)
-            self._state.background.submit(_TOPIC, work, partial(self._keep, case, wishes), quiet=not in_full)
+            failed = partial(self._drop_run_text, case) if wishes and wishes.run_text else None
+            self._state.background.submit(_TOPIC, work, partial(self._keep, case, wishes), failed, quiet=not in_full)
 
     def wish(self, wishes: Wishes) -> None:
         self.case.wishes = wishes
@@ -214,11 +215,16 @@ class Checker(QObject):
         if case.choices:
             self._rescore()
 
+    def _drop_run_text(self, case: Case, error: OffkeyError) -> None:
+        case.wishes = case.wishes._replace(run_text="")
+        self._window.notices.post(_TOPIC, str(error), {})
+        self.changed.emit()
+
     def _announce(self) -> None:
         case = self.case
         diagnoses = case.findings.diagnoses if case.findings else ()
         self._window.problems_found.emit(case.problems)
-        self._window.tabs.set_badge(TITLE, sum(len(each.suspects) for each in diagnoses))
+        self._window.tabs.set_badge(TITLE, sum(len(each.suspects) for each in diagnoses if not each.snapped))
         preview = {"Preview the correction": partial(self.show_preview, True)} if case.preview else {}
         self._notify(" ".join(each.sentence for each in diagnoses), preview)
 

@@ -78,7 +78,7 @@ class OffsetsPane(RefreshedWhenShown):
         self._switch.setVisible(case.preview is not None)
         self._switch.setChecked(checker.is_previewing)
         self._snap.setChecked(case.wishes.snaps)
-        self._copies.setText("Drop its texts" if case.wishes.run_text else "Its own texts…")
+        self._copies.setText("Drop those texts" if case.wishes.run_text else "Texts it read…")
         self._sentence.setText(self._summary(findings))
         if findings is not self._listed:
             self._listed = findings
