@@ -10,7 +10,8 @@ from itertools import accumulate
 from offkey.offsets.words import Place, kinds_of, tokens_of
 
 _PLAINER = str.maketrans(dict.fromkeys("‘’‚‛′", "'") | dict.fromkeys("“”„‟«»", '"') | dict.fromkeys("‐‑‒–—―−", "-"))
-_INDEXED = 6
+_INDEXED = (12, 7, 5, 3, 2, 1)
+"""How many of its first characters a string is looked up by: the most that it has."""
 _REACH_INSIDE_WORDS = 20_000
 
 
@@ -47,7 +48,8 @@ class Finder:
 
     def _whole_words(self, wanted: str) -> list[Place]:
         edges, places = self._edges, []
-        for first in self._index(min(len(wanted), _INDEXED)).get(wanted[:_INDEXED], ()) if wanted else ():
+        size = next((size for size in _INDEXED if size <= len(wanted)), 0)
+        for first in self._index(size).get(wanted[:size], ()) if size else ():
             if self._folded.startswith(wanted, edges[first]):
                 stop = bisect_left(edges, edges[first] + len(wanted), first)
                 if edges[stop] == edges[first] + len(wanted):

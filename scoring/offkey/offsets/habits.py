@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from offkey.offsets.evidence import MISFITS, Page
 from offkey.offsets.shifts import spread
@@ -27,11 +27,9 @@ class Habits:
         selected = (page.text or "")[slice(*place)]
         first, last = _outer_words(selected)
         known, own = self._known, self._lessons.get(page, _NO_LESSONS)
-        is_known = [known[mark] > own[mark] for mark in _marks(selected, label)]
-        points = 4 if _BREAK.search(selected) else 0
-        points += 3 * (not selected[:1].isalnum()) + 3 * (not selected[-1:].isalnum() and selected[-1:] not in ")%]")
+        is_known = [known.get(mark, 0) > own.get(mark, 0) for mark in _marks(selected, label)]
+        points = _raggedness(selected)
         points += 2 * (first in self._common and not is_known[1]) + 4 * (last in self._common and not is_known[2])
-        points += 3 * (selected.count("(") != selected.count(")"))
         return points - 4 * is_known[0] - 2 * is_known[1] - 2 * is_known[2]
 
     def learn(self, page: Page, places: Iterable[tuple[Place, str]]) -> None:
@@ -62,11 +60,23 @@ class Habits:
 _NO_LESSONS: Counter[object] = Counter()
 
 
+@lru_cache(maxsize=20_000)
+def _raggedness(selected: str) -> int:
+    faults = (
+        not selected[:1].isalnum(),
+        not (selected[-1:].isalnum() or selected[-1:] in ")%]"),
+        selected.count("(") != selected.count(")"),
+    )
+    return 3 * sum(faults) + (4 if _BREAK.search(selected) else 0)
+
+
+@lru_cache(maxsize=20_000)
 def _outer_words(selected: str) -> tuple[str, str]:
     words = _WORD.findall(selected.casefold()) or [""]
     return words[0], words[-1]
 
 
+@lru_cache(maxsize=20_000)
 def _marks(selected: str, label: str) -> tuple[object, object, object]:
     """The whole, the first word and the last. One number is like another."""
     selected = re.sub(r"\d", "0", selected)

@@ -104,8 +104,10 @@ def _options(habits: Habits, page: Page, piece: Piece, stretches: Sequence[Place
     else:
         places = [(origin + start, origin + end) for origin, stop in stretches if origin + start < stop]
         # It may be a part of a word, and it may be right as it is.
-        clean = [each for each in places if page.has_clean_edges(each)]
-        places = sorted({*clean, *(each for each in places[:1] if each == piece.now)}) if clean else places
+        clean = set(filter(page.has_clean_edges, places))
+        places = (
+            sorted({*clean, *(each for each in places[:1] if each == piece.now)}) if clean else places[:_MOST_OPTIONS]
+        )
         label = piece.annotation.label
         found = [(each, habits.oddness(page, each, label) + _CUT * (each not in clean)) for each in places]
     ahead = max(bisect_right(found, ((reached, 0), 0.0)) - _MOST_OPTIONS // 2, 0) if found[_MOST_OPTIONS:] else 0

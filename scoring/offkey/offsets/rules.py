@@ -126,7 +126,7 @@ def _by_steps(counting: Counting, page: Page, pieces: Sequence[Piece]) -> Attemp
     likely = [shift for voters in polls for shift, _ in likely_shifts([(page, voters)], counting, [0])[:2]]
     # Words point to the shift. Edges alone may not, and one place is the commonest.
     shifts = list(dict.fromkeys([0, *(() if pieces[0].words else (-1, 1)), *likely]))
-    if pieces[0].words and 2 * sum(_is_mended_by(counting, shifts, page, each) for each in polls[0]) < len(polls[0]):
+    if pieces[0].words and not any(_mends(Correction(counting, n), page, own) for n in shifts for own in polls[1:]):
         return None
     by_shift = [list(Correction(counting, shift).places(page, pieces)) for shift in shifts]
     prices = [min(2 + 3 * log(abs(shift)), SHIFT_COST) if shift else 0 for shift in shifts]
@@ -158,8 +158,10 @@ def _by_steps(counting: Counting, page: Page, pieces: Sequence[Piece]) -> Attemp
     return Attempt(places, [PART_WAY], cost, ", then ".join(said), is_fitted=True)
 
 
-def _is_mended_by(counting: Counting, shifts: Sequence[int], page: Page, piece: Piece) -> bool:
-    return any(page.selects(next(Correction(counting, shift).places(page, [piece])), piece.words) for shift in shifts)
+def _mends(correction: Correction, page: Page, neighbours: Sequence[Piece]) -> bool:
+    places = correction.places(page, neighbours)
+    mended = sum(page.selects(place, piece.words) for piece, place in zip(neighbours, places, strict=True))
+    return mended >= 0.7 * len(neighbours)
 
 
 def _amount(shift: int) -> str:
