@@ -88,7 +88,7 @@ class DocumentsView(QWidget):
         self._switch.setEnabled(is_moved or any(each.spot in checker.proposed(each.role) for each in lines))
         self._spans.setEnabled(bool(lines))
         self.table.viewport().update()
-        if self._plot and self.isVisible():
+        if self._plot and (self.isVisible() or not standing):
             self._plot.show_document(*(standing[:2] if standing else ("run", "")), lines)
 
     def _current(self) -> Standing | None:

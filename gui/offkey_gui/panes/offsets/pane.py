@@ -70,6 +70,7 @@ class OffsetsPane(RefreshedWhenShown):
         self._state.background.cancel("suspects")
         self._listed = None
         self._show_lists(([], []))
+        self._offer_remedies(Findings())
 
     def refresh(self) -> None:
         checker, case = self._checker, self._checker.case
