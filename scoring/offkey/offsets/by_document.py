@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from offkey.model import Progress
 from offkey.offsets.conventions import Convention
-from offkey.offsets.evidence import MISFITS, Fit, Page, Piece
+from offkey.offsets.evidence import MISFITS, Fit, Page, Piece, count_misfits
 from offkey.offsets.habits import Habits
 from offkey.offsets.restarts import restarts
 from offkey.offsets.rules import Attempt, Rule, lengths, miscountings, steps, token_numbers
@@ -36,13 +36,9 @@ class _Tried(NamedTuple):
     """Whether it leaves no doubt."""
 
 
-def _has_misfits(fits: Sequence[Fit]) -> bool:
-    return any(standing == MISFITS for _, standing in fits)
-
-
 def doubt(page: Page, fits: Sequence[Fit]) -> float:
     """In points, that of the worst stretch of spans. Displaced spans come together, and a tagger's slips do not."""
-    if not _has_misfits(fits):
+    if not count_misfits(fits):
         return 0
     worst = running = 0.0
     for piece, (points, standing) in sorted(zip(page.pieces, fits, strict=True), key=lambda each: each[0].now):
@@ -59,17 +55,15 @@ def _opens_elsewhere(page: Page, piece: Piece) -> bool:
     return bool(piece.words and (page.text or "")[slice(*piece.now)].lstrip()[:2] != piece.words.lstrip()[:2])
 
 
-def rules_by_document(
-    starts: Mapping[Page, Start], pages: Sequence[Page], declared: Convention, progress: Progress
-) -> dict[Page, Attempt]:
-    """For those of `starts` that a rule mends further. `pages` are all of the side's."""
-    doubts = {page: doubt(page, start.fits) for page, start in starts.items() if _has_misfits(start.fits)}
+def rules_by_document(starts: Mapping[Page, Start], declared: Convention, progress: Progress) -> dict[Page, Attempt]:
+    """For those that a rule mends further."""
+    doubts = {page: doubt(page, start.fits) for page, start in starts.items() if count_misfits(start.fits)}
     waiting = sorted(doubts, key=lambda page: (-doubts[page], page.name))
-    search = _Search(starts, Habits(pages), declared, progress)
+    search = _Search(starts, declared, progress)
     searched: set[Page] = set()
     while batch := [page for page in waiting if doubts[page] >= DOUBTFUL and page not in searched][:_SEARCHED_AT_ONCE]:
         searched.update(batch)
-        if not (found := search.rules_for(batch, len(pages))):
+        if not (found := search.rules_for(batch)):
             break
         search.spread_over(found, waiting)
         waiting = [page for page in waiting if not (page in search.best and search.best[page][1].is_whole)]
@@ -77,17 +71,18 @@ def rules_by_document(
 
 
 class _Search:
-    def __init__(self, starts: Mapping[Page, Start], habits: Habits, declared: Convention, progress: Progress) -> None:
+    def __init__(self, starts: Mapping[Page, Start], declared: Convention, progress: Progress) -> None:
         self.best: dict[Page, tuple[Rule, _Tried]] = {}
         self._starts = starts
         self._declared = declared
         self._progress = progress
         self._contested: dict[tuple[Rule, Page], _Tried] = {}
+        habits = Habits(list(starts))
         self._others = [lengths(declared), *token_numbers(habits), steps(declared), *restarts(habits)]
 
-    def rules_for(self, batch: Sequence[Page], documents: int) -> list[Rule]:
+    def rules_for(self, batch: Sequence[Page]) -> list[Rule]:
         """The best first, each judged by what it adds to those before it."""
-        self._contested = {}
+        self._contested, documents = {}, len(self._starts)
         rules = [*miscountings([page.opening() for page in batch], self._declared), *self._others]
         gains: dict[Rule, dict[Page, float]] = {rule: {} for rule in rules}
         for done, page in enumerate(batch):

@@ -76,13 +76,16 @@ def slips_of(correction: Correction, declared: Convention, shifts: Collection[in
     return slips
 
 
+def shift_text(shift: int) -> str:
+    return f"{counted(abs(shift), 'place')} too {'late' if shift > 0 else 'early'}" if shift else "right"
+
+
 def _shift(shift: int, declared: Convention) -> Slip:
     if shift == 1 and not declared.one_based:
         return Slip("one-based counting", "count from 1 instead of 0", "one-based")
     if shift == -1 and declared.one_based:
         return Slip("zero-based counting", "count from 0 instead of 1", "zero-based")
-    how = f"{counted(abs(shift), 'place')} too {'late' if shift > 0 else 'early'}"
-    return Slip(f"constant shift of {shift:+}", f"are all shifted {how}")
+    return Slip(f"constant shift of {shift:+}", f"are all shifted {shift_text(shift)}")
 
 
 def _overshoot(overshoot: int, declared: Convention) -> Slip:

@@ -31,14 +31,13 @@ class Findings(NamedTuple):
     """A word on the documents that have no text."""
     is_complete: bool = True
     """False if only a sample was looked at."""
-    asked: Asked = NOTHING_ASKED
 
 
 def check_offsets(run: ScoredRun, progress: Progress = no_progress, asked: Asked = NOTHING_ASKED) -> Findings:
     diagnoses = diagnose(run, progress, asked)
     replaced = {old: new for each in diagnoses for old, new in each.edits.replaced.items()}
     key_faults, run_faults = (_faults(side, run.text, replaced) for side in (run.key, run.side))
-    return Findings(diagnoses, key_faults, run_faults, unchecked(run), asked=asked)
+    return Findings(diagnoses, key_faults, run_faults, unchecked(run))
 
 
 def glance(run: ScoredRun, progress: Progress = no_progress) -> Findings:
@@ -109,11 +108,9 @@ def advice(diagnosis: Diagnosis, options: Options) -> str:
     """What to type next."""
     if diagnosis.after is None:
         return "`offkey snippets` shows what they select. If the system read other copies, give `check` --run-text."
-    command = (
-        "offkey check KEY"
-        if diagnosis.role == "key"
-        else "offkey check RUN" + (" --key KEY" if diagnosis.has_key else "")
-    )
+    command = f"offkey check {diagnosis.role.upper()}"
+    if diagnosis.role == "run" and diagnosis.has_key:
+        command += " --key KEY"
     words = ",".join(diagnosis.declaration(options))
     opening = f"Read it as it is with `{diagnosis.flag} {words}`, or write" if words else "Write"
     return f"{opening} a corrected copy with `{command} --fix OUT{' --snap' if diagnosis.snapped else ''}`."

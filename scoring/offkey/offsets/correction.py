@@ -61,6 +61,6 @@ class Correction(NamedTuple):
         places = list(self.places(page, pieces))
         held = {index: (-1, -1) for index, piece in enumerate(pieces) if 0 <= piece.counted[0] < shift}
         for index, (piece, place) in enumerate(zip(pieces, places, strict=True)):
-            if place != piece.now and not page.selects(place, piece.words) and page.selects(piece.now, piece.words):
+            if place != piece.now and page.holds_back(piece, place):
                 places[index], held[index] = piece.now, place
         return places, held

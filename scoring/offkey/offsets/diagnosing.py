@@ -11,7 +11,6 @@ from offkey.offsets.evidence import MISFITS, checkable, pages_of, places_by_docu
 from offkey.offsets.mending import FEWEST_MISFITS, NOTHING_ASKED, Asked, Mending, mend
 from offkey.offsets.repair import Move, Repair, Spot, Words
 from offkey.offsets.search import TOO_MANY_MISFITS, improves
-from offkey.offsets.words import kinds_of, widened
 
 
 def diagnose(run: ScoredRun, progress: Progress = no_progress, asked: Asked = NOTHING_ASKED) -> list[Diagnosis]:
@@ -81,6 +80,9 @@ def _with_repair(repair: Repair, mendings: Sequence[Mending], run: ScoredRun, so
 def _without_repair(repair: Repair, mendings: Sequence[Mending], run: ScoredRun) -> Diagnosis | None:
     with_text = sum(len(each.page.pieces) for each in mendings if each.page.text is not None)
     states = list(map(_state, mendings))
+    lost = {state.name for state in states if state.is_unexplained}
+    if not lost and sum(each.misfits + len(each.left) for each in mendings) < TOO_MANY_MISFITS * with_text:
+        return None
     suspects = [suspect for each in mendings for suspect in _suspects(each)]
     if repair.role == "key" and suspects:
         # Some schemes mark parts of words, and a run that marks the same parts vouches for them.
@@ -91,7 +93,6 @@ def _without_repair(repair: Repair, mendings: Sequence[Mending], run: ScoredRun)
             if each.annotation.text
             or each.annotation.spans[each.position][:2] not in agreed.get(each.annotation.document, ())
         ]
-    lost = {state.name for state in states if state.is_unexplained}
     if len(suspects) < TOO_MANY_MISFITS * with_text:
         suspects = [each for each in suspects if each.annotation.document in lost]
     if len(suspects) < FEWEST_MISFITS:
@@ -127,11 +128,11 @@ def _snapped(sound: ScoredRun, earlier: Diagnosis | None) -> Diagnosis | None:
     spots: list[Spot] = []
     states = []
     for page in pages_of(sound.side, sound.documents, {}):
-        text, kinds, known = page.text or "", kinds_of(page.text or ""), len(spots)
+        text, known = page.text or "", len(spots)
         for annotation, position, now, _, _ in page.pieces if page.name not in lost else ():
             spot = annotation, position
             start, end = place = moves[spot].place if spot in moves else now
-            if 0 <= start < end <= len(text) and spot not in left and (whole := widened(kinds, place)) != place:
+            if 0 <= start < end <= len(text) and spot not in left and (whole := page.widened(place)) != place:
                 why = f"{moves[spot].why}, then {SNAPPED.name}" if spot in moves else SNAPPED.name
                 moves[spot] = Move(whole, why, Words.RETAKEN)
                 spots.append(spot)

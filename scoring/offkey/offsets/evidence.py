@@ -19,7 +19,7 @@ from offkey.files.source import file_at
 from offkey.model import Annotation, Document, OffkeyError, Progress, Side, no_progress
 from offkey.offsets.conventions import PLAIN
 from offkey.offsets.counting import TAG, Counting, Scale
-from offkey.offsets.words import ENDS, STARTS, Place, kinds_of
+from offkey.offsets.words import ENDS, STARTS, Place, kinds_of, widened
 
 SAME_WORDS, IN_KEY, SAME_LENGTH = 16, 10, 6
 
@@ -32,6 +32,10 @@ _SHARED_FITS: dict[Fit, Fit] = {}
 
 _LONG_TEXT, _OPENING_SPANS = 100_000, 60
 _DATE = re.compile(r"[\dX]{4}-?[\dX]{2}-?[\dX]{2}")
+
+
+def count_misfits(fits: Iterable[Fit]) -> int:
+    return sum(standing == MISFITS for _, standing in fits)
 
 
 def same_words(claimed: str, selected: str) -> bool:
@@ -167,6 +171,13 @@ class Page:
         if words is None or self.text is None or place[0] < 0:
             return False
         return same_words(words, self.text[place[0] : place[1]])
+
+    def holds_back(self, piece: Piece, place: Place) -> bool:
+        """Whether a move would take a span off the words that its own file gives for it."""
+        return not self.selects(place, piece.words) and self.selects(piece.now, piece.words)
+
+    def widened(self, place: Place) -> Place:
+        return widened(self._kinds, place)
 
     def word_edges(self, low: int, high: int) -> tuple[list[int], list[int]]:
         """Where words start and end, within a stretch of the text."""

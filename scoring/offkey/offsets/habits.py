@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 
-from offkey.offsets.evidence import MISFITS, Page
+from offkey.offsets.evidence import Page, count_misfits
 from offkey.offsets.shifts import spread
 from offkey.offsets.words import Place
 
@@ -41,7 +41,7 @@ class Habits:
 
     @cached_property
     def _known(self) -> Counter[object]:
-        sound = (page for page in self._pages if 5 * sum(fit[1] == MISFITS for fit in page.fits) < len(page.pieces))
+        sound = (page for page in self._pages if 5 * count_misfits(page.fits) < len(page.pieces))
         return Counter(
             mark
             for page in sound

@@ -12,7 +12,7 @@ from offkey.offsets.carrying import Carrier
 from offkey.offsets.causes import ANCHORED, OTHER_COPY, Slip, slips_of
 from offkey.offsets.conventions import Convention
 from offkey.offsets.counting import Counting, Scale
-from offkey.offsets.evidence import MISFITS, Fit, Page
+from offkey.offsets.evidence import MISFITS, Fit, Page, count_misfits
 from offkey.offsets.repair import Move, Words
 from offkey.offsets.rules import Attempt
 from offkey.offsets.search import TOO_MANY_MISFITS, Trial, find_correction
@@ -47,7 +47,7 @@ class Mending:
 
     @property
     def misfits(self) -> int:
-        return sum(standing == MISFITS for _, standing in self.fits)
+        return count_misfits(self.fits)
 
     @property
     def is_lost(self) -> bool:
@@ -102,18 +102,22 @@ def _under(trial: Trial | None, pages: Sequence[Page], declared: Convention, pro
     # A filler's words need not be a quotation, and a document has too few of them to show a rule of its own.
     plain = [page for page in pages if page.text and not page.pieces[0].annotation.spans[0].role]
     starts = {page: starts.get(page) or Start(page.fits, 0) for page in plain}
-    attempts = rules_by_document(starts, plain, declared, progress)
+    attempts = rules_by_document(starts, declared, progress)
     own = {page: _by_own_rule(page, attempt) for page, attempt in attempts.items()}
-    # Some shift or other mends a few short spans. That is believed only where little else stays unexplained.
-    left = sum(each.misfits for each in (mendings | own).values() if each.is_lost)
-    is_doubted = left > _MOST_LEFT * sum(each.misfits for each in mendings.values())
-    mendings |= {
-        page: own[page] for page in own if page.pieces[0].words or not (is_doubted and attempts[page].is_fitted)
-    }
+    guessed = {page for page, attempt in attempts.items() if attempt.is_fitted and not page.pieces[0].words}
+    if guessed and _leaves_much_unexplained(mendings, own):
+        own = {page: each for page, each in own.items() if page not in guessed}
+    mendings |= own
     for page in plain:
         if mendings[page].misfits:
             _anchor(mendings[page])
     return mendings
+
+
+def _leaves_much_unexplained(before: Mapping[Page, Mending], changed: Mapping[Page, Mending]) -> bool:
+    """Some shift or other mends a few short spans, so that is believed only where little else stays wrong."""
+    left = sum(each.misfits for each in {**before, **changed}.values() if each.is_lost)
+    return left > _MOST_LEFT * sum(each.misfits for each in before.values())
 
 
 def _has_only_strays(mendings: Collection[Mending]) -> bool:
@@ -134,7 +138,7 @@ def _merit(mendings: Mapping[Page, Mending]) -> tuple[int, int]:
 
 def _leaves_most_sound(trial: Trial) -> bool:
     with_text = sum(len(page.pieces) for page in trial.fits if page.text is not None)
-    misfits = sum(standing == MISFITS for fits in trial.fits.values() for _, standing in fits)
+    misfits = sum(map(count_misfits, trial.fits.values()))
     return misfits < max(TOO_MANY_MISFITS * with_text, FEWEST_MISFITS)
 
 
@@ -165,7 +169,7 @@ def _by_own_rule(page: Page, attempt: Attempt) -> Mending:
     for index, (piece, place) in enumerate(zip(page.pieces, attempt.places, strict=True)):
         if index in attempt.unsure and (place != piece.now or page.fits[index][1] == MISFITS):
             mending.left[index] = _OPEN
-        elif place != piece.now and (page.selects(place, piece.words) or not page.selects(piece.now, piece.words)):
+        elif place != piece.now and not page.holds_back(piece, place):
             mending.moves[index] = Move(place, why)
     mending.refit()
     return mending

@@ -7,8 +7,7 @@ from itertools import groupby, pairwise, product
 from math import log
 from typing import NamedTuple
 
-from offkey.model.wording import counted
-from offkey.offsets.causes import LENGTHS, OWN_SHIFT, PART_WAY, TOKENS, Slip, slips_of
+from offkey.offsets.causes import LENGTHS, OWN_SHIFT, PART_WAY, TOKENS, Slip, shift_text, slips_of
 from offkey.offsets.choosing import choose
 from offkey.offsets.conventions import Convention
 from offkey.offsets.correction import SHIFT_COST, SLIPS, Correction
@@ -153,8 +152,8 @@ def _by_steps(counting: Counting, page: Page, pieces: Sequence[Piece]) -> Attemp
     if any(places[one][0] > places[other][0] for one, other in pairwise(row)):
         return None
     if len(stretches) == 1:
-        return Attempt(places, [OWN_SHIFT], cost, _amount(stretches[0][0]), is_fitted=True)
-    said = [f"{_amount(shift)} from offset {start:,}" for shift, start, _ in stretches[not stretches[0][0] :]]
+        return Attempt(places, [OWN_SHIFT], cost, shift_text(stretches[0][0]), is_fitted=True)
+    said = [f"{shift_text(shift)} from offset {start:,}" for shift, start, _ in stretches[not stretches[0][0] :]]
     return Attempt(places, [PART_WAY], cost, ", then ".join(said), is_fitted=True)
 
 
@@ -162,7 +161,3 @@ def _mends(correction: Correction, page: Page, neighbours: Sequence[Piece]) -> b
     places = correction.places(page, neighbours)
     mended = sum(page.selects(place, piece.words) for piece, place in zip(neighbours, places, strict=True))
     return mended >= 0.7 * len(neighbours)
-
-
-def _amount(shift: int) -> str:
-    return f"{counted(abs(shift), 'place')} too {'late' if shift > 0 else 'early'}" if shift else "right"

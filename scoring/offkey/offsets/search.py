@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeAlias
 from offkey.model import Progress
 from offkey.offsets.correction import SHIFT_COST, SLIPS, Correction
 from offkey.offsets.counting import Counting
-from offkey.offsets.evidence import FITS, MISFITS, Fit, Page, Piece
+from offkey.offsets.evidence import FITS, MISFITS, Fit, Page, Piece, count_misfits
 from offkey.offsets.shifts import likely_shifts, spread
 from offkey.offsets.words import CLEAN_EDGE, Place
 
@@ -248,4 +248,4 @@ def _is_convincing(correction: Correction, gain: int, is_alone: bool, page: Page
 
 
 def _mostly_fit(correction: Correction, page: Page, pieces: Sequence[Piece]) -> bool:
-    return 4 * sum(standing == MISFITS for _, standing in _fits(correction, page, pieces)) <= len(pieces)
+    return 4 * count_misfits(_fits(correction, page, pieces)) <= len(pieces)
