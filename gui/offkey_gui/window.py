@@ -75,6 +75,7 @@ class Window(QMainWindow):
         self.theme.changed.connect(self._restyle)
         self.state.opened.connect(self.notices.withdraw)
         self.state.background.failed.connect(self.tell)
+        self.state.judged.connect(self._offer_tabs)
         for module in pkgutil.iter_modules(offkey_gui.panes.__path__):
             importlib.import_module(f"offkey_gui.panes.{module.name}").install(self)
         self.state.opened.connect(self._opened)
@@ -146,10 +147,14 @@ class Window(QMainWindow):
     def _restyle(self) -> None:
         self.setStyleSheet(self.theme.style_sheet())
 
+    def _offer_tabs(self) -> None:
+        if self.state.evaluation and self.state.evaluation.hearing:
+            self.tabs.refresh(self.state.is_scored)
+
     def _opened(self) -> None:
         evaluation = self.state.evaluation
         if evaluation:
-            self.tabs.refresh()
+            self.tabs.refresh(self.state.run is not evaluation.hearing)
             self.side_tabs.refresh()
         self.setWindowTitle(f"{evaluation.title} – offkey" if evaluation else "offkey")
         self.show_start_page(evaluation is None)

@@ -18,7 +18,7 @@ from offkey.report.page import report_html
 from offkey.review.adjudication import Adjudication
 from offkey.review.deciding import DecisionMaker
 from offkey.review.describing import Disclosure
-from offkey.review.exporting import export
+from offkey.review.exporting import Exporter
 from offkey_gui.launch import PACKAGES
 from offkey_gui.samples import samples
 from offkey_resources import SAMPLES
@@ -157,7 +157,7 @@ def test_no_text_output_holds_the_marker(tmp_path, name):
     def outputs(disclosure):
         folder = tmp_path / "-".join(map(str, disclosure))
         for kind, file in (("requests", "requests.txt"), ("table", "table.tsv")):
-            export(kind, evaluation, adjudication, {}, folder / file, disclosure)
+            Exporter(evaluation, adjudication, {}, disclosure).export(kind, folder / file)
         return [file.read_text(encoding="utf-8") for file in files_in(folder)]
 
     def report(with_text):

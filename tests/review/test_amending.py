@@ -11,7 +11,7 @@ from offkey.model import Span
 from offkey.review.adjudication import Adjudication
 from offkey.review.deciding import DecisionMaker
 from offkey.review.decision import Correction
-from offkey.review.exporting import export
+from offkey.review.exporting import Exporter
 from tests.support.anafora import entity, relation, write_pair
 
 KEY, RUN, BOTH, NEITHER, UNSURE = Verdict
@@ -38,7 +38,7 @@ class Case:
 
     def exported(self):
         """The run against the key as written out and read again."""
-        export("key", self.evaluation, self.adjudication, {}, self.folder / "out")
+        Exporter(self.evaluation, self.adjudication, {}).export("key", self.folder / "out")
         again = library.evaluate(self.folder / "out", self.evaluation.inputs.runs[0])
         assert again.key.problems == []
         assert again.headline.counts == self.adjudication.what_if(self.run).counts

@@ -12,7 +12,7 @@ from offkey.measures.verdicts import Verdict
 from offkey.model import Inputs, OffkeyError
 from offkey.review.adjudication import Adjudication
 from offkey.review.deciding import DecisionMaker
-from offkey.review.exporting import export
+from offkey.review.exporting import Exporter
 from offkey_gui.samples import samples
 from tests.support import ROOT
 from tests.support.samples import NAMES, files_in
@@ -63,7 +63,7 @@ def check(inputs, measure, compared, folder, seed):
     evaluation = load(inputs)
     run = evaluation.runs[0].but(measure=measure)
     adjudication, judged = decided(evaluation, run, random.Random(seed))
-    export("key", evaluation, adjudication, {}, target := folder / f"out{seed}")
+    Exporter(evaluation, adjudication, {}).export("key", target := folder / f"out{seed}")
     after = load(inputs._replace(key=str(target), measure=measure)).runs[0]
     assert after.headline.counts[:4] == pytest.approx(adjudication.what_if(run).counts[:4])
     against = {
@@ -146,7 +146,7 @@ def test_what_was_accepted_is_written_alike_without_the_run(tmp_path, name):
     assert kept and judged
     scores = []
     for adjudication, folder in ((before, "before"), (after, "after")):
-        export("key", evaluation, adjudication, {}, tmp_path / folder)
+        Exporter(evaluation, adjudication, {}).export("key", tmp_path / folder)
         assert files_in(tmp_path / folder)
         key = load(evaluation.inputs._replace(key=str(tmp_path / folder))).key
         scores.append(sorted(each.fingerprint for each in key.annotations()))

@@ -28,6 +28,8 @@ class Filter(NamedTuple):
     outcomes: frozenset[Outcome] = DIFFERENCES
     label: str | None = None
     cause: str | None = None
+    field: str | None = None
+    """A property or slot in which key and run differ."""
     search: str = ""
     tests: Mapping[str, Callable[[Judgment], bool]] = MappingProxyType({})
     """Further conditions, each under the name of the pane that set it."""
@@ -40,7 +42,8 @@ class Filter(NamedTuple):
     @property
     def narrows(self) -> bool:
         """Whether it goes beyond choosing outcomes."""
-        return bool(self.label is not None or self.cause is not None or self.search or self.tests or self.shortlist)
+        is_chosen = any(each is not None for each in (self.label, self.cause, self.field))
+        return bool(is_chosen or self.search or self.tests or self.shortlist)
 
     def cleared(self, **changes: Any) -> "Filter":
         kept = Filter(whole_corpus=self.whole_corpus, browse_by=self.browse_by)
@@ -74,7 +77,9 @@ class Passing:
 def _passing(judgments: Sequence[Judgment], listing: Listing, chosen: Filter) -> list[Judgment]:
     found = [judgment for judgment in judgments if judgment.outcome in chosen.outcomes]
     if chosen.label is not None:
-        found = [judgment for judgment in found if chosen.label in _labels(judgment, chosen.outcomes)]
+        found = [judgment for judgment in found if chosen.label in _labels(judgment, listing, chosen.outcomes)]
+    if chosen.field is not None:
+        found = [each for each in found if any(part.name == chosen.field and not part.agrees for part in each.parts)]
     if chosen.cause is not None:
         found = [judgment for judgment in found if judgment.cause == chosen.cause]
     for word in chosen.search.casefold().split():
@@ -84,12 +89,14 @@ def _passing(judgments: Sequence[Judgment], listing: Listing, chosen: Filter) ->
     return found
 
 
-def _labels(judgment: Judgment, outcomes: frozenset[Outcome]) -> tuple[str, ...]:
-    """A near miss is an FN under the key's label and an FP under the run's."""
-    if not (judgment.key and judgment.run):
-        return (judgment.label,)
-    labels = judgment.key[0].label, judgment.run[0].label
-    return labels[:1] if outcomes == MISSES else labels[1:] if outcomes == FALSE_ALARMS else labels
+def _labels(judgment: Judgment, listing: Listing, outcomes: frozenset[Outcome]) -> list[str | None]:
+    """A near miss is an FN under the key's label and an FP under the run's. A relation also goes by its type."""
+    sides = (judgment.key, judgment.run)
+    named = [
+        (own[0].label, kind) for own, kind in zip(sides, listing.run.rules.notation.kinds(judgment), strict=True) if own
+    ]
+    named = named[:1] if outcomes == MISSES else named[-1:] if outcomes == FALSE_ALARMS else named
+    return [name for names in named for name in names]
 
 
 def _sorted(

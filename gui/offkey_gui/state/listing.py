@@ -2,11 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from itertools import count
 
 from offkey.analysis.roots import Dependencies
 from offkey.model import Annotation, Judgment, Outcome, Progress, ScoredRun, no_progress
-from offkey.model.records import selected_text
+from offkey.model.annotation import selected_text
+from offkey.model.statement import Speaker
 
 DOCUMENT = "document"
 
@@ -18,9 +20,13 @@ class Listing:
         by_document: defaultdict[str, list[Judgment]] = defaultdict(list)
         by_label: defaultdict[str, list[Judgment]] = defaultdict(list)
         self.labels: Counter[str] = Counter()
+        """A relation goes by its type."""
+        self.properties: Counter[str] = Counter()
+        """How often key and run differ in each field or slot."""
         self.causes: Counter[str] = Counter()
         self.outcomes: Counter[Outcome] = Counter()
         self.rank: dict[Judgment, int] = {}
+        kind = run.rules.notation.kind
         for done, unit in enumerate(run.units):
             progress(f"Judging {run.name}", done, len(run.units))
             judgments = run.judgments(unit)
@@ -30,13 +36,15 @@ class Listing:
             self.causes.update([judgment.cause for judgment in judgments])
             for judgment in judgments:
                 first, *others = judgment.key + judgment.run
-                by_label[first.label].append(judgment)
+                by_label[kind(first) if first.fields else first.label].append(judgment)
                 by_document[first.document].append(judgment)
                 for other in others:
                     if other.document != first.document and by_document[other.document][-1:] != [judgment]:
                         by_document[other.document].append(judgment)
-                if judgment.run and judgment.run[0].label != first.label:
-                    self.labels[judgment.run[0].label] += 1
+                if judgment.differs and judgment.key and judgment.run:
+                    ours, theirs = run.rules.notation.kinds(judgment)
+                    self.labels.update([theirs] if theirs and theirs != ours else ())
+                    self.properties.update(part.name for part in judgment.parts if not part.agrees)
         self.labels.update({label: len(judgments) for label, judgments in by_label.items()})
         by_document.pop("", None)
         self.by_document: Mapping[str, Sequence[Judgment]] = dict(by_document)
@@ -54,14 +62,10 @@ class Listing:
         self._dependencies: dict[str, Dependencies] = {}
         self._search_texts: dict[Judgment, str] = {}
 
-    def count(self, outcome: Outcome) -> int:
-        """A near miss is both an FP and an FN."""
-        return self.outcomes[outcome] + (self.outcomes[Outcome.NEAR_MISS] if outcome in (Outcome.FP, Outcome.FN) else 0)
-
     def shelf_of(self, judgment: Judgment, noun: str) -> str:
         if noun == self.run.rules.unit_noun:
             return judgment.unit
-        return judgment.label if noun == self.run.rules.label_noun else judgment.document
+        return self.run.rules.notation.kind(judgment.first) if noun == self.run.rules.label_noun else judgment.document
 
     def dependencies(self, unit: str) -> Dependencies:
         if unit not in self._dependencies:
@@ -90,9 +94,14 @@ class Listing:
         for annotation in (*judgment.key[:1], *judgment.run[:1]):
             words += [selected_text(annotation, self.quick_text(annotation.document)) or "", annotation.label]
             words += [value for _, value in annotation.fields if isinstance(value, str)]
-        words += [judgment.unit, judgment.document, judgment.reason, judgment.code]
+        words += [self.run.rules.unit_title(judgment.unit), judgment.document, judgment.reason, judgment.code]
         text = self._search_texts[judgment] = "\0".join(dict.fromkeys(words)).casefold()
         return text
+
+    @cached_property
+    def speaker(self) -> Speaker:
+        """One that never waits for a text."""
+        return Speaker(self.run, text_of=self.quick_text)
 
     def quick_text(self, name: str) -> str | None:
         """A document's text, unless it would be slow to fetch."""

@@ -8,8 +8,9 @@ from PySide6.QtCore import QObject, Qt, Signal
 from offkey.analysis.causes import explain
 from offkey.analysis.runs.thresholds import has_confidences
 from offkey.campaigns.loading import load, with_lone_input_placed
+from offkey.files.reviews import is_requests
 from offkey.model import Annotation, Evaluation, Explanation, Inputs, Judgment, OffkeyError, Progress, ScoredRun, Span
-from offkey.review.decision import UNDECIDED
+from offkey.review.decision import UNDECIDED, answer_of
 from offkey_gui.background import Background
 from offkey_gui.state.filtering import EVERYTHING, Filter, Shortlist
 from offkey_gui.state.listing import Listing
@@ -36,6 +37,14 @@ class _Wanted(NamedTuple):
     then: Callable[[], object] | None = None
 
 
+def _load(inputs: Inputs, progress: Progress) -> Evaluation:
+    if inputs.requests or any(map(is_requests, inputs.runs)):
+        from offkey.review.hearing import load_with_requests
+
+        return load_with_requests(inputs, progress)
+    return load(with_lone_input_placed(inputs), progress)
+
+
 class State(QObject):
     """Signals come in the order below, each implying those after it, and only once every attribute is up to date."""
 
@@ -49,6 +58,9 @@ class State(QObject):
     drafted = Signal()
     verdicts_changed = Signal()
     text_selected = Signal()
+    pointable_changed = Signal()
+    pointed_at = Signal(int)
+    """The offset at which the user pointed, in the document on screen."""
     open_failed = Signal(object, object)
     """The OffkeyError, and the Inputs that caused it."""
 
@@ -67,6 +79,8 @@ class State(QObject):
         self.adjudication: Adjudication | None = None
         """The verdicts of the review that is open, if one is."""
         self.text_selection: Span | None = None
+        self.pointable: Sequence[Span] = ()
+        """What a form is waiting for the user to point at in the text, in order."""
         self._view: View | None = None
         self._wanted = _Wanted()
         self._explanations: Sequence[Explanation] | None = None
@@ -81,7 +95,7 @@ class State(QObject):
     def verdict_of(self, judgment: Judgment) -> str:
         """For a judgment of the run on screen; empty if it has none."""
         status = self.adjudication.standing(self.run, judgment).status if self.adjudication and self.run else UNDECIDED
-        return "" if status == UNDECIDED else status
+        return "" if status == UNDECIDED else answer_of(status) if judgment.request else status
 
     @property
     def listing(self) -> Listing | None:
@@ -91,6 +105,12 @@ class State(QObject):
     def run(self) -> ScoredRun | None:
         """The run on screen, which may be a preview or another measure's rather than one of `evaluation.runs`."""
         return self._view.listing.run if self._view else None
+
+    @property
+    def is_scored(self) -> bool:
+        """Whether what is on screen has a score: it is not a run with no key, nor sites' requests."""
+        evaluation = self.evaluation
+        return bool(evaluation and evaluation.key and self.run and self.run is not evaluation.hearing)
 
     @property
     def wanted_run(self) -> ScoredRun | None:
@@ -130,8 +150,9 @@ class State(QObject):
 
         def work(progress: Progress) -> tuple[Evaluation, View, int]:
             stamp = stamp_of(inputs)
-            evaluation = load(with_lone_input_placed(inputs), progress)
-            run = next((run for run in evaluation.runs if before and run.name == before.name), evaluation.runs[0])
+            evaluation = _load(inputs, progress)
+            runs = [*filter(None, [evaluation.hearing]), *evaluation.runs]
+            run = next((run for run in runs if before and run.name == before.name), runs[0])
             if before and not was_headline and before.measure.name in (each.name for each in run.rules.measures):
                 run = run.but(measure=before.measure.name)
             # Asked here so that the answers are known, since the window needs them before it draws.
@@ -184,9 +205,16 @@ class State(QObject):
     def show_run(self, run: ScoredRun, chosen: Filter | None = None, then: Callable[[], object] | None = None) -> None:
         """Put any scored run on screen. With a filter, go to its first judgment; without, keep the place."""
         # A pane may still show what was open before.
-        if not (self.evaluation and run.rules is self.evaluation.rules):
+        if not (self.evaluation and (run.rules is self.evaluation.rules or run is self.evaluation.hearing)):
             return
         wanted = chosen or self._wanted.filter._replace(shortlist=None)
+        if (
+            not chosen
+            and self.evaluation.hearing
+            and self.evaluation.hearing in (run, self.run)
+            and run is not self.run
+        ):
+            wanted = wanted.cleared()
         self._want(_Wanted(run, wanted, is_jump=True, starts_afresh=chosen is not None, then=then))
 
     def show_only(self, title: str, judgments: Sequence[Judgment], run: ScoredRun | None = None) -> None:
@@ -223,6 +251,14 @@ class State(QObject):
             is_own = annotation in current.key or annotation in current.run
             self.select(current if is_own else listing.judgment_of(annotation, current.unit) or current, annotation)
 
+    def show_annotation(self, annotation: Annotation) -> None:
+        """One that is in no judgment, such as what a review has added to the key."""
+        self._go(Place(self.place.shelf, annotation.document, None, annotation))
+
+    def offer_to_point_at(self, spans: Sequence[Span]) -> None:
+        self.pointable = spans
+        self.pointable_changed.emit()
+
     def show_shelf(self, name: str) -> None:
         """Go to a line of the list on the left, and to its first judgment that passes the filter."""
         if self._view and name in self._view.listing.shelves[self.filter.browse_by]:
@@ -231,6 +267,7 @@ class State(QObject):
     def show_document(self, name: str) -> bool:
         """Go to a document or other unit, however the list on the left is arranged."""
         listing = self.listing
+        name = listing.run.rules.unit_named(name) if listing else name
         for noun in (self.filter.browse_by, *listing.shelves) if listing else ():
             if listing and name in listing.shelves[noun]:
                 if noun == self.filter.browse_by:
@@ -273,6 +310,8 @@ class State(QObject):
                 place = self.place
             else:
                 place = self._place_in(view) or view.first_place()
+            if place.judgment and place.judgment not in view.passing.position:
+                place = view.nearest_passing(place)
             self._show(view, place)
             if wanted.then:
                 wanted.then()

@@ -33,6 +33,17 @@ class View(NamedTuple):
         shown = first or next(iter(judgments), None)
         return Place(name, shown.document if shown else (name if name in self.listing.run.documents else ""), first)
 
+    def nearest_passing(self, place: Place) -> Place:
+        """In place of a judgment that the filter has removed: the next on its shelf that passes, or else the last."""
+        judgments = self.listing.shelves[self.filter.browse_by].get(place.shelf, ())
+        passing = [each for each in judgments if each in self.passing.position]
+        if not passing:
+            has_others = self.filter.whole_corpus and self.passing.judgments
+            return self.first_place() if has_others else Place(place.shelf, place.document)
+        rank = self.listing.rank
+        later = (each for each in passing if place.judgment and rank[each] > rank[place.judgment])
+        return self.place_of(next(later, passing[-1]))
+
     def first_place(self, near: Place | None = None) -> Place:
         """The first judgment that passes; on the shelf of `near`, if the table shows one shelf."""
         shelves = self.listing.shelves[self.filter.browse_by]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QShortcut, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -87,6 +87,11 @@ def button(text: str, action: Callable[[], object], kind: str = "", tip: str = "
     if kind == "link":
         widget.setCursor(Qt.CursorShape.PointingHandCursor)
     return widget
+
+
+def local_shortcut(keys: str, widget: QWidget, action: Callable[[], object]) -> None:
+    """It acts only while the focus is within the widget. PySide ignores a context that is given as a keyword."""
+    QShortcut(QKeySequence(keys), widget, action).setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
 
 
 def takes_typing(event: QEvent, but: str = "") -> bool:

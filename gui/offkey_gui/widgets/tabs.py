@@ -19,6 +19,7 @@ class _Tab:
     build: Callable[[], QWidget]
     applies: Callable[[], object]
     prepare: Prepare
+    needs_run: bool
     holder: QWidget
     widget: QWidget | None = None
 
@@ -40,17 +41,19 @@ class LazyTabs(QTabWidget):
         order: int,
         applies: Callable[[], object] = lambda: True,
         prepare: Prepare = lambda then: then(),
+        needs_run: bool = True,
     ) -> None:
         """Do heavy imports inside `build`. `applies` is asked again whenever something is opened."""
-        tab = _Tab(title, order, build, applies, prepare, boxed(column()))
+        tab = _Tab(title, order, build, applies, prepare, needs_run, boxed(column()))
         index = sum(other.order <= order for other in self._tabs)
         self._tabs.insert(index, tab)
         self.insertTab(index, tab.holder, title)
 
-    def refresh(self) -> None:
+    def refresh(self, has_run: bool = True) -> None:
+        """Sites' requests can be on screen in a run's place, and most tabs have nothing to say of those."""
         was_live, self._is_live = self._is_live, False
         current = self.currentIndex()
-        shown = [index for index, tab in enumerate(self._tabs) if tab.applies()]
+        shown = [index for index, tab in enumerate(self._tabs) if tab.applies() and (has_run or not tab.needs_run)]
         for index in range(len(self._tabs)):
             self.setTabVisible(index, index in shown)
         self.setCurrentIndex(current if was_live and current in shown else shown[0])

@@ -18,8 +18,9 @@ from offkey.model import (
     total,
 )
 from offkey.model.explanation import plain
+from offkey.model.statement import Speaker
 from offkey.model.wording import amount, counted, listed
-from offkey.offsets.snippets import quoted, snippet
+from offkey.offsets.snippets import quoted
 
 _MOST_MENTIONS = 6
 _NONE = "(none)"
@@ -27,6 +28,8 @@ _NONE = "(none)"
 
 def explain(run: ScoredRun, judgment: Judgment, dependencies: Dependencies | None = None) -> list[Explanation]:
     """The general account first, then whatever the campaign adds."""
+    if run.rules.has_own_account:
+        return list(run.rules.explain(judgment, run))
     account = _Account(run, judgment, dependencies or Dependencies(run.judgments(judgment.unit)))
     paragraphs = [account.summary(), *account.origins(), *account.cost(), *account.twins()]
     table = None if run.rules.tabulates_fields else account.table()
@@ -44,7 +47,7 @@ def as_text(run: ScoredRun, judgment: Judgment) -> str:
 
 
 def mention(run: ScoredRun, annotation: Annotation) -> Mention:
-    return Mention(f"{annotation.label} {quoted(annotation, run.text(annotation.document))}".rstrip(), annotation)
+    return Speaker(run).mention(annotation)
 
 
 def joined(items: Sequence[str | Mention], last: str = " and ") -> Phrase:
@@ -60,19 +63,16 @@ class _Account:
         self._dependencies = dependencies
 
     def title(self) -> str:
-        first = self._judgment.first
-        has_words = snippet(first, self._run.text(first.document), 0).selected
-        return self._quoted(first, 80) if has_words else mention(self._run, first).text
+        judgment, speaker = self._judgment, Speaker(self._run)
+        is_contrast = judgment.differs and judgment.key and judgment.run
+        return str(speaker.judgment(judgment)) if is_contrast else speaker.brief(*judgment.key or judgment.run)
 
     def summary(self) -> Phrase:
         judgment = self._judgment
-        if judgment.cause in (Cause.MISSED, Cause.SPURIOUS) and not self._run.rules.has_text:
-            saying, silent = ("key", "run") if judgment.cause == Cause.MISSED else ("run", "key")
-            return (f"The {saying} says {judgment.label}, and the {silent} does not.",)
         if judgment.cause == Cause.MISSED:
-            return (f"The key has this {judgment.label}, and the run missed it.",)
+            return ("The key says this, and the run missed it.",)
         if judgment.cause == Cause.SPURIOUS:
-            return (f"The run has this {judgment.label}, and the key does not.",)
+            return ("The run says this, and the key does not.",)
         if judgment.key and judgment.run and judgment.cause in tuple(Cause):
             return tuple(chain.from_iterable(self._differences(judgment.key[0], judgment.run[0])))
         if judgment.reason:
@@ -147,7 +147,8 @@ class _Account:
         rows: list[tuple[str, list[Phrase]]] = [(noun, [(each.label,) for each in shown])]
         if any(each.anchors for each in shown):
             rows.append(("Offsets", [(each.offsets or _NONE,) for each in shown]))
-        stressed = {index for index, (_, cells) in enumerate(rows) if judgment.differs and len(set(cells)) > 1}
+        variety = len({each.label for each in shown}), len({each.anchors for each in shown})
+        stressed = {index for index, number in enumerate(variety) if judgment.differs and number > 1}
         differing = {part.name for part in judgment.parts if not part.agrees}
         for name in dict.fromkeys(name for each in shown for name, value in each.fields if value is not None):
             if name in differing:

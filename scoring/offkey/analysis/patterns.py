@@ -66,7 +66,7 @@ def find_patterns(run: ScoredRun, by: Grouping = "wording", progress: Progress =
     has_wordings = {likeness[:2] for likeness in groups}
     for judgment in differences:
         if judgment not in placed:
-            cause, label = _cause(judgment, by), "" if by == "cause" else _label(judgment)
+            cause, label = _cause(judgment, by), "" if by == "cause" else _label(run, judgment)
             rest = _Likeness(cause, label, "other words" if (cause, label) in has_wordings else "")
             groups.setdefault(rest, []).append(judgment)
 
@@ -78,7 +78,7 @@ def find_patterns(run: ScoredRun, by: Grouping = "wording", progress: Progress =
     patterns = [
         Pattern(
             likeness.cause,
-            tuple(label for label, _ in Counter(map(_label, members)).most_common()),
+            tuple(label for label, _ in Counter(_label(run, each) for each in members).most_common()),
             likeness.wording,
             members,
             followers[likeness],
@@ -95,9 +95,9 @@ def label_confusion(run: ScoredRun) -> Confusion:
     trouble: Counter[str] = Counter()
     for judgment in run.judgments():
         if judgment.differs or judgment.outcome is Outcome.TP:
-            key, own = (side[0].label if side else None for side in (judgment.key, judgment.run))
+            key, own = run.rules.notation.kinds(judgment)
             # Closure can credit a link that the other side only implies.
-            pair = (key, own) if judgment.differs or None not in (key, own) else (judgment.label, judgment.label)
+            pair = (key, own) if judgment.differs or None not in (key, own) else (key or own, key or own)
             cells[pair].append(judgment)
             for label in set(pair):
                 if label is not None:
@@ -123,8 +123,8 @@ def _cause(judgment: Judgment, by: Grouping) -> str:
     return judgment.reason or cause if by != "cause" and cause == Cause.PROPERTY else cause
 
 
-def _label(judgment: Judgment) -> str:
-    return " → ".join(dict.fromkeys(side[0].label for side in (judgment.key, judgment.run) if side))
+def _label(run: ScoredRun, judgment: Judgment) -> str:
+    return " → ".join(dict.fromkeys(filter(None, run.rules.notation.kinds(judgment))))
 
 
 def _by_wording(run: ScoredRun, differences: Sequence[Judgment], progress: Progress) -> dict[_Likeness, list[Judgment]]:
@@ -133,7 +133,7 @@ def _by_wording(run: ScoredRun, differences: Sequence[Judgment], progress: Progr
     for done, judgment in enumerate(differences):
         if not done % 1_000:
             progress("Grouping the differences", done, len(differences))
-        for ranked in _likenesses(judgment, run.text(judgment.first.document)):
+        for ranked in _likenesses(run, judgment):
             candidates[ranked].append(judgment)
     queue = [(-len(members), ranked) for ranked, members in candidates.items() if len(members) >= _FEWEST_ALIKE]
     heapq.heapify(queue)
@@ -150,9 +150,10 @@ def _by_wording(run: ScoredRun, differences: Sequence[Judgment], progress: Progr
     return groups
 
 
-def _likenesses(judgment: Judgment, text: str | None) -> Iterator[tuple[int, _Likeness]]:
+def _likenesses(run: ScoredRun, judgment: Judgment) -> Iterator[tuple[int, _Likeness]]:
     """Each with a rank, lower for the more exact."""
-    cause, label, first = _cause(judgment, "wording"), _label(judgment), judgment.first
+    cause, label, first = _cause(judgment, "wording"), _label(run, judgment), judgment.first
+    text = run.text(first.document)
     if judgment.cause == Cause.BOUNDARY and judgment.key and judgment.run:
         for edge in _edges(judgment.key[0], judgment.run[0], text):
             yield 1, _Likeness(cause, "", edge)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from offkey.corpus.request import Request
 from offkey.files.source import Source
-from offkey.model import Document, Drawing, Evaluation, Option, Options, Problem, Rules, Side
+from offkey.model import Document, Evaluation, Option, Options, Problem, Rules, Side
 from offkey.model.fusion import Fusion
 
 
@@ -15,7 +15,6 @@ class Reading(NamedTuple):
     runs: Sequence[Side]
     documents: Mapping[str, Document]
     rules: Rules
-    drawing: Drawing = Drawing()
 
 
 class Campaign(NamedTuple):

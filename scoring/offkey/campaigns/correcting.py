@@ -10,7 +10,7 @@ from offkey.campaigns.registry import CAMPAIGNS
 from offkey.corpus.spellings import unbroken
 from offkey.corpus.writing import edited_files
 from offkey.files.output import write_copy
-from offkey.files.source import Source, SourceFile, bare_name
+from offkey.files.source import Source, SourceFile, bare_name, without_compression
 from offkey.formats.format import Documents, Files
 from offkey.formats.registry import FORMATS
 from offkey.model import Annotation, Edits, Evaluation, Inputs, OffkeyError, Severity, Side, rewrite
@@ -23,7 +23,7 @@ from offkey.offsets.repair import Repair
 def copy_name(side: Side) -> str:
     """A path to suggest, beside the original. An archive's copy is a folder."""
     path = Path(side.path)
-    name = Path(path.name.removesuffix(".gz"))
+    name = Path(without_compression(path.name))
     is_plain_file = path.is_file() and name.suffix.lower() not in (".zip", ".tar", ".tgz")
     return str(
         path.parent / (f"{name.stem}-corrected{name.suffix}" if is_plain_file else f"{bare_name(path.name)}-corrected")

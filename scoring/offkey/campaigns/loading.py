@@ -18,13 +18,13 @@ from offkey.corpus.presuming import with_presumptions_checked
 from offkey.corpus.request import Request, distinct_names
 from offkey.corpus.swapping import swap_warning
 from offkey.corpus.tokens import sentences_of
+from offkey.files.reviews import is_requests
 from offkey.files.source import Source, open_source
 from offkey.files.text import check_encoding, composed
 from offkey.formats.registry import FORMATS, with_formats
 from offkey.model import (
     NOTHING,
     Annotation,
-    Counts,
     Evaluation,
     Explanation,
     Inputs,
@@ -41,6 +41,7 @@ from offkey.model import (
     Side,
     no_progress,
 )
+from offkey.model.scoring import ListingRules
 from offkey.model.version import __version__
 
 
@@ -118,6 +119,11 @@ def prepare(inputs: Inputs, progress: Progress = no_progress) -> tuple[Campaign,
     if not (keys or inputs.runs):
         raise OffkeyError("Give a key and a run.")
     given = [*keys, *inputs.runs]
+    if letter := next(filter(is_requests, given), None):
+        message = (
+            "These are requests for adjudication. Give them after the key to `offkey review new` or `offkey view`."
+        )
+        raise OffkeyError(message, os.fspath(letter))
     names = distinct_names(given, [*("key" for _ in keys), *("run" for _ in inputs.runs)])
     paths = (os.fspath(run) if isinstance(run, str | os.PathLike) else "" for run in inputs.runs)
     formats = [*(inputs.key_format for _ in keys), *map(inputs.run_formats.get, paths)]
@@ -154,7 +160,6 @@ def assemble(campaign: Campaign, inputs: Inputs, request: Request, reading: Read
                 measure,
                 units,
                 documents=reading.documents,
-                drawing=reading.drawing,
             )
         )
     settings = {"task": campaign.name, "measure": measure.name, **options, "documents": inputs.documents}
@@ -183,20 +188,14 @@ def collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-class _Unjudged(Rules):
-    """For a run with no key: its annotations are listed, and nothing is scored."""
+class _Unjudged(ListingRules):
+    """For a run with no key."""
 
     def __init__(self, rules: Rules) -> None:
-        super().__init__([Measure("none", "No key", self._list)])
-        self.unit_noun, self.label_noun = rules.unit_noun, rules.label_noun
-        self.has_text, self.has_offsets = rules.has_text, rules.has_offsets
-        self._rules = rules
+        super().__init__(rules, Measure("none", "No key", self._list))
 
     def explain(self, judgment: Judgment, run: ScoredRun) -> Sequence[Explanation]:
-        return self._rules.describe(judgment.first, run)
-
-    def tally(self, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> Mapping[str, Counts]:
-        return {}
+        return self.scoring.describe(judgment.first, run)
 
     def _list(self, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> list[Judgment]:
         return [Judgment(unit, Outcome.IGNORED, (), (annotation,), NOTHING) for annotation in run]

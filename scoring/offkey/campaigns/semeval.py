@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from offkey.campaigns.campaign import Reading
 from offkey.corpus.request import Request
-from offkey.files.source import Source, SourceFile, file_at
-from offkey.formats.anafora.schema import Schema
+from offkey.corpus.schemas import schema_reader
+from offkey.files.source import Source, SourceFile
+from offkey.formats.anafora.schema import schema_problems
 from offkey.formats.timeml.faults import further_faults
 from offkey.measures.closure.reasons import cycle_problems
 from offkey.measures.tempeval.alignment import Node
@@ -30,10 +31,13 @@ def domains_by_document(key: Source) -> Mapping[str, Collection[str]]:
 
 
 def submission_problems(
-    source: Source, endings: Sequence[str] = (".xml",), known: Mapping[str, Collection[str]] | None = None
+    source: Source,
+    endings: Sequence[str] = (".xml",),
+    known: Mapping[str, Collection[str]] | None = None,
+    needs_domains: bool = False,
 ) -> Iterator[Problem]:
-    """One file, or a folder of documents, is a part and not a submission."""
-    is_folder = source.path is not None and source.path.is_dir()
+    """One file is a part and not a submission. So is a folder of documents, unless it `needs_domains`."""
+    is_folder = source.path is not None and source.path.is_dir() and (source.name in DOMAINS or not needs_domains)
     if source.is_file or (
         is_folder and all(len(file.parts) < 3 and file.parts[0] not in DOMAINS for file in source.files)
     ):
@@ -83,17 +87,18 @@ def check_submission(
     request: Request, read: Callable[[Request], Reading], endings: Sequence[str] = (".xml",)
 ) -> Reading:
     """Read, and add to each run what is wrong with its folders and, given a `schema` option, its annotations."""
-    path = request.options.get("schema")
-    schema = Schema(file_at(path, request.encoding)) if path else None
+    reader = schema_reader(request)
+    schema = reader() if reader else None
     reading = read(request)
     known = domains_by_document(request.key) if request.key else None
+    has_domains = bool(request.key) and any(file.parts[0] in DOMAINS for file in request.sources[0].files)
     runs = []
     for source, run in zip(request.runs, reading.runs, strict=True):
         # A key that is checked in place of a run holds its texts, and is nobody's submission.
         is_key = not request.key and {".gold." in file.name for file in source.files if file.suffix == ".xml"} == {True}
-        problems = [*(() if is_key else submission_problems(source, endings, known)), *run.problems]
+        problems = [*(() if is_key else submission_problems(source, endings, known, has_domains)), *run.problems]
         if schema and run.account.format == "anafora":
-            problems += [problem for annotation in run.annotations() for problem in schema.problems(annotation)]
+            problems += [problem for annotation in run.annotations() for problem in schema_problems(schema, annotation)]
         runs.append(replace(run, problems=problems))
     return reading._replace(runs=runs)
 

@@ -13,7 +13,7 @@ from offkey.campaigns.registry import CAMPAIGNS
 from offkey.cli.helping import show_help
 from offkey.cli.printing import progress_line
 from offkey.files.reviews import is_review
-from offkey.model import Evaluation, Inputs, OffkeyError, Option
+from offkey.model import Evaluation, Inputs, OffkeyError, Option, Progress
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -92,7 +92,9 @@ def inputs_from(key: str | None, runs: Sequence[str], given: Mapping[str, Any]) 
     )
 
 
-def load_with_progress(inputs: Inputs, review: str | None = None) -> Evaluation:
+def load_with_progress(
+    inputs: Inputs, review: str | None = None, loader: Callable[[Inputs, Progress], Evaluation] = load
+) -> Evaluation:
     """With a glance at the offsets, since wrong ones make any other result meaningless."""
     from offkey.offsets.checking import with_offsets_checked
 
@@ -104,7 +106,7 @@ def load_with_progress(inputs: Inputs, review: str | None = None) -> Evaluation:
         message = "This is a review, not a key or a run. `offkey review show` gives its scores, and `view` opens it."
         raise OffkeyError(message, review)
     with progress_line() as progress:
-        evaluation = with_offsets_checked(load(inputs, progress))
+        evaluation = with_offsets_checked(loader(inputs, progress))
     # A cycle leaves it to the collector, which the script never runs: freeing it would add an eighth to the time.
     cycle: list[object] = [evaluation]
     cycle.append(cycle)

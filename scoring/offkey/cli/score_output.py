@@ -62,7 +62,7 @@ def print_rows(rows: Iterable[tuple[str, Row]], heading: str = "Measure") -> Non
             [
                 name,
                 *(amount(row.columns.get(each, 0)) for each in columns),
-                *(score_text(score, row.scores[score]) if score in row.scores else "" for score in scores),
+                *(score_text(score, row.shown(score)) if score in row.scores else "" for score in scores),
             ]
             for name, row in named
         ),
@@ -109,7 +109,10 @@ def print_scores(run: ScoredRun, per_document: bool = False, all_rows: bool = Fa
         print_line(f"… and {listed(hidden)}, with --all-rows.")
     if per_document:
         print_line()
-        print_rows(((unit, run.headline_of([unit])) for unit in run.units), run.rules.unit_noun.capitalize())
+        print_rows(
+            ((run.rules.unit_title(unit), run.headline_of([unit])) for unit in run.units),
+            run.rules.unit_noun.capitalize(),
+        )
     if run.groups:
         print_line()
         print_rows(((name, run.headline_of(units)) for name, units in run.groups.items()), "Part")

@@ -33,7 +33,7 @@ def choose_units(key: Side, run: Side, rules: Rules, wanted: Sequence[str]) -> t
     if tuple(wanted) == RUN_ONLY:
         units = [unit for unit in scored if unit in run.units]
     elif wanted:
-        chosen = set(wanted)
+        chosen = set(map(rules.unit_named, wanted))
         if unknown := sorted(chosen.difference(scored)):
             raise OffkeyError(f"--documents names {listed(unknown)}, which the key does not have.")
         units = [unit for unit in scored if unit in chosen]

@@ -13,7 +13,7 @@ from offkey.corpus.contents import Contents
 from offkey.formats.format import Chunk, Entry, Ledger, Reader, Sentence
 from offkey.model import Annotation, Code, Document, OffkeyError, Span
 from offkey.model.annotation import new_tuple
-from offkey.model.wording import brief, counted
+from offkey.model.wording import counted, shortened
 
 WHOLE_TEXT = "text"
 """The one document of a file that marks none."""
@@ -161,7 +161,7 @@ def placed_in_texts(contents: Contents, documents: Mapping[str, Document]) -> Co
     found = _documents_in("".join(token for _, _, token in tokens), texts)
     if found.length < starts[-1]:
         sentence, index, token = tokens[min(bisect_right(starts, found.length), len(tokens)) - 1]
-        message = f"The tokens stop following the texts at “{brief(token)}”, so they cannot be given offsets."
+        message = f"The tokens stop following the texts at “{shortened(token)}”, so they cannot be given offsets."
         raise OffkeyError(message, sentence.file, sentence.line + index)
     offsets = {name: [match.start() for match in re.finditer(r"\S", texts[name])] for name in found.names}
     units: dict[str, list[Annotation]] = {name: [] for name in found.names}

@@ -72,8 +72,11 @@ def empty_zip_folders(path: Path) -> list[str]:
     return [name.rstrip("/") for name, after in following if name.endswith("/") and not after.startswith(name)]
 
 
-def gunzip(stream: IO[bytes], file: str) -> bytes:
-    with _reporting_damage(file), gzip.open(stream) as unzipped:
+def decompressed(stream: IO[bytes], file: str, most: int | None = None) -> bytes:
+    """Of a .gz or a .Z file: all of it, or only so many bytes."""
+    with _reporting_damage(file), gzip.open(stream) if file.lower().endswith(".gz") else _lzw(stream) as unzipped:
+        if most:
+            return unzipped.read(most)
         pieces, size = [], 0
         while piece := unzipped.read(limits.MEGABYTE):
             size += len(piece)
@@ -130,12 +133,14 @@ def _tar_members(path: Path) -> Iterator[_Member]:
 
 
 def _tar_stream(path: Path) -> IO[bytes]:
-    if path.name.lower().endswith((".z", ".taz")):
-        from uncompresspy import LZWFile
+    return _lzw(path) if path.name.lower().endswith((".z", ".taz")) else path.open("rb")
 
-        stream: IO[bytes] = LZWFile(path)
-        return stream
-    return path.open("rb")
+
+def _lzw(source: Path | IO[bytes]) -> IO[bytes]:
+    from uncompresspy import LZWFile
+
+    stream: IO[bytes] = LZWFile(source)
+    return stream
 
 
 def _beside(link: str, target: str) -> str:

@@ -18,6 +18,8 @@ _CONTROLS_IN_CELLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
 def write_file(target: Path, content: bytes | str) -> None:
     """A name that ends in `.gz` gets gzipped content, since that is how it will be read."""
+    if target.suffix.lower() == ".z":
+        raise OffkeyError("Unix compress is read, but not written. End the name in .gz, or in neither.", str(target))
     data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
     with staged(target) as draft:
         draft.write_bytes(zlib.compress(data, wbits=zlib.MAX_WBITS + 16) if target.suffix.lower() == ".gz" else data)

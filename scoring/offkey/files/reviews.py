@@ -1,10 +1,13 @@
-"""Telling a review, and a table that one exported, from other files."""
+"""Telling a review, and the tables and requests that one exported, from other files."""
 
 import os
+import re
+from contextlib import suppress
 from pathlib import Path
 
-from offkey.files.source import file_at
+from offkey.files.source import SourceFile, file_at
 from offkey.files.table import sample_tables
+from offkey.model import OffkeyError
 
 ENDING = ".offkey"
 APPLICATION_ID = b"OFKY"
@@ -13,6 +16,27 @@ TABLE_COLUMNS = (
     *("id", "document", "offsets", "outcome", "label", "cause", "context", "key", "run"),
     *(*FILLED_IN, "who", "time", "remark"),
 )
+
+
+REQUESTS_HEADING = re.compile(r"^[> ]*Adjudication of .*: ([\d,]+) requests?\s*$", re.MULTILINE)
+REPLY_HEADING = re.compile(r"^[> ]*Reply to .*: ([\d,]+) requests?\s*$", re.MULTILINE)
+_LARGEST_HEAD = 4096
+
+
+def is_requests(path: object) -> bool:
+    """A file of requests for adjudication, or a folder that begins with one."""
+    if not isinstance(path, str | os.PathLike):
+        return False
+    with suppress(OSError, OffkeyError):
+        first = Path(path)
+        if first.is_dir():
+            with os.scandir(first) as entries:
+                first = Path(next((each.path for each in entries if not each.name.startswith(".")), first))
+        if first.is_file():
+            with first.open("rb") as file:
+                head = SourceFile((first.name,), str(first), None, file.read(_LARGEST_HEAD))
+            return bool(REQUESTS_HEADING.search(head.sample))
+    return False
 
 
 def is_review(path: object) -> bool:

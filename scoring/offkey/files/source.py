@@ -17,13 +17,14 @@ from offkey.files.text import WINDOWS, Decoded, EncodingNeeded, decode, glimpse
 from offkey.model import Code, OffkeyError
 
 _SAMPLE_BYTES = 16 * 1024
+_COMPRESSED_ENDINGS = (".gz", ".z")
 _PACKED_ENDINGS = (".zip", ".tar", ".tgz", ".tbz2", ".txz", ".taz", ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.z")
 
 
 @dataclass(frozen=True, eq=False)
 class SourceFile:
     parts: tuple[str, ...]
-    """Its path within the source, less any `.gz`."""
+    """Its path within the source, less any `.gz` or `.Z`."""
     label: str
     """Its path as messages give it."""
     encoding: str | None = None
@@ -61,12 +62,16 @@ class SourceFile:
     def is_gzipped(self) -> bool:
         return self.label.lower().endswith(".gz")
 
+    @property
+    def is_compressed(self) -> bool:
+        return self.label.lower().endswith(_COMPRESSED_ENDINGS)
+
     def read(self) -> bytes:
         with self.stored() as stream:
-            if self.is_gzipped:
-                from offkey.files.archives import gunzip
+            if self.is_compressed:
+                from offkey.files.archives import decompressed
 
-                data = gunzip(stream, self.label)
+                data = decompressed(stream, self.label)
             elif stream.seek(0, os.SEEK_END) > limits.FILE_BYTES:
                 raise limits.too_large(self.label, limits.FILE_BYTES)
             else:
@@ -115,10 +120,12 @@ class SourceFile:
     def sample(self) -> str:
         """The start of the file, good only for recognising its format."""
         try:
-            if self.is_gzipped:
-                head = self.read()[:_SAMPLE_BYTES]
-            else:
-                with self.stored() as stream:
+            with self.stored() as stream:
+                if self.is_compressed:
+                    from offkey.files.archives import decompressed
+
+                    head = decompressed(stream, self.label, _SAMPLE_BYTES)
+                else:
                     head = stream.read(_SAMPLE_BYTES)
         except OffkeyError:
             return ""
@@ -188,7 +195,7 @@ def open_source(given: Any, name: str = "", encoding: str | None = None) -> Sour
 
 
 def file_at(path: str | Path, encoding: str | None = None) -> SourceFile:
-    return SourceFile((_without_gz(Path(path).name),), str(path), encoding)
+    return SourceFile((without_compression(Path(path).name),), str(path), encoding)
 
 
 def new_file(*parts: str, content: bytes = b"") -> SourceFile:
@@ -197,7 +204,18 @@ def new_file(*parts: str, content: bytes = b"") -> SourceFile:
 
 def bare_name(name: str) -> str:
     """A file's name without the endings that only say how it is stored."""
-    for ending in (*_PACKED_ENDINGS, ".gz", ".xml", ".txt", ".tsv", ".csv", ".tab", ".xlsx", ".jsonl", ".json"):
+    for ending in (
+        *_PACKED_ENDINGS,
+        *_COMPRESSED_ENDINGS,
+        ".xml",
+        ".txt",
+        ".tsv",
+        ".csv",
+        ".tab",
+        ".xlsx",
+        ".jsonl",
+        ".json",
+    ):
         if name.lower().endswith(ending) and len(name) > len(ending):
             name = name[: -len(ending)]
     return name
@@ -213,8 +231,8 @@ def unreadable(file: str, error: OSError) -> OffkeyError:
     return OffkeyError(message, file, code=Code.UNREADABLE_FILE)
 
 
-def _without_gz(name: str) -> str:
-    return name[:-3] if name.lower().endswith(".gz") else name
+def without_compression(name: str) -> str:
+    return name.rpartition(".")[0] if name.lower().endswith(_COMPRESSED_ENDINGS) else name
 
 
 def _is_litter(name: str) -> bool:
@@ -231,7 +249,7 @@ def _walk(
     for entry in entries:
         if not entry.is_dir():
             if entry.is_file() or (entry.is_symlink() and not Path(entry.path).exists()):
-                yield SourceFile((*parts, _without_gz(entry.name)), entry.path, encoding)
+                yield SourceFile((*parts, without_compression(entry.name)), entry.path, encoding)
         elif not entry.is_symlink():
             yield from _walk(entry.path, (*parts, entry.name), encoding, above)
         else:
@@ -247,7 +265,9 @@ def _members(path: Path, encoding: str | None) -> Iterator[SourceFile]:
         parts = [part for part in name.replace("\\", "/").split("/") if part not in ("", ".", "..")]
         if parts and not any(map(_is_litter, parts)):
             # With no content it is like a dangling link on disk: reading it gives an error, if it is needed.
-            yield SourceFile((*parts[:-1], _without_gz(parts[-1])), f"{path}/{'/'.join(parts)}", encoding, content)
+            yield SourceFile(
+                (*parts[:-1], without_compression(parts[-1])), f"{path}/{'/'.join(parts)}", encoding, content
+            )
 
 
 def _sorted_files(path: Path, found: Iterator[SourceFile]) -> list[SourceFile]:

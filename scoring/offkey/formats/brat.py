@@ -15,7 +15,7 @@ from offkey.files.texts import document_from
 from offkey.formats.changes import Changes, following_ids, fresh_ids, on_one_line, shared_out
 from offkey.formats.format import Documents, Entry, Files, Format, Ledger, Opening, Reader
 from offkey.model import Annotation, Code, Document, Edits, Layer, OffkeyError, Side, Span
-from offkey.model.wording import brief
+from offkey.model.wording import shortened
 
 _USUAL_LINE = re.compile(r"(T\d+)\t(\S+) (\d{1,9}) (\d{1,9})\t(.*)")
 # Editors turn tabs into spaces, so the text starts after whatever follows the last offset.
@@ -104,7 +104,7 @@ def _annotation(ledger: Ledger, line: str, document: str, file: str, number: int
             ledger.layers[layer] += 1
     elif line:
         ledger.report(
-            Code.STRAY_LINE, f"“{brief(line)}” is not a line of brat's, and is skipped.", file, number, document
+            Code.STRAY_LINE, f"“{shortened(line)}” is not a line of brat's, and is skipped.", file, number, document
         )
     return None
 

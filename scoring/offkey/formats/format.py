@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeAlias
 from offkey.files.source import Source, SourceFile
 from offkey.files.table import decimal_number, whole_number
 from offkey.model import Annotation, Code, Document, Edits, Layer, OffkeyError, Options, Problem, Side, Span
-from offkey.model.wording import brief
+from offkey.model.wording import shortened
 from offkey.offsets.conventions import PLAIN
 from offkey.offsets.transfer import Frame
 
@@ -82,14 +82,14 @@ class Ledger:
         if first is not None and last is not None:
             return Span(first, last)
         edge, cell = ("start", start) if first is None else ("end", end)
-        fault = f"is “{brief(cell)}”, which is not a plain whole number" if cell.strip() else "is missing"
+        fault = f"is “{shortened(cell)}”, which is not a plain whole number" if cell.strip() else "is missing"
         self.skip(f"The span's {edge} {fault}.", file, line, document)
         return None
 
     def confidence(self, cell: str, file: str, line: int, document: str) -> float | None:
         number = decimal_number(cell)
         if number is None and cell.strip():
-            message = f"The confidence “{brief(cell)}” is not a number, and is left out."
+            message = f"The confidence “{shortened(cell)}” is not a number, and is left out."
             self.report(Code.DOUBTFUL_VALUE, message, file, line, document)
         return number
 

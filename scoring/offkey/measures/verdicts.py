@@ -10,8 +10,9 @@ from enum import StrEnum
 from types import MappingProxyType
 from typing import NamedTuple, Protocol, runtime_checkable
 
-from offkey.model import WHOLE, Annotation, Edits, Field, Judgment, Rules, Scope, ScoredRun, Value
-from offkey.model.annotation import digest
+from offkey.model import WHOLE, Annotation, Edits, Field, Judgment, Rules, Scope, ScoredRun
+from offkey.model.annotation import digest, values_said
+from offkey.model.vocabulary import LabelRule
 
 NO_EDITS = Edits(MappingProxyType({}))
 
@@ -60,6 +61,8 @@ class Ruling(NamedTuple):
     scope: Scope = WHOLE
     earlier: Mapping[Annotation, Annotation | None] = MappingProxyType({})
     """What the rulings before it have made of the key's annotations."""
+    edits: Edits | None = None
+    """What it does, where a request spells that out and no policy need be asked."""
 
     def base(self, annotation: Annotation) -> Annotation:
         """One of the key's, to make this ruling's changes in. What it did not judge stays as others have left it."""
@@ -75,6 +78,8 @@ class VerdictPolicy:
     """Whether the verdict `both` changes the key."""
     takes_corrections = True
     """Whether a reviewer may change a span, label or field freely, and add what both sides missed."""
+    labels: Mapping[str, LabelRule] = MappingProxyType({})
+    """Those that the campaign defines, whether or not the key uses them."""
 
     def questions(self, judgment: Judgment, verdict: Verdict, run: ScoredRun) -> Sequence[Question]:
         """What to ask before this verdict is recorded. Never called for `unsure`."""
@@ -115,9 +120,7 @@ class VerdictPolicy:
         return [value] if isinstance(value := annotation.get(field), str) else []
 
     def with_values(self, annotation: Annotation, field: str, values: Sequence[str]) -> Annotation:
-        return replace(
-            annotation, fields=_with_field(annotation.fields, field, [(field, next(reversed(values), None))])
-        )
+        return replace(annotation, fields=with_field(annotation.fields, field, [(field, next(reversed(values), None))]))
 
     def _amend_values(self, ruling: Ruling, key: Sequence[Annotation]) -> Edits:
         (field,) = ruling.scope.fields or ()
@@ -145,6 +148,10 @@ class VerdictPolicy:
             return Edits({old: changed(old, judged(each)) for old, each in pairs})
         first = ruling.run[0]
         return Edits({}, [(ruling.unit, self.with_values(_within(ruling.scope, first), field, judged(first)))])
+
+    def completed(self, annotation: Annotation) -> Annotation:
+        """One that was put together from a label, spans and fields, with whatever its reader would derive from them."""
+        return annotation
 
     def placed(self, annotation: Annotation) -> Annotation:
         """A run's annotation where it lies in the key's text, if it was scored in a text of its own."""
@@ -180,16 +187,12 @@ def taking(old: Annotation, given: Annotation, scope: Scope) -> Annotation:
     for name in filter(scope.covers, ours | theirs):
         # An empty field and an absent one differ only for a measure of that field, or under another label.
         is_absent = (name in ours) != (name in theirs) and (scope.fields is not None or new.label != old.label)
-        if is_absent or _said(ours.get(name)) != _said(theirs.get(name)):
-            fields = _with_field(fields, name, [field for field in given.fields if field[0] == name])
+        if is_absent or values_said(old, name) != values_said(given, name):
+            fields = with_field(fields, name, [field for field in given.fields if field[0] == name])
     return new if fields == old.fields else replace(new, fields=fields)
 
 
-def _said(value: Value) -> tuple[Value, ...]:
-    return (None, value.fingerprint) if isinstance(value, Annotation) else (value,)
-
-
-def _with_field(fields: tuple[Field, ...], name: str, new: Sequence[Field]) -> tuple[Field, ...]:
+def with_field(fields: tuple[Field, ...], name: str, new: Sequence[Field]) -> tuple[Field, ...]:
     position = next((index for index, field in enumerate(fields) if field[0] == name), len(fields))
     return (*fields[:position], *new, *(field for field in fields[position:] if field[0] != name))
 

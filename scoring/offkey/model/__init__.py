@@ -4,7 +4,6 @@ from offkey.model.account import Account, Layer
 from offkey.model.annotation import Annotation, Field, Span, Value
 from offkey.model.counts import FALSE_ALARM, HIT, MISS, NEAR_MISS, NOTHING, Counts, f_measure, ratio, total
 from offkey.model.document import Document
-from offkey.model.drawing import Drawing
 from offkey.model.edits import Edits, rewrite
 from offkey.model.evaluation import Evaluation
 from offkey.model.explanation import Explanation, Mention, Phrase, Table
@@ -31,7 +30,6 @@ __all__ = [
     "Code",
     "Counts",
     "Document",
-    "Drawing",
     "Edits",
     "Evaluation",
     "Explanation",

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Final, NamedTuple, TypeAlias
 
 FINGERPRINT_VERSION = "1"
+PIECE_GAP = " … "
 
 
 new_tuple = tuple.__new__
@@ -117,6 +118,33 @@ Field: TypeAlias = tuple[str, Value]
 
 def format_spans(spans: Iterable[Span]) -> str:
     return ", ".join(f"{span.start}–{span.end}" for span in spans)
+
+
+def main_spans(spans: Sequence[Span]) -> list[Span]:
+    """Those in the first's role: a filler's, say, without its justification."""
+    return [span for span in spans if span.role == spans[0].role]
+
+
+def words_at(spans: Sequence[Span], text: str | None, otherwise: str | None = None) -> str | None:
+    if text is None or not spans:
+        return otherwise
+    return PIECE_GAP.join(text[max(span.start, 0) : max(span.end, 0)] for span in main_spans(spans))
+
+
+def selected_text(annotation: Annotation, text: str | None) -> str | None:
+    """What the offsets select or, with no source text, what the file says they select."""
+    return words_at(annotation.anchors, text, annotation.text)
+
+
+def values_said(annotation: Annotation, field: str) -> list[tuple[bool, str]]:
+    """For comparing what two annotations give for a field."""
+    return [(False, each) if isinstance(each, str) else (True, each.fingerprint) for each in annotation.values(field)]
+
+
+def differing_fields(one: Annotation, other: Annotation) -> list[str]:
+    return [
+        name for name in dict(one.fields) | dict(other.fields) if values_said(one, name) != values_said(other, name)
+    ]
 
 
 def digest(content: object) -> str:

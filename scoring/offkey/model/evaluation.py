@@ -37,10 +37,12 @@ class Evaluation:
     """The inputs as they were opened, so that a corrected copy can be read in the same way."""
     further_problems: Callable[[], Sequence[Problem]] = tuple
     """Those that take time to find, and so are looked for only when `problems` is asked for."""
+    hearing: ScoredRun | None = None
+    """Sites' requests, each as a judgment of what the key has against what is asked for. It has no score."""
 
     @property
     def title(self) -> str:
-        runs = listed([run.name for run in self.runs], 3)
+        runs = self.hearing.name.capitalize() if self.hearing else listed([run.name for run in self.runs], 3)
         return f"{runs} against {self.key.name}" if self.key else runs
 
     @property
@@ -50,7 +52,7 @@ class Evaluation:
 
     @property
     def problems(self) -> list[Problem]:
-        further = self.further_problems()
+        further = [*self.further_problems(), *(self.hearing.side.problems if self.hearing else ())]
         return list(dict.fromkeys([*(problem for run in self.runs for problem in run.problems), *further]))
 
     def scores(self, per_document: bool = False) -> DataFrame:

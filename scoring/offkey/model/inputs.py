@@ -24,6 +24,8 @@ class Inputs(NamedTuple):
     key_format: str | None = None
     run_formats: Mapping[str, str] = MappingProxyType({})
     """By path. A format that is not named is recognised."""
+    requests: tuple[str, ...] = ()
+    """Sites' requests for adjudication."""
 
     @property
     def run_format(self) -> str | None:
@@ -45,5 +47,6 @@ class Inputs(NamedTuple):
 
     @property
     def paths(self) -> list[str]:
-        """Key, runs and text, where they are on disk."""
-        return [os.fspath(each) for each in (self.key, *self.runs, self.text) if isinstance(each, str | os.PathLike)]
+        """Key, runs, text and requests, where they are on disk."""
+        given = (self.key, *self.runs, self.text, *self.requests)
+        return [os.fspath(each) for each in given if isinstance(each, str | os.PathLike)]

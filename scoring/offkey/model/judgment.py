@@ -99,6 +99,11 @@ class Judgment:
         start, end, _ = anchors[0] if anchors else (-1, -1, "")
         return self.document, start, -end, self.label
 
+    @property
+    def request(self) -> str:
+        """For a subclass that stands for a site's request: its id."""
+        return ""
+
     def outcome_at(self, annotation: Annotation, span: Span) -> Outcome | None:
         """For a subclass whose annotations can be right in one place and wrong in another."""
         return None

@@ -100,6 +100,11 @@ class Row(NamedTuple):
         negatives = {"TN": counts.extra["TN"]} if "TN" in counts.extra else {}
         return {"Key": counts.key, "Run": counts.run, "TP": counts.tp, "FP": counts.fp, "FN": counts.fn, **negatives}
 
+    def shown(self, name: str) -> float | None:
+        """A score for people to read. None where there was nothing to find and nothing was claimed."""
+        is_empty = not (self.counts.key or self.counts.run) and not self.scores["f1"]
+        return None if is_empty and name in _OF_HITS else self.scores.get(name)
+
     @property
     def precision(self) -> float:
         return self.scores["precision"]
@@ -124,6 +129,7 @@ class Grid(NamedTuple):
 
 _TITLES = {"precision": "P", "recall": "R", "min_cavg": "Min Cavg", "cllr_avg": "Cllr-avg"}
 _TITLES |= {"und": "UND", "ovg": "OVG", "sub": "SUB", "err": "ERR", "f_2pr": "2P&R", "f_p2r": "P&2R"}
+_OF_HITS = frozenset({"precision", "recall", "f1", "f_2pr", "f_p2r"})
 _SMALL_SCORES = frozenset({"cavg", "min_cavg", "cllr_avg", "pmiss", "pfa"})
 
 
@@ -132,6 +138,6 @@ def score_title(name: str) -> str:
     return _TITLES.get(name) or name[:1].upper() + name[1:].replace("_", " ")
 
 
-def score_text(name: str, score: float, places: int = 3) -> str:
+def score_text(name: str, score: float | None, places: int = 3) -> str:
     """Detection costs are small, and their field gives them to four places."""
-    return f"{score:.{4 if name in _SMALL_SCORES else places}f}"
+    return "–" if score is None else f"{score:.{4 if name in _SMALL_SCORES else places}f}"

@@ -112,6 +112,10 @@ class Code(StrEnum):
     OVERRULED = "overruled", _WARNING
     CONFLICTS = "conflicts", _WARNING
     OTHER_KEY = "other-key", _WARNING
+    NOT_HEARD = "not-heard", _ERROR
+    UNANSWERED = "unanswered", _WARNING
+    DOUBTFUL_CORRECTION = "doubtful-correction", _ERROR
+    NO_EFFECT = "no-effect", _WARNING
     CELL_CUT = "cell-cut", _WARNING
     NOT_CARRIED = "not-carried", _WARNING
 

@@ -5,24 +5,14 @@ from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 from offkey.model.account import Account
-from offkey.model.annotation import Annotation, Value
+from offkey.model.annotation import Annotation, Value, selected_text
 from offkey.model.judgment import Judgment
 from offkey.model.measure import Row
 from offkey.model.problem import Problem
 from offkey.model.scoring import ScoredRun
+from offkey.model.statement import Speaker
 
 Record: TypeAlias = dict[str, Any]
-
-PIECE_GAP = " … "
-
-
-def selected_text(annotation: Annotation, text: str | None) -> str | None:
-    """What the offsets select or, with no source text, what the file says they select."""
-    anchors = annotation.anchors
-    if text is None or not anchors:
-        return annotation.text
-    role = anchors[0].role
-    return PIECE_GAP.join(text[max(span.start, 0) : max(span.end, 0)] for span in anchors if span.role == role)
 
 
 def row_record(row: Row) -> Record:
@@ -102,6 +92,7 @@ def _decision_record(run: ScoredRun, judgment: Judgment) -> Record:
         "code": judgment.code or None,
         "cause": str(judgment.cause) or None,
         "reason": judgment.reason or None,
+        "statement": str(Speaker(run).judgment(judgment)),
     }
 
 
@@ -116,9 +107,10 @@ def judgment_record(run: ScoredRun, judgment: Judgment) -> Record:
 def flat_judgment_record(run: ScoredRun, judgment: Judgment) -> Record:
     """For tables that people read, so offsets are as the files spell them."""
     record = _decision_record(run, judgment)
+    statement = record.pop("statement")
     for side, annotations in (("key", judgment.key), ("run", judgment.run)):
         first = annotations[0] if annotations else None
         record[f"{side}_label"] = first and first.label
         record[f"{side}_offsets"] = first and first.offsets
         record[f"{side}_text"] = first and selected_text(first, run.text(first.document))
-    return record
+    return {**record, "statement": statement}

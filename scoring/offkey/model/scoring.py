@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from functools import cached_property
 from operator import attrgetter
 from typing import NamedTuple
@@ -13,12 +13,13 @@ from offkey.model.account import Layer, kinds_text, layers_text
 from offkey.model.annotation import Annotation
 from offkey.model.counts import Counts, total
 from offkey.model.document import Document
-from offkey.model.drawing import PLAIN_DRAWING, Drawing
 from offkey.model.explanation import Explanation
 from offkey.model.judgment import Judgment, judgment_ids
 from offkey.model.measure import Grid, Measure, Row, Scores
+from offkey.model.notation import Notation
 from offkey.model.problem import Code, OffkeyError, Problem, Severity
 from offkey.model.side import Side
+from offkey.model.vocabulary import Vocabulary
 from offkey.model.wording import listed
 
 _DEPARTURES = (Code.OUR_READING, Code.UNSCORABLE)
@@ -40,14 +41,23 @@ class Rules:
 
     unit_noun = "document"
     label_noun = "label"
+    notation = Notation()
     codes: Container[str] = frozenset()
     """Values of fields that the campaign itself defines, and so may be shown where the text may not."""
+    coded_fields: Container[str] = frozenset()
+    """Fields whose values never come from the text."""
+    read_schema: Callable[[], Vocabulary] | None = None
+    """What corrections are checked against, if not the key's own labels."""
     has_text = True
     """False for a campaign that has no source texts at all."""
     has_offsets = True
     """False where every file tags tokens, and so has no offsets to get wrong."""
+    drops_equal_confidence = False
+    """True if the campaign has a --threshold that keeps only what lies above it."""
     needs_every_unit = False
     """True if the official scorer gives no score to a run that lacks one."""
+    has_own_account = False
+    """True if `explain` says all, so that there is no general account."""
     tabulates_fields = False
     """True if `explain` sets out both sides' fields, so that the general account needs no table of them."""
 
@@ -64,6 +74,14 @@ class Rules:
 
     def scored_units(self, key: Side, run: Side) -> Iterable[str]:
         return key.units
+
+    def unit_named(self, typed: str) -> str:
+        """The unit that a user means, where files spell its name in several ways."""
+        return typed
+
+    def unit_title(self, unit: str) -> str:
+        """With what it is about, where its name is only an id."""
+        return unit
 
     def group_of(self, unit: str) -> str:
         """The domain or other part of the corpus that a unit belongs to, if scores are given by part."""
@@ -120,6 +138,26 @@ class Rules:
         return ()
 
 
+class ListingRules(Rules):
+    """For what is listed in a campaign's terms, and not scored."""
+
+    def __init__(self, rules: Rules, measure: Measure) -> None:
+        super().__init__([measure])
+        self.scoring = rules
+        self.unit_noun, self.label_noun, self.notation = rules.unit_noun, rules.label_noun, rules.notation
+        self.codes, self.coded_fields = rules.codes, rules.coded_fields
+        self.has_text, self.has_offsets = rules.has_text, rules.has_offsets
+
+    def unit_named(self, typed: str) -> str:
+        return self.scoring.unit_named(typed)
+
+    def unit_title(self, unit: str) -> str:
+        return self.scoring.unit_title(unit)
+
+    def tally(self, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> Mapping[str, Counts]:
+        return {}
+
+
 def counts_by_label(judgments: Iterable[Judgment]) -> dict[str, Counts]:
     """Where the labels of a near miss differ, recall goes to the key's and precision to the run's."""
     shares: defaultdict[str, list[Counts]] = defaultdict(list)
@@ -144,7 +182,6 @@ class ScoredRun:
         measure: Measure,
         units: Sequence[str],
         documents: Mapping[str, Document],
-        drawing: Drawing = PLAIN_DRAWING,
     ) -> None:
         self.key = key
         self.side = side
@@ -152,7 +189,6 @@ class ScoredRun:
         self.measure = measure
         self.units = units
         self.documents = documents
-        self.drawing = drawing
         self._judgments: dict[str, Sequence[Judgment]] = {}
         self._ids: dict[str, dict[Judgment, str]] = {}
         self._tallies: dict[str, Mapping[str, Counts]] = {}
@@ -171,7 +207,6 @@ class ScoredRun:
             chosen,
             self.units,
             documents=self.documents,
-            drawing=self.drawing,
         )
         if not (key or side):
             other._tallies = self._tallies

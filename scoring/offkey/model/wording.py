@@ -1,6 +1,9 @@
 """Numbers and lists in sentences."""
 
+import re
 from collections.abc import Sequence
+
+_LINE_BREAKS = re.compile(r"\r\n|[\r\n\v\f\x85\u2028\u2029]")
 
 
 def plural(noun: str) -> str:
@@ -16,8 +19,21 @@ def amount(number: float) -> str:
     return f"{round(number):,}" if abs(number - round(number)) < 1e-9 else f"{number:,.2f}"
 
 
-def brief(text: str) -> str:
-    return text if len(text) <= 40 else text[:39] + "…"
+def shortened(text: str, longest: int = 40) -> str:
+    return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
+def with_breaks_shown(words: str) -> str:
+    return _LINE_BREAKS.sub("↵", words).replace("\t", "→")
+
+
+def with_edges_shown(words: str) -> str:
+    """A space at either end is a common fault, and easily overlooked."""
+    return ("␣" * (len(words) - len(words.lstrip(" "))) + words.strip(" ")).ljust(len(words), "␣")
+
+
+def quotation(words: str, longest: int = 40) -> str:
+    return f"“{shortened(with_edges_shown(with_breaks_shown(words)), longest)}”"
 
 
 def listed(names: Sequence[str], most: int = 5) -> str:

@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import NamedTuple
 
-from offkey.model.wording import brief
+from offkey.model.wording import shortened
 from offkey.offsets.words import Place, kinds_of, tokens_of, widened
 
 _SMALL = 10_000
@@ -150,4 +150,4 @@ def _in_turn(ours: Sequence[str], theirs: Sequence[str], here: range, there: ran
 def _shown(text: str, place: Place) -> str:
     words = text[slice(*place)]
     visible = words.strip() or words.replace(" ", "␣").replace("\r", "␍").replace("\n", "↵").replace("\t", "⇥")
-    return f"“{brief(' '.join(visible.split()))}”" if words else "nothing"
+    return f"“{shortened(' '.join(visible.split()))}”" if words else "nothing"

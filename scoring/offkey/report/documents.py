@@ -46,7 +46,7 @@ def excerpts(
         end = min(len(text), characters_left)
         if len(judgments) > judgments_left:
             end = min(end, max(sorted(each.position[1] for each in judgments)[judgments_left], 0))
-        drawn = list(stretches(text[:end], name, judgments, run.drawing))
+        drawn = list(stretches(text[:end], name, judgments, run))
         sheet = _differences_sheet(run, differences[name], with_text, verdict_of)
         shown.append(Excerpt(name, total(each.counts for each in judgments), drawn, len(text) - end, sheet))
         characters_left -= end

@@ -1,11 +1,13 @@
 """A text cut into stretches, each under the same highlights."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from offkey.model import Annotation, Drawing, Judgment, Outcome, Span
+from offkey.model import Annotation, Judgment, Outcome, ScoredRun, Span
+from offkey.model.annotation import main_spans
+from offkey.model.statement import Speaker
 
 _KINDS = ("fn", "fp", "tp")
 """Outermost first."""
@@ -24,28 +26,34 @@ class Stretch(NamedTuple):
     """Of the highlights that end with it."""
 
 
-def stretches(text: str, document: str, judgments: Iterable[Judgment], drawing: Drawing) -> Iterator[Stretch]:
+def stretches(text: str, document: str, judgments: Iterable[Judgment], run: ScoredRun) -> Iterator[Stretch]:
     """Joined together they are the text, however the spans overlap. Spans that lie outside it are not drawn."""
     changes: defaultdict[int, Counter[str]] = defaultdict(Counter)
     tags: defaultdict[int, dict[Tag, None]] = defaultdict(dict)
     for judgment in judgments:
         for kind, annotation in _halves(judgment):
-            for span in _drawn(annotation) if annotation.document == document else ():
+            for span, label in _drawn(annotation, run) if annotation.document == document else ():
                 start, end = max(span.start, 0), min(span.end, len(text))
                 if start < end:
                     changes[start][kind] += 1
                     changes[end][kind] -= 1
-                    label = annotation.label if annotation.spans else drawing.label(annotation, span)
-                    tags[end][Tag(kind, label, judgment.reason)] = None
+                    if label:
+                        tags[end][Tag(kind, label, judgment.reason)] = None
     depth: Counter[str] = Counter()
     for start, end in pairwise(sorted({0, len(text), *changes})):
         depth.update(changes.get(start))
         yield Stretch(text[start:end], tuple(kind for kind in _KINDS if depth[kind]), list(tags.get(end, ())))
 
 
-def _drawn(annotation: Annotation) -> Sequence[Span]:
-    """A filler, say, without the sentences that justify it, since the page has no lanes to keep them apart."""
-    return [span for span in annotation.spans if span.role == annotation.spans[0].role] or annotation.anchors
+def _drawn(annotation: Annotation, run: ScoredRun) -> list[tuple[Span, str]]:
+    """Each span with its tag. The page has no lanes, so a justification is left out and a relation is told in words."""
+    notation, text = run.rules.notation, run.text(annotation.document)
+    spans = notation.extent(annotation, text)
+    if not notation.has_highlight(annotation):
+        return [(span, "" if index else Speaker(run).brief(annotation)) for index, span in enumerate(spans)]
+    if annotation.spans:
+        return [(span, annotation.label) for span in main_spans(spans)]
+    return [(span, notation.tag(annotation, span, run)) for span in spans]
 
 
 def _halves(judgment: Judgment) -> Iterator[tuple[str, Annotation]]:

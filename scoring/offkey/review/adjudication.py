@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain
@@ -11,12 +12,39 @@ from types import MappingProxyType
 from weakref import WeakKeyDictionary
 
 from offkey.measures.verdicts import policy_of
-from offkey.model import Annotation, Counts, Edits, Judgment, Progress, Row, ScoredRun, no_progress, total
+from offkey.model import Annotation, Counts, Edits, Evaluation, Judgment, Progress, Row, ScoredRun, no_progress, total
+from offkey.model.vocabulary import Vocabulary, vocabulary_of
 from offkey.review.claims import UnitIndex
+from offkey.review.clashes import Habits
 from offkey.review.decision import UNDECIDED, Decision
-from offkey.review.keeping import Kept, KeyValues, Recall, to_keep
-from offkey.review.review_file import Decisions
+from offkey.review.hearing import Hearing
+from offkey.review.keeping import Kept, KnownValues, Recall, to_keep
+from offkey.review.log import Decisions
+from offkey.review.review_file import ReviewFile
 from offkey.review.unit_adjudication import OPEN, Standing, UnitAdjudication
+
+
+class _Constant:
+    """What no verdict changes."""
+
+    def __init__(self, runs: Sequence[ScoredRun], hearing: Hearing | None) -> None:
+        requests = hearing.requests if hearing else ()
+        self._run = runs[0]
+        self._listed = [*runs, *filter(None, [hearing])]
+        self.values = KnownValues(runs, [new for each in requests for new in each.places.values() if new])
+        self.origins: Mapping[str, frozenset[object]] = {each.id: frozenset(each.sites) for each in requests}
+        self.habits = Habits(runs[0])
+
+    @cached_property
+    def units(self) -> Mapping[str, None]:
+        return dict.fromkeys(unit for run in self._listed for unit in run.units)
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        rules = self._run.rules
+        if rules.read_schema:
+            return rules.read_schema()
+        return vocabulary_of(self._run.key.annotations(), rules.notation, policy_of(rules).labels)
 
 
 class Adjudication:
@@ -27,10 +55,15 @@ class Adjudication:
     """
 
     def __init__(
-        self, runs: Sequence[ScoredRun], decisions: Decisions, kept: Mapping[str, Kept] = MappingProxyType({})
+        self,
+        runs: Sequence[ScoredRun],
+        decisions: Decisions,
+        kept: Mapping[str, Kept] = MappingProxyType({}),
+        hearing: ScoredRun | None = None,
     ) -> None:
         self.kept = kept
-        self._key_values = KeyValues(runs[0])
+        self.hearing = hearing if isinstance(hearing, Hearing) else None
+        self._constant = _Constant(runs, self.hearing)
         self.runs = runs
         self.decisions = decisions
         self.policy = policy_of(runs[0].rules)
@@ -38,12 +71,33 @@ class Adjudication:
         self._units: dict[str, UnitAdjudication] = {}
         self._unamended: WeakKeyDictionary[ScoredRun, Mapping[str, Counts]] = WeakKeyDictionary()
 
+    @classmethod
+    def of(cls, evaluation: Evaluation, review: ReviewFile | None = None) -> Adjudication:
+        decisions, kept = (review.decisions, review.kept) if review else ({}, {})
+        return cls(evaluation.runs, decisions, kept, evaluation.hearing)
+
     def with_decisions(self, decisions: Decisions, kept: Mapping[str, Kept] | None = None) -> Adjudication:
-        other = Adjudication(self.runs, decisions, self.kept if kept is None else kept)
-        other._indexes, other._unamended, other._key_values = self._indexes, self._unamended, self._key_values
+        other = copy(self)
+        other.decisions, other.kept = decisions, self.kept if kept is None else kept
         known = self._units.copy().items()
         other._units = {name: unit for name, unit in known if unit.decisions is decisions.get(name)}
         return other
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self._constant.vocabulary
+
+    @property
+    def habits(self) -> Habits:
+        return self._constant.habits
+
+    @property
+    def listed(self) -> list[ScoredRun]:
+        """All whose judgments take verdicts."""
+        return [*([self.hearing] if self.hearing else []), *self.runs]
+
+    def covers(self, unit: str) -> bool:
+        return unit in self._constant.units
 
     def index(self, unit: str) -> UnitIndex:
         if unit not in self._indexes:
@@ -55,12 +109,15 @@ class Adjudication:
         self.index(unit).of_run(run)
         for judgment in run.judgments(unit)[:1]:
             run.id_of(judgment)
+        self.unit(unit).footprints(self.decisions.get(unit, ()))
 
     def unit(self, name: str) -> UnitAdjudication:
         if name not in self._units:
             index, decisions = self.index(name), self.decisions.get(name, {})
-            recall = Recall(index, self.kept, self._key_values)
-            self._units.setdefault(name, UnitAdjudication(index, self.policy, decisions, recall))
+            recall = Recall(index, self.kept, self._constant.values)
+            self._units.setdefault(
+                name, UnitAdjudication(index, self.policy, decisions, recall, self._constant.origins)
+            )
         return self._units[name]
 
     def to_keep(self, decisions: Iterable[Decision] | None = None) -> dict[str, Kept]:
@@ -69,13 +126,13 @@ class Adjudication:
             decisions = (each for own in self.decisions.values() for each in own.values())
         kept: dict[str, Kept] = {}
         for decision in decisions:
-            if (unit := decision.subject.unit) in self._scored:
+            if (unit := decision.subject.unit) in self._constant.units:
                 kept |= to_keep(self.index(unit), self.policy, decision, self.kept)
         return kept
 
     def units(self, run: ScoredRun | None = None, progress: Progress = no_progress) -> Iterator[UnitAdjudication]:
         """Those with decisions, among the units that one run, or any, is scored on."""
-        names = [name for name in (run.units if run else self._scored) if self.decisions.get(name)]
+        names = [name for name in (run.units if run else self._constant.units) if self.decisions.get(name)]
         for done, name in enumerate(names):
             progress("Applying the verdicts", done, len(names))
             yield self.unit(name)
@@ -121,7 +178,9 @@ class Adjudication:
 
     def lapsed(self, progress: Progress = no_progress) -> list[Decision]:
         """The decisions that no longer apply, since what they were about has changed or gone."""
-        unscored = (decisions.values() for name, decisions in self.decisions.items() if name not in self._scored)
+        unscored = (
+            decisions.values() for name, decisions in self.decisions.items() if name not in self._constant.units
+        )
         return list(chain(*(unit.lapsed for unit in self.units(progress=progress)), *unscored))
 
     def additions(self) -> list[Decision]:
@@ -134,14 +193,11 @@ class Adjudication:
         ]
 
     def outlasting(self) -> list[Decision]:
-        """Those that still change the key, although no run has their annotations any more."""
+        """Those that still change the key, although no run has their annotations, or no site asks, any more."""
         return [
             unit.decisions[subject]
             for unit in self.units()
             for subject in unit.rulings
-            if subject.run and unit.index.find(subject) is None
+            if (subject.run and unit.index.find(subject) is None)
+            or (subject.request and subject.request not in self._constant.origins)
         ]
-
-    @cached_property
-    def _scored(self) -> Mapping[str, None]:
-        return dict.fromkeys(unit for run in self.runs for unit in run.units)

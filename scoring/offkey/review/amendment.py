@@ -34,6 +34,7 @@ class AmendedUnit:
         self._repeats = repeats
         self._places: dict[Annotation, Annotation | None] = {}
         """What is new in each place that changes; None where the key's annotation is removed."""
+        self._causes: dict[Annotation, Ruling] = {}
         self._new: dict[str, Annotation] = {}
         self._stand_ins: dict[str, Annotation] = {}
         self._moved: dict[Annotation, Annotation] = {}
@@ -46,12 +47,13 @@ class AmendedUnit:
 
         planned, earlier = [], dict[Annotation, Annotation | None]()
         for ruling in rulings:
-            planned.append((ruling, policy.amend(ruling._replace(earlier=earlier), index.key)))
+            planned.append((ruling, ruling.edits or policy.amend(ruling._replace(earlier=earlier), index.key)))
             earlier.update(planned[-1][1].replaced)
         self._last_word = {old: ruling for ruling, edits in planned for old in edits.replaced}
         for ruling, edits in planned:
             self._apply(ruling, edits, ruling)
         self._asked_for = list(self._places)
+        self._first = next((each for ruling, _ in planned[:1] for each in ruling.key[:1]), None)
         while self._unlinked:
             annotation, cause = self._unlinked.pop()
             for _, target in annotation.links:
@@ -67,6 +69,24 @@ class AmendedUnit:
         """What the rulings themselves put into the key, without what follows through links."""
         return list(filter(None, rewrite(self._asked_for, self._content).values()))
 
+    @cached_property
+    def places(self) -> dict[Annotation, Annotation | None]:
+        """What each place that changes is to say, with links that lead to places. The first ruling's comes first."""
+        relinked = (source for old in self._moved for source in self._index.linked_from.get(old, ()))
+        order = [*([self._first] if self._first in self._places else []), *self._places, *relinked]
+        return {place: self._content(place) for place in filter(None, order)}
+
+    @cached_property
+    def followers(self) -> set[Annotation]:
+        """The places that change only through links."""
+        return self.places.keys() - self._asked_for
+
+    def cause_of(self, place: Annotation) -> Ruling:
+        return self._causes.get(place) or next(self._causes[to] for _, to in place.links if to in self._moved)
+
+    def cause_of_added(self, annotation: Annotation) -> Ruling | None:
+        return next((self._causes.get(place) for place, new in self._results.items() if new is annotation), None)
+
     @property
     def touched(self) -> list[Annotation]:
         """What is taken out of the key, and what is put in."""
@@ -75,6 +95,14 @@ class AmendedUnit:
     def changes(self, annotation: Annotation) -> bool:
         """Whether one of the key's annotations stays, but changed."""
         return rewrite([annotation], self._content)[annotation] not in (annotation, None)
+
+    def original_of(self, annotation: Annotation) -> Annotation:
+        """The key's annotation that one of the amended key stands in place of; itself if it was added."""
+        return self._originals.get(annotation, annotation)
+
+    @cached_property
+    def _originals(self) -> dict[Annotation, Annotation]:
+        return {new: old for old, new in self.edits.replaced.items() if new}
 
     def applied_to(self, key: Iterable[Annotation]) -> list[Annotation]:
         """A part of the key, as amended. It must hold all of the key's that are touched, and what links to those."""
@@ -107,6 +135,7 @@ class AmendedUnit:
             self._places[old] = None
             if places and old in ruling.key:
                 self._moved[old] = places[0]
+        self._causes.update((place, cause) for place in (*replaced, *places) if place in self._places)
         if places and ruling.verdict is not Verdict.KEY_RIGHT:
             self._stand_ins.update((annotation.fingerprint, places[0]) for annotation in ruling.run)
 

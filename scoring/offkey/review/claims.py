@@ -8,7 +8,8 @@ from weakref import WeakKeyDictionary
 
 from offkey.analysis.roots import Dependencies
 from offkey.model import Annotation, Judgment, ScoredRun
-from offkey.review.decision import Subject
+from offkey.review.clashes import Footprint
+from offkey.review.decision import Decision, Subject
 
 
 def fingerprint_of(claim: str) -> str:
@@ -84,6 +85,8 @@ class UnitIndex:
             each.links for run in runs for side in run.annotations(unit) for each in side if each.fields
         )
         self._subjects: dict[Judgment, Subject] = {}
+        self.footprints: dict[Subject, tuple[Decision, Footprint | None]] = {}
+        """What each decision would do by itself, kept from one verdict to the next."""
         self._by_subject: dict[Subject, Judgment] = {}
         self._of_run = WeakKeyDictionary(zip(runs, map(Judged, self._judgments), strict=True))
 
@@ -91,6 +94,8 @@ class UnitIndex:
         return self.runs[0].text(document)
 
     def subject_of(self, judgment: Judgment) -> Subject:
+        if judgment.request:
+            return Subject(self.unit, request=judgment.request)
         if judgment not in self._subjects:
             first = judgment.run[0] if judgment.run else None
             holders = (each for each in self.run_claims if first and first in each.twins.get(first.fingerprint, ()))

@@ -4,16 +4,20 @@ from collections.abc import Iterable, Iterator
 
 from offkey.analysis.causes import joined, mention
 from offkey.measures.verdicts import Verdict
-from offkey.model import Annotation, Judgment, Phrase, ScoredRun
+from offkey.model import Annotation, Judgment, Outcome, Phrase, ScoredRun
 from offkey.review.adjudication import Adjudication
+from offkey.review.aftermath import is_idle, why_idle
 from offkey.review.decision import Decision, now
 from offkey.review.unit_adjudication import UnitAdjudication
 
 
 def consequences(adjudication: Adjudication, run: ScoredRun, judgment: Judgment) -> list[Phrase]:
     """Nothing for a judgment that neither links nor is linked to."""
+    if judgment.request:
+        return []
     has_links = any(each.links for each in judgment.run)
-    if not (has_links or _is_linked_to(run, judgment)):
+    twins = adjudication.index(judgment.unit).key_claims.twins if judgment.outcome is Outcome.FP else {}
+    if not (has_links or _is_linked_to(run, judgment) or judgment.first.fingerprint in twins):
         return []
     return list(_consequences(adjudication, run, judgment))
 
@@ -40,6 +44,9 @@ def _consequences(adjudication: Adjudication, run: ScoredRun, judgment: Judgment
     others = {each: decision for each, decision in unit.decisions.items() if each != subject}
     imagined = UnitAdjudication(index, adjudication.policy, {**others, subject: trial}, unit.recall)
     ruling, amendment = imagined.rulings.get(subject), imagined.amendment
+    if is_idle(imagined, judgment):
+        yield (f"Run right has no effect, as {why_idle(imagined, run, judgment)}.",)
+        return
     clauses: list[Phrase] = []
     if brought := [annotation for annotation, cause in amendment.brought.items() if cause is ruling]:
         clauses.append(("brings in ", *mentions(brought)))

@@ -1,14 +1,13 @@
 """Corrections and answers: from what a reviewer gives to what is stored, which quotes no source, and back."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from offkey.model import Annotation, Field, OffkeyError, Side, Span
-from offkey.model.annotation import digest
-from offkey.model.records import selected_text
+from offkey.model.annotation import digest, selected_text, values_said
 from offkey.offsets.conventions import PLAIN, Ruler
-from offkey.review.decision import AsInRun, Correction, Quote, Stored
+from offkey.review.decision import AsInRun, Correction, Pointer, Quote, Stored
 
 _PIECE = re.compile(r"[^\s|]{3,}|[^\s|\x00-\u2e7f]+")
 """A part of a field's value that may come from the source although the whole does not: `Toledo CITY`, `Ana|Roth`.
@@ -65,6 +64,10 @@ def to_store(
     """Only what differs from `base`, with every value that quotes the source replaced by where it does."""
     fields: dict[str, Stored] = {}
     for name, value in correction.fields.items():
+        if isinstance(value, Pointer):
+            if [(True, each) for each in value.targets] != (values_said(base, name) if base else []):
+                fields[name] = value
+            continue
         wanted = (run.values(name) if run else ()) if isinstance(value, AsInRun) else (value,) if value else ()
         if wanted != (base.values(name) if base else ()):
             fields[name] = AsInRun() if wanted and run and wanted == run.values(name) else stored(value, sources)
@@ -73,13 +76,21 @@ def to_store(
 
 
 def corrected(
-    correction: Correction, base: Annotation, run: Annotation | None, text: str | None, sources: Sequence[str]
+    correction: Correction,
+    base: Annotation,
+    run: Annotation | None,
+    text: str | None,
+    sources: Sequence[str],
+    target: Callable[[str], Annotation],
 ) -> Annotation:
+    """`target` finds the annotation with a fingerprint."""
     fields = list(base.fields)
     for name, value in correction.fields.items():
         new: list[Field]
         if isinstance(value, AsInRun):
             new = [(name, each) for each in run.values(name)] if run else []
+        elif isinstance(value, Pointer):
+            new = [(name, target(each)) for each in value.targets]
         else:
             new = [] if value is None else [(name, restored(value, sources))]
         position = next((index for index, field in enumerate(fields) if field[0] == name), len(fields))

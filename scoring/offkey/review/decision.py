@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import getpass
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from types import MappingProxyType
@@ -18,6 +18,9 @@ UNDECIDED, CONFLICT = "undecided", "conflict"
 STATUSES = (*Verdict, CONFLICT, UNDECIDED)
 
 BY_NUMBER = {"1": Verdict.KEY_RIGHT, "2": Verdict.RUN_RIGHT, "3": Verdict.BOTH, "4": Verdict.NEITHER}
+GRANTED, DENIED, AMENDED = "granted", "denied", "amended"
+_ANSWERS: Mapping[str, str] = {Verdict.RUN_RIGHT: GRANTED, Verdict.KEY_RIGHT: DENIED, Verdict.NEITHER: AMENDED}
+_ON_REQUESTS = {"grant": Verdict.RUN_RIGHT, "deny": Verdict.KEY_RIGHT, "amend": Verdict.NEITHER}
 
 
 class Subject(NamedTuple):
@@ -28,11 +31,13 @@ class Subject(NamedTuple):
     run: tuple[str, ...] = ()
     missed: str = ""
     """The fingerprint of what both sides missed, which has no claims to go by."""
+    request: str = ""
+    """The id of a site's request, which is all that a decision on one goes by."""
 
     @property
     def id(self) -> str:
         """But for repeats, the same as the id of a judgment that holds these claims."""
-        return digest([self.unit, [self.key, self.run, *filter(None, [self.missed])]])
+        return self.request or digest([self.unit, [self.key, self.run, *filter(None, [self.missed])]])
 
 
 class Quote(NamedTuple):
@@ -48,7 +53,36 @@ class AsInRun:
     """Stands for what the run gives for a field, which may be a link or may quote the source."""
 
 
-Stored: TypeAlias = str | Quote | AsInRun | None
+class Pointer(NamedTuple):
+    """Stands for the annotations that a field links to, by their fingerprints."""
+
+    targets: tuple[str, ...]
+
+
+Stored: TypeAlias = str | Quote | AsInRun | Pointer | None
+
+
+class Link(NamedTuple):
+    name: str
+    """A claim of the key, or what names another annotation that is stored with this one."""
+
+
+class Edit(NamedTuple):
+    """What is to become of one of the key's annotations, or one to add."""
+
+    old: str
+    """The claim. Empty for an addition."""
+    name: str = ""
+    """A digest of all that it is to say. Empty for a removal."""
+    document: str = ""
+    label: str = ""
+    spans: tuple[Span, ...] = ()
+    is_looked_up: bool = False
+    fields: Mapping[str, Sequence[str | Quote | Link | None]] = MappingProxyType({})
+    """All the values of each field that changes."""
+
+
+Change: TypeAlias = tuple[Edit, ...]
 
 
 class Correction(NamedTuple):
@@ -78,6 +112,10 @@ class Decision(NamedTuple):
     """How long it took in the window. The decisions on a group share the time equally."""
     scope: Scope | None = None
     """What the measure compared. None if it was not stored, and then the review's own measure stands in."""
+    change: Change | None = None
+    """What it does to the key, where that was settled by a request or a reply and follows from no run."""
+    request: str = ""
+    """The id of the request whose reply made it what it is."""
 
     @property
     def status(self) -> str:
@@ -90,7 +128,7 @@ class Decision(NamedTuple):
     @property
     def substance(self) -> tuple[object, ...]:
         """What two reviewers must share in order to agree."""
-        return self.verdict, self.correction, self.answers
+        return self.verdict, self.correction, self.answers, self.change
 
 
 StepKind: TypeAlias = Literal["decide", "import", "merge", "undo", "redo"]
@@ -109,6 +147,17 @@ def now() -> datetime:
     return datetime.now(UTC)
 
 
+def withdrawn(decision: Decision, who: str) -> Decision:
+    return Decision(
+        decision.subject, None, who, now(), document=decision.document, label=decision.label, offsets=decision.offsets
+    )
+
+
+def answer_of(status: str) -> str:
+    """A status in the words that suit a request."""
+    return _ANSWERS.get(status, status)
+
+
 def login_name() -> str:
     try:
         return getpass.getuser()
@@ -122,6 +171,9 @@ def parse_verdict(typed: str) -> Verdict | None:
     if name == UNDECIDED:
         return None
     try:
-        return BY_NUMBER.get(name) or Verdict("unsure" if name == "u" else name)
+        return BY_NUMBER.get(name) or _ON_REQUESTS.get(name) or Verdict("unsure" if name == "u" else name)
     except ValueError:
-        raise OffkeyError(f"“{typed}” is not a verdict. Choose one of {', '.join(Verdict)} or {UNDECIDED}.") from None
+        raise OffkeyError(
+            f"“{typed}” is not a verdict. Choose one of {', '.join(Verdict)} or {UNDECIDED}; "
+            f"for a request, {', '.join(_ON_REQUESTS)}."
+        ) from None

@@ -8,15 +8,17 @@ from typing import NamedTuple
 from offkey.measures.verdicts import Verdict
 from offkey.model import Annotation, Judgment, ScoredRun
 from offkey.model.annotation import format_spans
+from offkey.model.statement import Speaker
 from offkey.model.wording import counted
 from offkey.offsets.conventions import Ruler
-from offkey.offsets.snippets import snippet
+from offkey.offsets.snippets import in_context
 from offkey.review.corrections import Lost, key_ruler, restored, sources_of
-from offkey.review.decision import CONFLICT, AsInRun, Correction, Decision, Stored
+from offkey.review.decision import CONFLICT, AsInRun, Correction, Decision, Pointer, Stored, answer_of
+from offkey.review.pointing import SEPARATOR, Targets
+from offkey.review.unit_adjudication import UnitAdjudication
 
 NOTHING = "(nothing)"
 AS_IN_RUN = "(as in run)"
-WITHHELD = "[…]"
 
 _CONTEXT = 60
 _MOST_DESCRIBED = 12
@@ -26,15 +28,19 @@ def decided(tally: Counter[str]) -> int:
     return sum(tally[verdict] for verdict in Verdict)
 
 
-def progress_text(tally: Counter[str]) -> str:
-    parts = [f"{tally[verdict]:,} {verdict}" for verdict in Verdict if tally[verdict]]
+def progress_text(tally: Counter[str], of_requests: bool = False) -> str:
+    parts = [
+        f"{tally[verdict]:,} {answer_of(verdict) if of_requests else verdict}" for verdict in Verdict if tally[verdict]
+    ]
     details = f" ({', '.join(parts)})" if parts else ""
     conflicts = f", {tally[CONFLICT]:,} in conflict" if tally[CONFLICT] else ""
-    return f"{decided(tally):,} of {counted(tally.total(), 'difference')} decided{details}{conflicts}"
+    everything = counted(tally.total(), "request" if of_requests else "difference")
+    return f"{decided(tally):,} of {everything} decided{details}{conflicts}"
 
 
 def said(decision: Decision) -> str:
-    return f"{decision.status} by {decision.who}" + (f" (“{decision.note}”)" if decision.note else "")
+    status = answer_of(decision.status) if decision.subject.request else decision.status
+    return f"{status} by {decision.who}" + (f" (“{decision.note}”)" if decision.note else "")
 
 
 class Disclosure(NamedTuple):
@@ -54,6 +60,7 @@ class Describer:
         self._run = run
         self._with_text, self._with_notes = disclosure
         self._rulers: dict[str, Ruler] = {}
+        self.speaker = Speaker(run, disclosure.text, offsets=self.offsets)
 
     def ruler(self, document: str) -> Ruler:
         if document not in self._rulers:
@@ -64,34 +71,28 @@ class Describer:
         return "; ".join(format_spans(map(self.ruler(end.document).to_written, end.spans)) for end in annotation.ends)
 
     def context(self, annotation: Annotation) -> str:
-        if not self._with_text:
-            return ""
-        before, selected, after = snippet(annotation, self._run.text(annotation.document), _CONTEXT).on_one_line()
-        return f"{before}[{selected}]{after}".strip() if before or selected or after else ""
+        return in_context(annotation, self._run, _CONTEXT).strip() if self._with_text else ""
 
     def brief(self, annotation: Annotation) -> str:
-        words = snippet(annotation, self._run.text(annotation.document), 0).on_one_line().selected
-        offsets = self.offsets(annotation)
-        return (
-            annotation.label
-            + (f" “{words}”" if words and self._with_text else "")
-            + (f" at {offsets}" if offsets else "")
-        )
+        return self._placed(self.speaker.brief(annotation), annotation)
 
     def whole(self, annotation: Annotation) -> str:
-        fields = [
-            f"{name} → {self.brief(value)}" if isinstance(value, Annotation) else f"{name}: {self.value(value)}"
-            for name, value in annotation.fields
-            if value is not None
-        ]
-        return self.brief(annotation) + (f" ({', '.join(fields)})" if fields else "")
+        return self._placed(self.speaker.whole([annotation]), annotation)
 
     def several(self, annotations: Iterable[Annotation]) -> str:
         lines = list(dict.fromkeys(map(self.whole, annotations)))
         rest = [f"{len(lines) - _MOST_DESCRIBED:,} more"] if len(lines) > _MOST_DESCRIBED else []
         return " | ".join([*lines[:_MOST_DESCRIBED], *rest]) or NOTHING
 
-    def details(self, decision: Decision, about: Sequence[Annotation]) -> tuple[str, str, str]:
+    def _placed(self, statement: str, annotation: Annotation) -> str:
+        offsets = self.offsets(annotation)
+        return (
+            f"{statement} at {offsets}"
+            if offsets and not statement.endswith(offsets) and self._with_text
+            else statement
+        )
+
+    def details(self, decision: Decision, about: Sequence[Annotation], unit: UnitAdjudication) -> tuple[str, str, str]:
         """The corrected label, offsets and fields, with any answers, as they would be typed."""
         label, spans, fields = decision.correction or Correction()
         values = {**fields, **decision.answers}
@@ -101,7 +102,10 @@ class Describer:
             if isinstance(value, AsInRun):
                 return AS_IN_RUN
             with suppress(Lost):
-                return self.value(restored(value, sources)) if value else ""
+                if isinstance(value, Pointer):
+                    targets = Targets(unit, self._run, decision.document)
+                    return SEPARATOR.join(targets.name(unit.target(each)) for each in value.targets)
+                return self.speaker.value(restored(value, sources)) if value else ""
             return ""
 
         main = (
@@ -111,12 +115,11 @@ class Describer:
         )
         return label or "", format_spans(main), "; ".join(f"{name}={shown(name, values[name])}" for name in values)
 
-    def value(self, value: str) -> str:
-        """Any value may come from the text, if in other words, unless it is one of the campaign's own codes."""
-        return value if self._with_text or value in self._run.rules.codes else WITHHELD
+    def unit(self, unit: str) -> str:
+        return self._run.rules.unit_title(unit) if self._with_text else unit
 
     def cause(self, judgment: Judgment) -> str:
-        return judgment.reason if self._with_text else judgment.reason_without_values
+        return judgment.reason if self._with_text or judgment.request else judgment.reason_without_values
 
     def note(self, note: str) -> str:
         return note if self._with_notes else ""

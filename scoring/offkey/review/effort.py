@@ -7,7 +7,7 @@ from offkey.measures.verdicts import Verdict
 from offkey.model import Judgment, Outcome, ScoredRun
 from offkey.model.wording import counted
 from offkey.review.adjudication import Adjudication
-from offkey.review.review_file import History
+from offkey.review.log import History
 
 LONGEST_LOOK = 300.0
 """In seconds. Whoever takes longer over one verdict has probably been away, so no more than this is counted."""

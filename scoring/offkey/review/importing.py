@@ -1,4 +1,4 @@
-"""Reading back a table that a colleague has filled in."""
+"""Reading back a table that a colleague has filled in, or an organiser's reply."""
 
 import re
 from collections.abc import Sequence
@@ -17,9 +17,11 @@ from offkey.measures.verdicts import Verdict
 from offkey.model import Code, OffkeyError, Problem
 from offkey.model.wording import counted
 from offkey.review.adjudication import Adjudication
+from offkey.review.checking import DoubtfulCorrection
 from offkey.review.decision import Decision, Subject, parse_verdict
 from offkey.review.describing import Describer, Disclosure
-from offkey.review.review_file import History
+from offkey.review.log import History
+from offkey.review.replies import is_reply, read_reply
 from offkey.review.table import IN_CONFLICT, SETTLED, Cells, added_annotation, decision_cells, place_cells, time_cell
 from offkey.review.typed import Typed, TypedVerdictReader, parse_field
 
@@ -33,13 +35,18 @@ _GUARD = re.compile(r"^'(?=\s*[-=+@])")
 class Imported(NamedTuple):
     decisions: Sequence[Decision]
     problems: Sequence[Problem]
+    summary: str
 
 
-def read_verdicts(file: SourceFile, history: History, adjudication: Adjudication, who: str) -> Imported:
-    """What the table says that is new. A row that cannot be understood is reported, and the rest are read."""
+def read_verdicts(
+    file: SourceFile, history: History, adjudication: Adjudication, who: str, is_checked: bool = True
+) -> Imported:
+    """What a table or a reply says that is new. What cannot be understood is reported, and the rest is read."""
+    if is_reply(file):
+        return Imported(*read_reply(file, history, adjudication))
     layout = _layout(file)
     rows, has_notes = _rows(layout), "note" in layout.places
-    reader = _RowReader(history, adjudication, who)
+    reader = _RowReader(history, adjudication, who, is_checked)
     found: dict[Subject, tuple[int, Decision]] = {}
     problems = []
     if doubt := file.doubt:
@@ -53,6 +60,9 @@ def read_verdicts(file: SourceFile, history: History, adjudication: Adjudication
                 if other != line and earlier.substance != decision.substance:
                     raise OffkeyError(f"Line {other} has another verdict on the same judgment.")
                 found[decision.subject] = line, decision
+        except DoubtfulCorrection as error:
+            message = f"{error} This row is left out. Import with --anyway to take it as it is."
+            problems.append(Code.DOUBTFUL_CORRECTION.problem(message, file.label, line))
         except OffkeyError as error:
             problems.append(Code.FAULTY_LINE.problem(f"{error} This row is left out.", file.label, line))
     decisions = [decision for _, decision in found.values() if not reader.is_current(decision)]
@@ -60,7 +70,7 @@ def read_verdicts(file: SourceFile, history: History, adjudication: Adjudication
     if replaced := sum(bool(old and old.verdict and old.substance != new.substance) for old, new in before):
         message = f"The table overrules {counted(replaced, 'earlier verdict')}, which the review's history keeps."
         problems.append(Code.OVERRULED.problem(message, file.label))
-    return Imported(decisions, problems)
+    return Imported(decisions, problems, f"Imported {counted(len(decisions), 'verdict')}.")
 
 
 def is_untouched(path: Path, history: History, adjudication: Adjudication) -> bool:
@@ -98,11 +108,11 @@ def _says_something(cells: Cells) -> bool:
 
 
 class _RowReader:
-    def __init__(self, history: History, adjudication: Adjudication, who: str) -> None:
+    def __init__(self, history: History, adjudication: Adjudication, who: str, is_checked: bool = True) -> None:
         self._history = history
         self._adjudication = adjudication
         self._who = who
-        self._typed_reader = TypedVerdictReader(adjudication)
+        self._typed_reader = TypedVerdictReader(adjudication, is_checked)
         disclosures = Disclosure(), Disclosure(text=False), Disclosure(text=False, notes=False)
         self._describers = [Describer(adjudication.runs[0], each) for each in disclosures]
 
@@ -184,7 +194,11 @@ class _RowReader:
         else:
             return []
         sent = [decision for decision in past if time_cell(decision) == cells["time"]]
-        return [decision_cells(decision, about, describer) for decision in sent for describer in self._describers]
+        return [
+            decision_cells(decision, about, adjudication.unit(decision.subject.unit), describer)
+            for decision in sent
+            for describer in self._describers
+        ]
 
 
 def _alike(sent: str, cell: str) -> bool:

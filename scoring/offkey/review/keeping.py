@@ -4,23 +4,19 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from offkey.measures.verdicts import Verdict, VerdictPolicy
 from offkey.model import NOTHING, Annotation, Field, Judgment, Outcome, ScoredRun, Span
-from offkey.model.annotation import digest, parts_of
-from offkey.model.records import selected_text
+from offkey.model.annotation import digest, parts_of, selected_text
 from offkey.review.claims import UnitIndex, fingerprint_of
-from offkey.review.corrections import Lost, restored, stored
-from offkey.review.decision import Decision, Quote
+from offkey.review.corrections import Lost, restored, sources_of, stored
+from offkey.review.decision import Decision, Link, Pointer, Quote
 
 NEEDING_THE_RUN = (Verdict.RUN_RIGHT, Verdict.BOTH, Verdict.NEITHER)
 
 _WORD = re.compile(r"\w{3,}|[^\x00-\x7f]")
-
-
-class Link(NamedTuple):
-    fingerprint: str
 
 
 class Kept(NamedTuple):
@@ -40,28 +36,40 @@ def to_keep(index: UnitIndex, policy: VerdictPolicy, decision: Decision, known: 
     kept = {}
     verdicts = {each.verdict for each in (decision, *decision.rivals)}
     found = index.find(decision.subject) if decision.subject.run and not verdicts.isdisjoint(NEEDING_THE_RUN) else None
-    for part in (part for annotation in (found[1] if found else ()) for part in parts_of(annotation)):
+    corrections = (each.correction for each in (decision, *decision.rivals) if each.correction)
+    pointers = (value for each in corrections for value in each.fields.values() if isinstance(value, Pointer))
+    names = [name for each in pointers for name in each.targets if name not in index.key_claims.twins]
+    targets = (twin for claims in index.run_claims for name in names for twin in claims.twins.get(name, ())[:1])
+    for part in (part for annotation in (*(found[1] if found else ()), *targets) for part in parts_of(annotation)):
         if part.fingerprint not in known:
             kept[part.fingerprint] = _kept(index, policy.placed(part), part)
     return kept
 
 
 def _kept(index: UnitIndex, placed: Annotation, original: Annotation) -> Kept:
-    def value(given: str | Annotation | None) -> str | Quote | Link | None:
+    def value(name: str, given: str | Annotation | None) -> str | Quote | Link | None:
         if isinstance(given, Annotation):
             return Link(given.fingerprint)
-        if given is None or not rules.has_text or given in rules.codes:
-            return given
-        return _without_text(given, index.text(original.document))
+        return given and hidden(index.runs[0], original, name, given)
 
-    rules, (judgment, _) = index.runs[0].rules, index.judgment_of(original) or (None, None)
-    fields = tuple((name, value(given)) for name, given in original.fields)
+    judgment, _ = index.judgment_of(original) or (None, None)
+    fields = tuple((name, value(name, given)) for name, given in original.fields)
     kept = Kept(placed.document, placed.label, placed.spans, fields, original.written == ())
     return kept._replace(differs=judgment.differs, partners=index.subject_of(judgment).key) if judgment else kept
 
 
-def _without_text(value: str, text: str | None) -> str | Quote:
-    """Where the source has it or, if it may be in the source in another spelling, only its digest."""
+def hidden(run: ScoredRun, annotation: Annotation, field: str, value: str, is_typed: bool = False) -> str | Quote:
+    """Where the source has a value or, if it may be in the source in another spelling, only its digest.
+
+    What a person typed could not be found again by a digest, so it stays unless the source is seen to have it.
+    """
+    rules = run.rules
+    if not rules.has_text or value in rules.codes or field in rules.coded_fields:
+        return value
+    text = run.text(annotation.document)
+    if is_typed:
+        quote = stored(value, sources_of(text, ()))
+        return quote if isinstance(quote, Quote) else value
     if text is not None:
         found = stored(value, [text])
         own = [piece for piece in found.pieces if isinstance(piece, str)] if isinstance(found, Quote) else [value]
@@ -75,25 +83,37 @@ def _folded(text: str) -> str:
     return text.casefold()
 
 
-class KeyValues:
-    """A value that was kept only as a digest is found again if the key has it anywhere, or if it is a small number."""
+class KnownValues:
+    """A value that was kept only as a digest is found again if the key or a run has it, or if it is a small number."""
 
-    def __init__(self, run: ScoredRun) -> None:
-        self._run = run
+    def __init__(self, runs: Sequence[ScoredRun], further: Iterable[Annotation] = ()) -> None:
+        self._runs = runs
+        self._further = further
+
+    def restored(self, value: str | Quote, text: str | None) -> str:
+        try:
+            return restored(value, [text] if text else [])
+        except Lost:
+            if isinstance(value, Quote) and value.digest in self._by_digest:
+                return self._by_digest[value.digest]
+            raise
 
     @cached_property
-    def by_digest(self) -> Mapping[str, str]:
-        values = {value for each in self._run.key.annotations() for _, value in each.fields if isinstance(value, str)}
-        return {digest(value): value for value in (*values, *self._run.units, *map(str, range(10_000)))}
+    def _by_digest(self) -> Mapping[str, str]:
+        annotations = chain(
+            self._runs[0].key.annotations(), *(run.side.annotations() for run in self._runs), self._further
+        )
+        values = {value for each in annotations for _, value in each.fields if isinstance(value, str)}
+        return {digest(value): value for value in (*values, *self._runs[0].units, *map(str, range(10_000)))}
 
 
 class Recall:
     """Makes one unit's kept annotations again, where no run has them any more."""
 
-    def __init__(self, index: UnitIndex, kept: Mapping[str, Kept], values: KeyValues) -> None:
+    def __init__(self, index: UnitIndex, kept: Mapping[str, Kept], values: KnownValues) -> None:
         self._index = index
         self._kept = kept
-        self._values = values
+        self.values = values
         self._made: dict[str, Annotation | None] = {}
         self.judgments: dict[Annotation, Judgment] = {}
         """As each was judged when it was kept."""
@@ -120,7 +140,7 @@ class Recall:
         fields: list[Field] = []
         for name, value in kept.fields:
             try:
-                fields.append((name, self._value(value, [text] if text else [])))
+                fields.append((name, self._value(value, text)))
             except Lost:
                 lost.add(name)
         made = Annotation(
@@ -133,17 +153,10 @@ class Recall:
             self.judgments[made] = Judgment(self._index.unit, outcome, partners, (made,), NOTHING)
         return made
 
-    def _value(self, value: str | Quote | Link | None, sources: Sequence[str]) -> str | Annotation | None:
+    def _value(self, value: str | Quote | Link | None, text: str | None) -> str | Annotation | None:
         if isinstance(value, Link):
-            target = self._annotation(value.fingerprint)
+            target = self._annotation(value.name)
             if target is None or self.lost.get(target):
                 raise Lost
             return target
-        if not isinstance(value, Quote):
-            return value
-        try:
-            return restored(value, sources)
-        except Lost:
-            if value.digest in self._values.by_digest:
-                return self._values.by_digest[value.digest]
-            raise
+        return value and self.values.restored(value, text)

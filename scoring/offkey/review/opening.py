@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,8 +12,9 @@ from offkey.files.text import WINDOWS
 from offkey.model import Code, Evaluation, Inputs, OffkeyError, Problem, Progress, ScoredRun, no_progress
 from offkey.model.wording import counted, listed
 from offkey.review.adjudication import Adjudication
+from offkey.review.hearing import heard, load_with_requests, with_requests_apart
 from offkey.review.review_file import ReviewFile
-from offkey.review.sources import KEY, RUN, Sources
+from offkey.review.sources import KEY, REQUESTS, RUN, Sources
 
 
 class MissingInputs(OffkeyError):
@@ -82,7 +84,7 @@ def inputs_with(review: Path, sources: Sources, given: Inputs) -> Inputs:
 
 def relocated(review: ReviewFile, given: Inputs) -> Inputs:
     """The review's inputs, but for what is given. Any that are still missing are looked for near the new ones."""
-    sources = review.sources
+    sources, given = review.sources, with_requests_apart(given)
     if given.task and given.task.lower() != sources.task and any(review.decisions.values()):
         raise OffkeyError(f"This is a review of {sources.task}, not of {given.task}.", str(review.path))
     near = [folder for path in given.paths for folder in list(Path(path).resolve().parents)[:3]]
@@ -102,8 +104,8 @@ def keep_from_present_runs(review: ReviewFile, progress: Progress = no_progress)
 
 def open_inputs(review: ReviewFile, progress: Progress = no_progress) -> Opened:
     sources = located(review.path, review.sources).hashed()
-    evaluation = load(sources.to_load(), progress)
-    adjudication = Adjudication(evaluation.runs, review.decisions, review.kept)
+    evaluation = load_with_requests(sources.to_load(), progress)
+    adjudication = Adjudication.of(evaluation, review)
     problems = [*changes(review, sources), *lapses(review, adjudication)]
     return Opened(evaluation, adjudication, sources, problems)
 
@@ -117,9 +119,15 @@ def apply_review(path: str | Path, evaluation: Evaluation, progress: Progress = 
     with ReviewFile(path) as review:
         if review.sources.task != evaluation.task:
             raise OffkeyError(f"This is a review of {review.sources.task}, not of {evaluation.task}.", str(path))
-        adjudication = Adjudication(evaluation.runs, review.decisions, review.kept)
+        adjudication = Adjudication.of(evaluation, review)
         if adjudication.lapsed() and (others := _own_runs(review, evaluation, progress)):
             adjudication = Adjudication([*others, *evaluation.runs], review.decisions, review.kept)
+        if adjudication.lapsed() and (
+            requests := review.sources.found_near(_surroundings(review.path)).paths(REQUESTS)
+        ):
+            with suppress(OffkeyError):
+                hearing = heard(replace(evaluation, inputs=evaluation.inputs._replace(requests=requests)))
+                adjudication = Adjudication(adjudication.runs, review.decisions, review.kept, hearing)
         problems = lapses(review, adjudication)
         return AppliedReview(adjudication, problems and [*problems, *_other_options(review, evaluation)])
 

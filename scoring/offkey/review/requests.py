@@ -3,103 +3,137 @@
 import re
 from collections.abc import Iterator, Sequence
 from datetime import date
+from functools import partial
 from typing import NamedTuple
 
-from offkey.files.output import harmless
 from offkey.measures.verdicts import Ruling, Verdict
 from offkey.model import Annotation, Counts, Evaluation, Progress, ScoredRun, no_progress, total
 from offkey.model.measure import score_title
 from offkey.model.wording import counted
 from offkey.review.adjudication import Adjudication
-from offkey.review.decision import Subject
+from offkey.review.changes import change_id, spelt_out
+from offkey.review.decision import Change, Subject
 from offkey.review.describing import EVERYTHING, Describer, Disclosure
 from offkey.review.effects import Effects
+from offkey.review.hearing import step_text, steps_of, task_of
+from offkey.review.keeping import hidden
+from offkey.review.letters import ID, REASON, SITE, TASK, Entry, letter_text
 from offkey.review.unit_adjudication import AGAINST_KEY, UnitAdjudication
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MOST_STEPS = 12
 
 
-class Request(NamedTuple):
-    unit: str
-    document: str
-    offsets: str
-    context: str
-    key: str
-    response: str
-    proposed: str
-    with_it: str
-    """What else changes in the key, through links."""
-    reason: str
-    effect: str
+class Asking(NamedTuple):
+    """One change, and the verdicts that call for it. There are several where one difference only follows another."""
+
+    id: str
+    change: Change
+    subjects: list[Subject]
+
+
+def site_name(evaluation: Evaluation, adjudication: Adjudication, given: str | None) -> str:
+    return " ".join((given or adjudication.policy.site or evaluation.runs[0].name).split())
+
+
+def file_name_part(name: str) -> str:
+    return re.sub(r"[^\w.-]+", "-", name).strip("-.")[:100] or "site"
 
 
 def default_name(evaluation: Evaluation, adjudication: Adjudication, site: str | None, day: date) -> str:
     """Such as `MySite-NE-adjudication.13oct`."""
-    site = re.sub(r"[^\w.-]+", "-", site or adjudication.policy.site or evaluation.runs[0].name).strip("-.") or "site"
-    task = adjudication.policy.task_name or evaluation.task
-    return f"{site}-{task}-adjudication.{day.day:02}{_MONTHS[day.month - 1]}"
+    name = file_name_part(site_name(evaluation, adjudication, site))
+    return f"{name}-{task_of(evaluation)}-adjudication.{day.day:02}{_MONTHS[day.month - 1]}"
+
+
+def askings(unit: UnitAdjudication, with_text: bool = True) -> list[Asking]:
+    """In reading order. What an organiser has refused or amended is not asked again."""
+    run, found = unit.index.runs[0], dict[str, Asking]()
+    hide = (lambda annotation, field, value: value) if with_text else partial(hidden, run)
+    wrong = [
+        (subject, ruling)
+        for subject, ruling in unit.rulings.items()
+        if ruling.verdict in AGAINST_KEY and ruling.edits is None
+    ]
+    # A difference that is only inherited comes after its root, so that the request is about the root.
+    for subject, _ in sorted(wrong, key=lambda pair: unit.is_inherited(pair[0])):
+        if places := unit.amended_by([subject]).places:
+            change = spelt_out(places, unit.index.key_claims, hide)
+            name = change_id(unit.index.unit, change)
+            found.setdefault(name, Asking(name, change, [])).subjects.append(subject)
+    return sorted(found.values(), key=lambda each: _position(_first(unit.rulings[each.subjects[0]])))
 
 
 def find_requests(
     adjudication: Adjudication, disclosure: Disclosure = EVERYTHING, progress: Progress = no_progress
-) -> list[Request]:
+) -> list[Entry]:
     describer = Describer(adjudication.runs[0], disclosure)
-    return [request for unit in adjudication.units(progress=progress) for request in _requests(unit, describer)]
+    return [entry for unit in adjudication.units(progress=progress) for entry in _entries(unit, describer, disclosure)]
 
 
-def requests_text(evaluation: Evaluation, adjudication: Adjudication, requests: Sequence[Request]) -> str:
-    lines = [f"Adjudication of {evaluation.title}: {counted(len(requests), 'request')}", evaluation.signature]
+def requests_text(
+    evaluation: Evaluation, adjudication: Adjudication, entries: Sequence[Entry], site: str | None
+) -> str:
+    lines = [f"Adjudication of {evaluation.title}: {counted(len(entries), 'request')}", evaluation.signature]
+    lines += [f"{SITE}: {site_name(evaluation, adjudication, site)}", f"{TASK}: {task_of(evaluation)}"]
     for run in evaluation.runs:
         lead = run.measure.lead
         lines.append(
             f"{run.name}: {score_title(lead)} {run.headline.scores[lead]:.4f} against the key as it is "
             f"({run.full_standing}); {adjudication.what_if(run).scores[lead]:.4f} against the key as amended."
         )
-    if requests:
+    if entries:
         lines.append(
             "Offsets are as the key's files count them. Each effect is that of granting the one request alone."
         )
-    for number, request in enumerate(requests, 1):
-        parts = {
-            evaluation.rules.unit_noun.capitalize(): request.unit,
-            "Document": request.document or (request.unit if evaluation.rules.unit_noun == "document" else ""),
-            "Offsets": request.offsets,
-            "Context": request.context,
-            "Key": request.key,
-            "Response": request.response,
-            "Proposed key": request.proposed,
-            "With it": request.with_it,
-            "Reason": request.reason,
-            "Effect": request.effect,
-        }
-        lines += ["", f"Request {number}"]
-        lines += [f"  {name + ':':14}{' '.join(text.splitlines())}" for name, text in parts.items() if text]
-    return "".join(harmless(line) + "\n" for line in lines)
+    return letter_text(lines, entries)
 
 
-def _requests(unit: UnitAdjudication, describer: Describer) -> Iterator[Request]:
-    wrong = [(subject, ruling) for subject, ruling in unit.rulings.items() if ruling.verdict in AGAINST_KEY]
-    effects = [(run, Effects(unit, run)) for run in unit.index.runs if wrong]
-    for subject, ruling in sorted(wrong, key=lambda pair: _position(_first(pair[1]))):
-        amendment = unit.amended_by([subject])
-        if amendment.is_empty:
-            continue
-        first = _first(ruling)
-        brought = [f"add {describer.whole(each)}" for each in amendment.brought]
-        relinked = [
-            f"relink {describer.brief(source)}"
-            for source in dict.fromkeys(each for old in ruling.key for each in unit.index.linked_from.get(old, ()))
-            if amendment.changes(source)
+def place_lines(run: ScoredRun, unit: str, about: Annotation, describer: Describer) -> dict[str, str]:
+    noun = run.rules.unit_noun
+    return {
+        noun.capitalize(): describer.unit(unit),
+        "Document": about.document
+        if noun != "document" and about.document != unit
+        else unit
+        if noun == "document"
+        else "",
+        "Offsets": describer.offsets(about),
+        "Context": describer.context(about),
+    }
+
+
+def _entries(unit: UnitAdjudication, describer: Describer, disclosure: Disclosure) -> Iterator[Entry]:
+    own, index = askings(unit, disclosure.text), unit.index
+    effects = [(run, Effects(unit, run)) for run in index.runs if own]
+    for name, change, subjects in own:
+        ruling, amendment = unit.rulings[subjects[0]], unit.amended_by(subjects[:1])
+        steps = steps_of(amendment.places, index.in_key)
+        # A verdict on a run's answer may change a row of the key that its judgment does not hold.
+        before = ruling.key or [old for old, _ in steps if old and old not in amendment.followers]
+        others = [step for place, step in zip(amendment.places, steps, strict=True) if place in amendment.followers]
+        relinked = (source for old in ruling.key for source in index.linked_from.get(old, ()))
+        further = [step_text(*step, describer.speaker) for step in others[:_MOST_STEPS]]
+        further += [
+            f"relink {describer.brief(each)}"
+            for each in dict.fromkeys(relinked)
+            if each not in amendment.places and amendment.changes(each)
         ]
-        yield Request(
-            *(ruling.unit, first.document, describer.offsets(first), describer.context(first)),
-            *(describer.several(ruling.key), describer.several(ruling.run), describer.several(amendment.proposed)),
-            "; ".join(brought + relinked),
-            _reason(unit, subject, ruling, describer),
-            "; ".join(
-                (f"{run.name}: " if len(effects) > 1 else "") + _effect(run, own.of(amendment)) for run, own in effects
+        notes = dict.fromkeys(describer.note(unit.decisions[each].note) for each in subjects)
+        lines = {
+            ID: name,
+            **place_lines(index.runs[0], index.unit, _first(ruling), describer),
+            "Key": describer.several(before),
+            "Response": describer.several(ruling.run),
+            "Proposed key": describer.several(amendment.proposed),
+            "With it": "; ".join(further),
+            REASON: " ".join([_reason(unit, subjects[0], bool(before), describer), *filter(None, notes)]),
+            "Effect": "; ".join(
+                (f"{run.name}: " if len(effects) > 1 else "") + _effect(run, each.of(amendment))
+                for run, each in effects
             ),
-        )
+        }
+        yield Entry(lines, index.unit, change)
 
 
 def _first(ruling: Ruling) -> Annotation:
@@ -110,15 +144,16 @@ def _position(annotation: Annotation) -> tuple[object, ...]:
     return annotation.document, annotation.anchors, annotation.label
 
 
-def _reason(unit: UnitAdjudication, subject: Subject, ruling: Ruling, describer: Describer) -> str:
-    judgment = unit.index.judgment_on(subject)
+def _reason(unit: UnitAdjudication, subject: Subject, key_has_it: bool, describer: Describer) -> str:
+    ruling, judgment = unit.rulings[subject], unit.index.judgment_on(subject)
     if ruling.verdict is Verdict.NEITHER:
-        reason = "Key and response both miss this" if subject.missed else "Neither key nor response is right"
-    elif not (ruling.key and ruling.run):
-        reason = "The key lacks this" if ruling.run else "The key should not have this"
-    else:
-        reason = "The response is right" + (f": {describer.cause(judgment)}" if judgment and judgment.cause else "")
-    return f"{reason}. {describer.note(unit.decisions[subject].note)}".rstrip()
+        return "Key and response both miss this." if subject.missed else "Neither key nor response is right."
+    if not (key_has_it and ruling.run):
+        return "The key lacks this." if ruling.run else "The key should not have this."
+    is_paired = judgment and judgment.key and judgment.cause
+    return (
+        f"The response is right: {describer.cause(judgment)}." if judgment and is_paired else "The response is right."
+    )
 
 
 def _effect(run: ScoredRun, change: Counts) -> str:

@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 from offkey.files.reviews import APPLICATION_ID
 from offkey.measures.verdicts import Verdict
 from offkey.model import Scope, Span
-from offkey.review.decision import AsInRun, Correction, Decision, Quote, Stored, Subject
-from offkey.review.keeping import Kept, Link
+from offkey.review.decision import AsInRun, Change, Correction, Decision, Edit, Link, Pointer, Quote, Stored, Subject
+from offkey.review.keeping import Kept
 
 APPLICATION_NUMBER = int.from_bytes(APPLICATION_ID)
 
@@ -21,7 +21,11 @@ def _keep_what_was_accepted(connection: sqlite3.Connection) -> None:
     connection.execute("INSERT OR REPLACE INTO settings VALUES ('has_presumptions', 'true')")
 
 
-MIGRATIONS: Sequence[Callable[[sqlite3.Connection], None]] = (_keep_what_was_accepted,)
+def _allow_links_and_requests(connection: sqlite3.Connection) -> None:
+    """No table changes. The number keeps an older offkey from taking the new values for damage."""
+
+
+MIGRATIONS: Sequence[Callable[[sqlite3.Connection], None]] = (_keep_what_was_accepted, _allow_links_and_requests)
 """The first takes format 1 to format 2, and so on. Name each for what it does, and store a fixture of each format."""
 
 TABLES = {
@@ -41,6 +45,8 @@ VERDICT_COLUMNS = (
     *("unit", "key", "run", "missed", "verdict", "who", "time"),
     *("document", "label", "offsets", "note", "seconds", "details"),
 )
+
+_REQUEST = "request:"
 
 Kind = TypeVar("Kind")
 
@@ -79,21 +85,47 @@ def decision_from(row: Sequence[Any]) -> Decision:
 
 
 def kept_text(kept: Kept) -> str:
-    fields = [(name, {"link": v.fingerprint} if isinstance(v, Link) else _value_record(v)) for name, v in kept.fields]
-    return json.dumps({**kept._asdict(), "fields": fields})
+    return json.dumps({**kept._asdict(), "fields": [(name, _value_record(value)) for name, value in kept.fields]})
+
+
+def change_record(change: Change) -> list[Any]:
+    def record(edit: Edit) -> list[Any]:
+        fields = {name: list(map(_value_record, values)) for name, values in edit.fields.items()}
+        return [*edit[:-1], fields] if edit.name else [edit.old]
+
+    return list(map(record, change))
+
+
+def change_from(record: Any) -> Change:
+    def edit(own: Any) -> Edit:
+        if len(checked(own, list)) == 1:
+            return Edit(checked(own[0], str))
+        *texts, spans, is_looked_up, fields = own
+        old, name, document, label = _texts_from(texts)
+        values = {
+            name: list(map(_kept_value_from, checked(each, list))) for name, each in checked(fields, dict).items()
+        }
+        return Edit(old, name, document, label, _spans_from(spans), bool(is_looked_up), values)
+
+    return tuple(map(edit, checked(record, list)))
+
+
+def _kept_value_from(record: Any) -> str | Quote | Link | None:
+    if isinstance(record, dict) and "link" in record:
+        return Link(checked(record["link"], str))
+    value = _value_from(record)
+    if isinstance(value, AsInRun | Pointer):
+        raise TypeError("only a correction has such a value")
+    return value
 
 
 def kept_from(text: str) -> Kept:
-    def value(record: Any) -> Any:
-        is_link = isinstance(record, dict) and "link" in record
-        return Link(checked(record["link"], str)) if is_link else _value_from(record)
-
     record = json.loads(text)
     return Kept(
         document=checked(record["document"], str),
         label=checked(record["label"], str),
         spans=_spans_from(record["spans"]),
-        fields=tuple((checked(name, str), value(each)) for name, each in record["fields"]),
+        fields=tuple((checked(name, str), _kept_value_from(each)) for name, each in record["fields"]),
         is_looked_up=bool(record["is_looked_up"]),
         differs=None if record["differs"] is None else bool(record["differs"]),
         partners=_texts_from(record["partners"]),
@@ -126,9 +158,14 @@ def _cells(decision: Decision) -> list[Any]:
         details["answers"] = _values_record(decision.answers)
     if decision.scope:
         details["scope"] = decision.scope._asdict()
+    if decision.change is not None:
+        details["change"] = change_record(decision.change)
+    if decision.request:
+        details["request"] = decision.request
     if decision.rivals:
         details["rivals"] = [dict(zip(VERDICT_COLUMNS, _cells(each), strict=True)) for each in decision.rivals]
-    unit, key, run, missed = decision.subject
+    unit, key, run, missed, request = decision.subject
+    missed = _REQUEST + request if request else missed
     verdict, time = decision.verdict and str(decision.verdict), decision.time.isoformat()
     about = decision.document, decision.label, decision.offsets, decision.note
     return [unit, " ".join(key), " ".join(run), missed, verdict, decision.who, time, *about, decision.seconds, details]
@@ -141,8 +178,9 @@ def _decision_from(record: Any) -> Decision:
     verdict, seconds, details = record["verdict"], record["seconds"], checked(record["details"], dict)
     if seconds is not None and not 0 <= seconds < math.inf:
         raise ValueError("a duration is out of range")
+    missed, _, request = text("missed").partition(_REQUEST)
     return Decision(
-        Subject(text("unit"), tuple(text("key").split()), tuple(text("run").split()), text("missed")),
+        Subject(text("unit"), tuple(text("key").split()), tuple(text("run").split()), missed, request),
         None if verdict is None else Verdict(verdict),
         *(text("who"), time_from(text("time")), text("document"), text("label"), text("offsets"), text("note")),
         _correction_from(details["correction"]) if "correction" in details else None,
@@ -150,6 +188,8 @@ def _decision_from(record: Any) -> Decision:
         tuple(map(_decision_from, details.get("rivals", ()))),
         seconds,
         _scope_from(details["scope"]) if "scope" in details else None,
+        change_from(details["change"]) if "change" in details else None,
+        checked(details.get("request", ""), str),
     )
 
 
@@ -177,7 +217,11 @@ def _values_record(values: Mapping[str, Stored]) -> dict[str, Any]:
     return {name: _value_record(value) for name, value in values.items()}
 
 
-def _value_record(value: Stored) -> Any:
+def _value_record(value: Stored | Link) -> Any:
+    if isinstance(value, Link):
+        return {"link": value.name}
+    if isinstance(value, Pointer):
+        return {"links": value.targets}
     if isinstance(value, Quote):
         return {"quote": value.pieces, "digest": value.digest}
     return {"as_in": "run"} if isinstance(value, AsInRun) else value
@@ -198,4 +242,6 @@ def _value_from(record: Any) -> Stored:
         return record
     if record == {"as_in": "run"}:
         return AsInRun()
+    if "links" in record:
+        return Pointer(_texts_from(record["links"]))
     return Quote(tuple(map(piece, checked(record["quote"], list))), checked(record["digest"], str))

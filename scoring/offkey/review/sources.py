@@ -12,7 +12,7 @@ from offkey.files.limits import MEGABYTE
 from offkey.files.source import open_source
 from offkey.model import Evaluation, Inputs, OffkeyError
 
-KEY, RUN, TEXT, OPTION = "key", "run", "text", "option:"
+KEY, RUN, TEXT, REQUESTS, OPTION = "key", "run", "text", "requests", "option:"
 
 # A corpus of millions of texts would take minutes to hash, at every opening.
 _MOST_TEXT_HASHED = 64 * MEGABYTE
@@ -20,7 +20,7 @@ _MOST_TEXT_HASHED = 64 * MEGABYTE
 
 class Input(NamedTuple):
     role: str
-    """`key`, `run`, `text`, or `option:` and the name of an option that takes a path."""
+    """`key`, `run`, `text`, `requests`, or `option:` and the name of an option that takes a path."""
     path: Path
     """Absolute here; relative to the review in its file."""
     sha256: str | None = None
@@ -53,6 +53,7 @@ class Sources(NamedTuple):
         paths = {option.name for option in CAMPAIGNS[evaluation.task].options if option.kind == "path"}
         options = {name: evaluation.options[name] for name in given.options if evaluation.options[name] is not None}
         roles = [(KEY, given.key), *((RUN, run) for run in given.runs), *([(TEXT, given.text)] if given.text else [])]
+        roles += [(REQUESTS, path) for path in given.requests]
         roles += [(OPTION + name, path) for name, path in options.items() if name in paths]
         if not all(isinstance(path, str | os.PathLike) and _is_stored(Path(path)) for _, path in roles):
             raise OffkeyError("A review needs inputs that are files or folders, so that it can read them again.")
@@ -77,11 +78,13 @@ class Sources(NamedTuple):
             options=options,
             key_format=next((each.format for each in self.inputs if each.role == KEY), None),
             run_formats={str(each.path): each.format for each in self.inputs if each.role == RUN and each.format},
+            requests=self.paths(REQUESTS),
         )
 
     def at(self, given: Inputs) -> "Sources":
         """With the key, runs and text of `given`."""
         roles = [(KEY, given.key), *((RUN, run) for run in given.runs), (TEXT, given.text)]
+        roles += [(REQUESTS, path) for path in given.requests]
         inputs = [Input(role, Path(path).resolve()) for role, path in roles if path]
         return self._replace(inputs=(*inputs, *(each for each in self.inputs if OPTION in each.role)))
 
@@ -115,7 +118,7 @@ class Sources(NamedTuple):
 def content_hash(given: Input) -> str | None:
     """Of the names and bytes of its files; for a single file, of its bytes alone. None if that cannot be had."""
     try:
-        if given.role not in (KEY, RUN) and _is_large(given.path):
+        if given.role not in (KEY, RUN, REQUESTS) and _is_large(given.path):
             return None
         source = open_source(given.path)
         if source.is_file:

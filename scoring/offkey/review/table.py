@@ -11,7 +11,7 @@ from offkey.model import Annotation, Code, Judgment, OffkeyError, Problem, Progr
 from offkey.review.adjudication import Adjudication
 from offkey.review.decision import UNDECIDED, Decision
 from offkey.review.describing import EVERYTHING, Describer, Disclosure
-from offkey.review.unit_adjudication import Standing
+from offkey.review.unit_adjudication import OPEN, UnitAdjudication
 
 SETTLED, IN_CONFLICT = "Settled as ", "In conflict: "
 """How the table's own remarks begin."""
@@ -26,14 +26,14 @@ def table_rows(
 ) -> list[Cells]:
     """Every difference of every run, each hit that has a verdict, and what both sides missed."""
     rows: dict[str, Cells] = {}
-    for run in adjudication.runs:
+    for run in [adjudication.hearing] if adjudication.hearing else adjudication.runs:
         describer = Describer(run, disclosure)
         for done, unit in enumerate(run.units):
             progress("Exporting", done, len(run.units))
             for judgment in run.judgments(unit):
                 standing = adjudication.standing(run, judgment)
                 if (judgment.differs or standing.decisions) and run.id_of(judgment) not in rows:
-                    rows[run.id_of(judgment)] = _judgment_cells(run, judgment, standing, describer)
+                    rows[run.id_of(judgment)] = _judgment_cells(run, judgment, adjudication.unit(unit), describer)
     describer = Describer(adjudication.runs[0], disclosure)
     for decision in adjudication.additions():
         if added := added_annotation(adjudication, decision):
@@ -44,7 +44,7 @@ def table_rows(
                 "label": decision.label,
                 "cause": "both missed it",
                 "context": describer.context(added),
-                **decision_cells(decision, [added], describer),
+                **decision_cells(decision, [added], adjudication.unit(decision.subject.unit), describer),
             }
     return list(rows.values())
 
@@ -54,8 +54,10 @@ def added_annotation(adjudication: Adjudication, decision: Decision) -> Annotati
     return ruling.corrected if ruling else None
 
 
-def decision_cells(decision: Decision, about: Sequence[Annotation], describer: Describer) -> Cells:
-    details = describer.details(decision, about)
+def decision_cells(
+    decision: Decision, about: Sequence[Annotation], unit: UnitAdjudication, describer: Describer
+) -> Cells:
+    details = describer.details(decision, about, unit)
     return {
         "verdict": decision.verdict or "",
         "note": describer.note(decision.note),
@@ -87,7 +89,8 @@ def write_table(rows: Sequence[Cells], target: Path) -> list[Problem]:
     return []
 
 
-def _judgment_cells(run: ScoredRun, judgment: Judgment, standing: Standing, describer: Describer) -> Cells:
+def _judgment_cells(run: ScoredRun, judgment: Judgment, unit: UnitAdjudication, describer: Describer) -> Cells:
+    standing = unit.standing(run, judgment) if unit.decisions else OPEN
     cells = {
         "id": run.id_of(judgment),
         **place_cells(judgment),
@@ -100,7 +103,7 @@ def _judgment_cells(run: ScoredRun, judgment: Judgment, standing: Standing, desc
         cells["remark"] = f"{SETTLED}{standing.verdict} through {describer.brief(standing.through)}."
     for decision in standing.decisions[:1]:
         cells.update(
-            decision_cells(decision._replace(verdict=standing.verdict), judgment.key + judgment.run, describer)
+            decision_cells(decision._replace(verdict=standing.verdict), judgment.key + judgment.run, unit, describer)
         )
         if decision.rivals:
             cells["remark"] = f"{IN_CONFLICT}{', '.join(f'{each.verdict} by {each.who}' for each in decision.rivals)}."

@@ -1,17 +1,20 @@
 """The decisions on one unit, applied to the annotations that are there now."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from operator import attrgetter
+from types import MappingProxyType
 from typing import NamedTuple
 
 from offkey.analysis.roots import Dependencies
 from offkey.measures.verdicts import Ruling, Verdict, VerdictPolicy
-from offkey.model import NOTHING, WHOLE, Annotation, Cause, Counts, Judgment, Outcome, Scope, ScoredRun
+from offkey.model import NOTHING, WHOLE, Annotation, Cause, Counts, Judgment, Outcome, Scope, ScoredRun, total
 from offkey.model.annotation import parts_of
 from offkey.review.amendment import AmendedUnit
+from offkey.review.changes import Places, Unfit, edits_of, placed
 from offkey.review.claims import UnitIndex, fingerprint_of
+from offkey.review.clashes import Footprint
 from offkey.review.corrections import Lost, corrected, restored_answers, sources_of
 from offkey.review.decision import CONFLICT, UNDECIDED, Decision, Subject
 from offkey.review.keeping import NEEDING_THE_RUN, Recall
@@ -56,8 +59,15 @@ class UnitAdjudication:
     """It never changes, and works things out when first asked."""
 
     def __init__(
-        self, index: UnitIndex, policy: VerdictPolicy, decisions: Mapping[Subject, Decision], recall: Recall
+        self,
+        index: UnitIndex,
+        policy: VerdictPolicy,
+        decisions: Mapping[Subject, Decision],
+        recall: Recall,
+        origins: Mapping[str, frozenset[object]] = MappingProxyType({}),
     ) -> None:
+        """`origins` has the sites that made each request."""
+        self.origins = origins
         self.index = index
         self.recall = recall
         self.decisions = decisions
@@ -65,6 +75,8 @@ class UnitAdjudication:
         self._rulings: dict[Subject, Ruling | None] = {}
         self._standings: dict[ScoredRun, dict[Judgment, Standing]] = {}
         self._counts: dict[ScoredRun, Counts] = {}
+        self._differing: dict[ScoredRun, list[Judgment]] = {}
+        self._rejudged: dict[ScoredRun, Sequence[Judgment]] = {}
         self._tallies: dict[ScoredRun, Counter[str]] = {}
 
     @cached_property
@@ -85,12 +97,99 @@ class UnitAdjudication:
         """The run's, against the key as amended."""
         if run not in self._counts:
             unit, amendment = self.index.unit, self.amendment
-            self._counts[run] = (
-                run.counts(unit)
-                if amendment.is_empty
-                else run.measure.counts(unit, amendment.annotations, run.annotations(unit)[1])
-            )
+            if amendment.is_empty:
+                self._counts[run] = run.counts(unit)
+            elif run.measure.tally:
+                self._counts[run] = run.measure.tally(amendment.annotations, run.annotations(unit)[1])
+            else:
+                self._counts[run] = total(each.counts for each in self._judged_again(run))
         return self._counts[run]
+
+    def still_differing(self, run: ScoredRun) -> list[Judgment]:
+        """The run's judgments whose annotations are in a difference against the key as amended."""
+        if run not in self._differing:
+            self._differing[run] = self._still_differing(run)
+        return self._differing[run]
+
+    def _still_differing(self, run: ScoredRun) -> list[Judgment]:
+        if all(each.verdict is Verdict.UNSURE or each.verdict is Verdict.KEY_RIGHT for each in self.decisions.values()):
+            return []
+        judged, original_of = self.index.of_run(run), self.amendment.original_of
+        held = (
+            one for each in self._judged_again(run) if each.differs for one in (*map(original_of, each.key), *each.run)
+        )
+        found = judged.in_order(set(filter(None, map(judged.dependencies.judgment_of, held))))
+        self._rejudged.pop(run, None)
+        return found
+
+    def _judged_again(self, run: ScoredRun) -> Sequence[Judgment]:
+        unit = self.index.unit
+        if self.amendment.is_empty:
+            return run.judgments(unit)
+        known = self._rejudged.get(run)
+        return known or self._rejudged.setdefault(
+            run, run.measure.judge(unit, self.amendment.annotations, run.annotations(unit)[1])
+        )
+
+    def footprints(self, subjects: Iterable[Subject]) -> dict[Subject, Footprint]:
+        """Of those of these decisions that change or uphold something."""
+        known, found = self.index.footprints, {}
+        for subject in subjects:
+            if decision := self.decisions.get(subject):
+                if subject not in known or known[subject][0] is not decision:
+                    known[subject] = decision, self._footprint(decision)
+                if footprint := known[subject][1]:
+                    found[subject] = footprint
+        return found
+
+    def _footprint(self, decision: Decision) -> Footprint | None:
+        ruling = None if decision.verdict is Verdict.UNSURE else self._ruling_of(decision)
+        if ruling is None:
+            return None
+        edits = ruling.edits or self._policy.amend(ruling, self.index.key)
+        is_upheld = ruling.verdict not in AGAINST_KEY and ruling.edits is None
+        upheld = [each for each in ruling.key if each not in edits.replaced] if is_upheld else []
+        origins = self.origins.get(decision.subject.request) or self._runs_with(decision.subject)
+        return Footprint(edits, origins, upheld, ruling.scope)
+
+    def _runs_with(self, subject: Subject) -> frozenset[object]:
+        index = self.index
+        if subject.run:
+            return frozenset(n for n, claims in enumerate(index.run_claims) if claims.find(subject.run) is not None)
+        if not subject.key:
+            return frozenset()
+        holders = (index.of_run(run).holding([fingerprint_of(subject.key[0])]) for run in index.runs)
+        missing = [n for n, own in enumerate(holders) if any(index.subject_of(each) == subject for each in own)]
+        return frozenset(missing or range(len(index.runs)))
+
+    def decision_behind(self, annotation: Annotation) -> Decision | None:
+        """For one that was added to the key as amended."""
+        ruling = self.amendment.cause_of_added(annotation)
+        return next((self.decisions[subject] for subject, each in self.rulings.items() if each is ruling), None)
+
+    def is_at_hand(self, subject: Subject) -> bool:
+        """Whether the run that a verdict was about is still among the review's."""
+        return not subject.run or bool(self._runs_with(subject))
+
+    def is_inherited(self, subject: Subject) -> bool:
+        judgment = self.index.judgment_on(subject)
+        return judgment is not None and judgment.cause == Cause.LINK
+
+    def places_of(self, decision: Decision) -> Places:
+        """Those of a decision that spells its change out. Raises Lost."""
+        index = self.index
+        return placed(decision.change or (), index.key_claims, index.runs[0], self._policy, self.recall.values)
+
+    def target(self, fingerprint: str) -> Annotation:
+        """What a corrected link leads to: the key's annotation, one added by hand, or a run's. Raises Lost."""
+        if twins := self.index.key_claims.twins.get(fingerprint):
+            return twins[0]
+        addition = self.decisions.get(Subject(self.index.unit, missed=fingerprint))
+        if addition and (ruling := self._ruling_of(addition)) and ruling.corrected:
+            return ruling.corrected
+        if found := self.recall.find([fingerprint]):
+            return found[0]
+        raise Lost
 
     def tally(self, run: ScoredRun) -> Counter[str]:
         """How many of the run's differences have each status, but for those that are simply open."""
@@ -100,6 +199,9 @@ class UnitAdjudication:
         return self._tallies[run]
 
     def standing(self, run: ScoredRun, judgment: Judgment) -> Standing:
+        if judgment.request:
+            decision = self.decisions.get(self.index.subject_of(judgment))
+            return Standing(decision.verdict, (decision,)) if decision else OPEN
         judged = self.index.of_run(run)
         if self.index.has_links or judgment not in judged:
             return self.standings(run).get(judgment, OPEN)
@@ -108,6 +210,9 @@ class UnitAdjudication:
 
     def standings(self, run: ScoredRun) -> Mapping[Judgment, Standing]:
         """Of those of the run's judgments that are not simply open."""
+        if run not in self._standings and any(each.request for each in run.judgments(self.index.unit)[:1]):
+            every = {each: self.standing(run, each) for each in run.judgments(self.index.unit)}
+            self._standings[run] = {each: standing for each, standing in every.items() if standing is not OPEN}
         if run not in self._standings:
             judged = self.index.of_run(run)
             brought = {annotation.fingerprint: ruling for annotation, ruling in self.amendment.brought.items()}
@@ -131,17 +236,21 @@ class UnitAdjudication:
         return [
             decision
             for subject, decision in self.decisions.items()
-            if not (subject in used or subject in self.rulings or (decision.rivals and subject.missed))
+            if not (
+                subject in used or subject in self.rulings or (decision.rivals and (subject.missed or subject.request))
+            )
         ]
 
     @cached_property
     def unfulfilled(self) -> list[Decision]:
         """Those that would change the key as it still is, but need what is gone or cannot be accepted."""
         index = self.index
-        return [
+        unlinked = [each for each in self.lapsed if self._is_lost(each)]
+        return unlinked + [
             decision
             for subject, decision in self.decisions.items()
             if decision.verdict in NEEDING_THE_RUN
+            and decision not in unlinked
             and subject not in self.rulings
             and (decision.verdict is not Verdict.BOTH or self._policy.holds_alternatives)
             and (subject.key or decision.correction or decision.verdict is not Verdict.NEITHER)
@@ -151,9 +260,21 @@ class UnitAdjudication:
             and not self._is_overtaken(decision)
         ]
 
+    def _is_lost(self, decision: Decision) -> bool:
+        """Whether a change that was spelt out still fits the key, but its words cannot be had."""
+        try:
+            self.places_of(decision)
+        except Lost as error:
+            return not isinstance(error, Unfit)
+        return False
+
+    def ruling_for(self, decision: Decision) -> Ruling | None:
+        """Of a decision that is yet to be recorded."""
+        return self._unchecked_ruling(decision, decision.verdict) if decision.verdict else None
+
     def misplaced_by(self, decision: Decision) -> str:
         """The offsets of a span that the decision would put into the key, and that selects nothing in the text."""
-        ruling = self._unchecked_ruling(decision, decision.verdict) if decision.verdict else None
+        ruling = self.ruling_for(decision)
         return self._misplaced(ruling) if ruling else ""
 
     def _misplaced(self, ruling: Ruling) -> str:
@@ -188,7 +309,7 @@ class UnitAdjudication:
     def _ruling_of(self, decision: Decision) -> Ruling | None:
         if decision.subject not in self._rulings:
             try:
-                ruling = self._unchecked_ruling(decision, decision.verdict) if decision.verdict else None
+                ruling = self.ruling_for(decision)
             except Lost:
                 ruling = None
             self._rulings[decision.subject] = None if ruling and self._misplaced(ruling) else ruling
@@ -221,6 +342,11 @@ class UnitAdjudication:
 
     def _unchecked_ruling(self, decision: Decision, verdict: Verdict) -> Ruling | None:
         index, subject = self.index, decision.subject
+        if decision.change is not None or subject.request:
+            places = self.places_of(decision)
+            edits, subjects = edits_of(subject.unit, places, index.in_key), list(places)[:1]
+            own = tuple(each for each in subjects if each in edits.replaced)
+            return Ruling(subject.unit, verdict, own, (), next(iter(places.values()), None), edits=edits)
         found = index.find(subject) or self._recalled(decision)
         if found is None:
             return None
@@ -232,7 +358,8 @@ class UnitAdjudication:
             answers = restored_answers(decision.answers, sources)
             if decision.correction:
                 base = first or Annotation(decision.document, decision.label)
-                right = corrected(decision.correction, base, next(iter(run), None), text, sources)
+                right = corrected(decision.correction, base, next(iter(run), None), text, sources, self.target)
+                right = self._policy.completed(right) if right.links else right
         if subject.missed:
             is_there = right is None or right.fingerprint in index.key_claims.twins
             return None if is_there else Ruling(subject.unit, verdict, (), (), right, answers)

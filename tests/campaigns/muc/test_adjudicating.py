@@ -10,7 +10,7 @@ from offkey.model import Span
 from offkey.review.adjudication import Adjudication
 from offkey.review.deciding import DecisionMaker
 from offkey.review.decision import Correction
-from offkey.review.exporting import export
+from offkey.review.exporting import Exporter
 from tests.support.muc import TASKS, AppliedReview, document, entities, files, mentions, sample_files, templates
 
 MILL = 'ORGANIZATION-1; ORG_NAME: "Tarn Mill"'
@@ -74,7 +74,9 @@ def test_adding_what_both_missed(tmp_path, content, label, fields, expected):
     evaluation = evaluate(*files(tmp_path, content, content))
     reviewer = DecisionMaker(Adjudication(evaluation.runs, {}), evaluation.runs[0], "me")
     decision = reviewer.add("1", Correction(label, (Span(38, 41),), fields))
-    export("key", evaluation, Adjudication(evaluation.runs, {"1": {decision.subject: decision}}), {}, tmp_path / "out")
+    Exporter(evaluation, Adjudication(evaluation.runs, {"1": {decision.subject: decision}}), {}).export(
+        "key", tmp_path / "out"
+    )
     assert (tmp_path / "out").read_text() == expected
 
 

@@ -8,7 +8,6 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike, NDArray
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QKeySequence, QShortcut
 
 from offkey.analysis.runs import geometry
 from offkey.analysis.runs.geometry import DET_PERCENTS, LEAST_RATE
@@ -16,6 +15,7 @@ from offkey.model import Judgment
 from offkey.model.detection import DetCurve, Trial
 from offkey.model.wording import counted
 from offkey_gui.theme import Theme, tinted
+from offkey_gui.widgets.basic import local_shortcut
 from offkey_gui.widgets.plots import Plot, escaped
 
 _STYLES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine, Qt.PenStyle.DashDotLine)
@@ -91,9 +91,7 @@ class Histograms(Plot):
         self.follow_clicks(self._clicked)
         self.view.setToolTip("Click a bar, or press Left and Right, to list its trials")
         for key, way in (("Left", -1), ("Right", 1)):
-            QShortcut(
-                QKeySequence(key), self, partial(self._step, way), context=Qt.ShortcutContext.WidgetWithChildrenShortcut
-            )
+            local_shortcut(key, self, partial(self._step, way))
 
     def show_trials(self, name: str, trials: Sequence[Trial]) -> None:
         """They must all have scores."""

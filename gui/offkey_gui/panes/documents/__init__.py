@@ -8,10 +8,11 @@ from PySide6.QtCore import QEvent, QModelIndex, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
+from offkey.measures.verdicts import Verdict
 from offkey.model import Outcome, Progress, total
 from offkey.model.judgment import DIFFERENCES
 from offkey.model.measure import score_title
-from offkey.model.wording import plural
+from offkey.model.wording import counted, plural
 from offkey_gui.state import Listing
 from offkey_gui.state.filtering import FALSE_ALARMS, MISSES
 from offkey_gui.state.state import QUICK
@@ -25,8 +26,10 @@ _TYPING_PAUSE = 1.5
 class _Entry(NamedTuple):
     name: str
     size: int
-    false_alarms: int
-    misses: int
+    title: str
+    differences: int
+    false_alarms: float
+    misses: float
     score: float | None
     is_lacking: bool
 
@@ -52,7 +55,7 @@ class _NameTable(ItemTable[_Entry]):
         is_new = time.monotonic() > self._typed_at + _TYPING_PAUSE
         self._typed, self._typed_at = search if is_new else self._typed + search, time.monotonic()
         wanted = self._typed.casefold()
-        names = [entry.name for entry in self.items if wanted in entry.name.casefold()]
+        names = [entry.name for entry in self.items if wanted in entry.title.casefold()]
         if names:
             self._window.state.show_shelf(min(names, key=lambda name: (name.casefold().find(wanted), len(name))))
         found = "Going to" if names else "No name has"
@@ -65,6 +68,9 @@ class DocumentList(QWidget):
         self._window = window
         self._state = state = window.state
         self._listed: tuple[Listing, str] | None = None
+        self._entries_of: tuple[Listing, str] | None = None
+        self._entries: Sequence[_Entry] = ()
+        self._has_review = False
         self._chooser = Chooser("Browse by", lambda noun: state.set_filter(browse_by=noun))
         self.table = _NameTable(window)
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
@@ -72,6 +78,7 @@ class DocumentList(QWidget):
         self.setLayout(column(row(self._chooser, margins=(6, 3)), self.table))
         state.filtered.connect(self._list)
         state.moved.connect(self._mark_place)
+        state.verdicts_changed.connect(self._show_progress)
 
     def step(self, forwards: bool) -> None:
         if entries := self.table.items:
@@ -96,12 +103,13 @@ class DocumentList(QWidget):
 
     def _show(self, listing: Listing, noun: str, entries: Sequence[_Entry]) -> None:
         theme = self._window.theme
+        self._entries, self._entries_of = entries, self._listed
 
         def count(title: str, field: str, outcome: Outcome) -> Column[_Entry]:
             return Column(
                 title,
-                lambda entry: f"{getattr(entry, field):,}",
-                max(3, len(f"{max((getattr(entry, field) for entry in entries), default=0):,}")),
+                lambda entry: _count_text(getattr(entry, field)),
+                max([3, *(len(_count_text(getattr(entry, field))) for entry in entries)]),
                 True,
                 lambda entry: getattr(entry, field),
                 lambda entry: theme.colours.of(outcome) if getattr(entry, field) else theme.colours.faint,
@@ -109,10 +117,10 @@ class DocumentList(QWidget):
 
         name = Column[_Entry](
             noun.capitalize(),
-            lambda entry: ("∅ " if entry.is_lacking else "") + entry.name,
+            lambda entry: ("∅ " if entry.is_lacking else "") + entry.title,
             colour=lambda entry: theme.colours.faint if entry.is_lacking else theme.colours.text,
-            sort_key=lambda entry: entry.name,
-            tip=lambda entry: entry.name + (" (not in the run)" if entry.is_lacking else ""),
+            sort_key=lambda entry: entry.title,
+            tip=lambda entry: entry.title + (" (not in the run)" if entry.is_lacking else ""),
         )
         score = Column[_Entry](
             score_title(listing.run.measure.lead),
@@ -122,9 +130,41 @@ class DocumentList(QWidget):
             lambda entry: 2 if entry.score is None else entry.score,
         )
         scored = [count("FP", "false_alarms", Outcome.FP), count("FN", "misses", Outcome.FN), score]
+        evaluation = self._state.evaluation
+        if evaluation and listing.run is evaluation.hearing:
+            scored = [count("Requests", "size", Outcome.IGNORED)]
+        if self._has_review:
+            scored.append(Column("Left", self._left_text, 4, True, self._left, tip=self._progress_tip))
         self.table.set_columns([name, *(scored if listing.run.key.name else [count("Items", "size", Outcome.IGNORED)])])
         self.table.set_items(entries)
         self._mark_place()
+
+    def _show_progress(self) -> None:
+        """The column comes with the review, and only the rows on screen are counted."""
+        if self._has_review != (self._state.adjudication is not None):
+            self._has_review = not self._has_review
+            if self._listed and self._entries_of is self._listed:
+                self._show(*self._listed, self._entries)
+        self.table.viewport().update()
+
+    def _left(self, entry: _Entry) -> int:
+        """How many of its differences wait for a verdict."""
+        adjudication = self._state.adjudication
+        if not (adjudication and self._entries_of and self._entries_of[0] is self._state.listing):
+            return entry.differences
+        listing, noun = self._entries_of
+        if noun == listing.run.rules.unit_noun:
+            tally = adjudication.unit(entry.name).tally(listing.run) if adjudication.decisions.get(entry.name) else {}
+            return entry.differences - sum(tally.get(verdict, 0) for verdict in Verdict)
+        judgments = (each for each in listing.shelves[noun][entry.name] if each.differs)
+        return sum(not adjudication.standing(listing.run, each).verdict for each in judgments)
+
+    def _left_text(self, entry: _Entry) -> str:
+        left = self._left(entry)
+        return f"{left:,}" if left else "☑" if entry.differences else ""
+
+    def _progress_tip(self, entry: _Entry) -> str:
+        return f"{entry.differences - self._left(entry):,} of {counted(entry.differences, 'difference')} decided"
 
     def _mark_place(self) -> None:
         shelf = self._state.place.shelf
@@ -140,16 +180,28 @@ class DocumentList(QWidget):
             )
 
 
+def _count_text(count: float) -> str:
+    return f"{count:,.1f}".removesuffix(".0")
+
+
 def _entries(listing: Listing, noun: str, progress: Progress) -> list[_Entry]:
     run, shelves = listing.run, listing.shelves[noun]
     entries: list[_Entry] = []
     for name, judgments in shelves.items():
         progress("Counting", len(entries), len(shelves))
-        outcomes = [judgment.outcome for judgment in judgments]
-        false_alarms, misses = (sum(map(outcomes.count, kind)) for kind in (FALSE_ALARMS, MISSES))
-        score = run.measure.score(total(each.counts for each in judgments))[run.measure.lead] if judgments else None
-        is_lacking = noun == run.rules.unit_noun and name not in run.side.units
-        entries.append(_Entry(name, len(judgments), false_alarms, misses, score, is_lacking))
+        counts, is_unit = total(each.counts for each in judgments), noun == run.rules.unit_noun
+        entries.append(
+            _Entry(
+                name,
+                len(judgments),
+                title=run.rules.unit_title(name) if is_unit else name,
+                differences=sum(judgment.differs for judgment in judgments),
+                false_alarms=counts.fp,
+                misses=counts.fn,
+                score=run.measure.row(counts).shown(run.measure.lead) if judgments else None,
+                is_lacking=is_unit and name not in run.side.units,
+            )
+        )
     return entries
 
 

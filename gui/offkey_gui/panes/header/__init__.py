@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QPushButton
 from offkey.model import Outcome, ScoredRun
 from offkey.model.judgment import DIFFERENCES
 from offkey.model.measure import score_text, score_title
-from offkey.model.wording import amount
+from offkey.model.wording import amount, counted
 from offkey_gui.panes.header.accounts import Accounts
 from offkey_gui.theme import GLYPHS, MEANINGS
 from offkey_gui.widgets.basic import Chooser, ElidedLabel, boxed, button, label, row, tooltip
@@ -69,9 +69,8 @@ class Header(QObject):
 
     def _choose_run(self, run: ScoredRun) -> None:
         if current := self._state.wanted_run:
-            self._state.show_run(
-                run if run.measure.name == current.measure.name else run.but(measure=current.measure.name)
-            )
+            is_alike = run.measure.name == current.measure.name or run.rules is not current.rules
+            self._state.show_run(run if is_alike else run.but(measure=current.measure.name))
 
     def _choose_measure(self, name: str) -> None:
         if run := self._state.wanted_run:
@@ -84,12 +83,14 @@ class Header(QObject):
             return
         run, measure = listing.run, listing.run.measure
         own = next((each for each in evaluation.runs if each.side is run.side), run)
-        self._runs.offer([(each.name, each) for each in dict.fromkeys([*evaluation.runs, own])], own)
+        offered = dict.fromkeys(filter(None, [evaluation.hearing, *evaluation.runs, own]))
+        self._runs.offer([(each.name, each) for each in offered], own)
         self._runs.setMinimumContentsLength(min(max(len(own.name), 9), 20))
         titles = {each.name: each.title for each in [*run.rules.measures, measure]}
         self._measures.offer([(title, name) for name, title in titles.items()], measure.name)
-        self._figures.setVisible(bool(evaluation.key))
-        self._outcomes.setVisible(bool(evaluation.key))
+        self._measures.setEnabled(self._state.is_scored)
+        self._figures.setVisible(self._state.is_scored)
+        self._outcomes.setVisible(self._state.is_scored)
         # A score against an amended key stands beside the official one, never in its place.
         draft = self._state.draft if self._state.draft and self._state.draft.key is run.key else None
         headline = draft.headline if draft else listing.headline
@@ -102,13 +103,13 @@ class Header(QObject):
         counts = headline.counts
         drafted = dict(zip(_CHIPS, (counts.tp, counts.fp, counts.fn, counts.extra.get("TN", 0)), strict=True))
         for outcome, chip in self._chips.items():
-            count = amount(drafted[outcome] if draft else listing.count(outcome))
+            count = amount(drafted[outcome])
             chip.setText(f"{GLYPHS[outcome]} {count} {outcome}")
             chip.setAccessibleName(f"{count} {MEANINGS[outcome]}")
             # A judgment may be worth more or less than one, as a template with its fills is.
-            scored = amount(drafted[outcome])
-            worth = f" The score counts {scored} {outcome}." if scored != count else ""
-            chip.setToolTip(f"{chip.accessibleName()}.{worth} Click to list them.")
+            rows = sum(listing.outcomes[each] for each in outcomes_behind(outcome))
+            behind = "them" if draft or amount(rows) == count else f"the {counted(rows, 'judgment')} behind them"
+            chip.setToolTip(f"{chip.accessibleName()}, as the score counts. Click to list {behind}.")
         self._chips[Outcome.TN].setVisible("TN" in listing.headline.counts.extra)
 
     def _show_filter(self) -> None:

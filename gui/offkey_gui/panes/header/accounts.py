@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox
 
 from offkey.model import ScoredRun, Side
-from offkey.model.wording import brief
+from offkey.model.wording import shortened
 from offkey_gui.widgets.basic import button, column, form, message_label, row, without_mnemonics
 from offkey_gui.window import Window
 
@@ -50,7 +50,7 @@ class Accounts(QObject):
             return
         for role, link in self._links.items():
             side = _side(run, role)
-            link.setText(without_mnemonics(f"{role}: {brief(side.name)} ({side.account.title})"))
+            link.setText(without_mnemonics(f"{role}: {shortened(side.name)} ({side.account.title})"))
             link.setAccessibleName(f"Account of the {role.lower()}")
             link.setVisible(bool(side.account.format))
         # Remarks on the score can mean scoring again.

@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from offkey.model import Judgment, Outcome
+from offkey.model.statement import Speaker
 from offkey_gui.theme import GLYPHS, MEANINGS
 from offkey_gui.widgets.basic import boxed, column
 from offkey_gui.widgets.explanation import ExplanationView, escaped
@@ -23,6 +24,10 @@ class Inspector(ExplanationView):
     def _show(self) -> None:
         self.begin()
         judgment, faint = self._state.place.judgment, self._window.theme.colours.faint
+        if judgment is None and (added := self._state.place.annotation) and (listing := self._state.listing):
+            title = f"<h3 style='margin: 2px 0'>{escaped(listing.speaker.line([added]))}</h3>"
+            self.setHtml(f"<div><b>Added to the key</b></div>{title}<p>{escaped(added.offsets)}</p>")
+            return
         if judgment is None:
             self.setHtml(
                 f"<p style='color: {faint}'>Click a highlight or a row, or press N for the next difference.</p>"
@@ -31,15 +36,24 @@ class Inspector(ExplanationView):
         general, *others = self._state.explanations
         parts = [
             self._outcome(judgment),
-            f"<h2 style='margin: 2px 0'>{escaped(general.title)}</h2>",
+            self._title(judgment, general.title),
             self.body(general),
         ]
         parts += [(f"<h4>{escaped(each.title)}</h4>" if each.title else "") + self.body(each) for each in others]
-        if judgment.differs and judgment.reason:
+        if judgment.differs and judgment.reason and not judgment.request:
             parts.append(
                 f"<p>{self.link('Show all differences like this one', partial(self._show_alike, judgment))}</p>"
             )
         self.setHtml("".join([*parts, f"<p style='color: {faint}'>{self._sources(judgment)}</p>"]))
+
+    def _title(self, judgment: Judgment, title: str) -> str:
+        colours, listing = self._window.theme.colours, self._state.listing
+        shown = escaped(title)
+        if listing and judgment.differs and judgment.key and judgment.run:
+            inks = {"": colours.text, "key": colours.fn, "run": colours.fp}
+            pieces = Speaker(listing.run).judgment(judgment)
+            shown = "".join(f"<span style='color: {inks[each.side]}'>{escaped(each.text)}</span>" for each in pieces)
+        return f"<h3 style='margin: 2px 0'>{shown}</h3>"
 
     def _outcome(self, judgment: Judgment) -> str:
         colours = self._window.theme.colours
@@ -47,6 +61,8 @@ class Inspector(ExplanationView):
         def coloured(outcome: Outcome, text: str) -> str:
             return f"<b style='color: {colours.of(outcome)}'>{GLYPHS[outcome]} {text}</b>"
 
+        if judgment.request:
+            return f"<div><b>Request</b> <span style='color: {colours.faint}'>{escaped(judgment.request)}</span></div>"
         if judgment.outcome is Outcome.NEAR_MISS:
             outcome = f"<b>Near miss:</b> {coloured(Outcome.FN, 'FN')} {coloured(Outcome.FP, 'FP')}"
         else:
@@ -72,9 +88,10 @@ class Inspector(ExplanationView):
 
     def _show_alike(self, judgment: Judgment) -> None:
         if listing := self._state.listing:
-            kind = judgment.label, judgment.reason
-            alike = [each for each in listing.judgments if each.reason == kind[1] and each.label == kind[0]]
-            self._state.show_only(": ".join(kind), alike)
+            kind_of, reason = listing.run.rules.notation.kind, judgment.reason
+            kind = kind_of(judgment.first)
+            alike = [each for each in listing.judgments if each.reason == reason and kind_of(each.first) == kind]
+            self._state.show_only(f"{kind}: {reason}", alike)
 
 
 def install(window: Window) -> None:

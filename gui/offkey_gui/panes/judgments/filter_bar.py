@@ -36,7 +36,7 @@ class FilterBar(QWidget):
         self._scope = Chooser("Which documents (W)", lambda whole: state.set_filter(whole_corpus=whole), 10)
         self._outcome = Chooser("Outcome", lambda outcomes: state.set_filter(outcomes=outcomes), 9)
         self._label = Chooser("Label", lambda label: state.set_filter(label=label), 8)
-        self._cause = Chooser("Cause", lambda cause: state.set_filter(cause=cause), 8)
+        self._cause = Chooser("Cause", lambda chosen: state.set_filter(cause=chosen[0], field=chosen[1]), 8)
         self._search = QLineEdit()
         self._search.setAccessibleName("Search judgments")
         self._search.setPlaceholderText("Search (/)")
@@ -105,7 +105,10 @@ class FilterBar(QWidget):
         self._outcome.offer(offered, chosen.outcomes)
         any_label = f"All {plural(listing.run.rules.label_noun)}"
         self._label.offer([(any_label, None), *_choices(listing.labels, chosen.label)], chosen.label)
-        self._cause.offer([("All causes", None), *_choices(listing.causes, chosen.cause)], chosen.cause)
+        self._label.setMinimumContentsLength(min(max(len(chosen.label or ""), 8), 24))
+        causes = [(title, (cause, None)) for title, cause in _choices(listing.causes, chosen.cause)]
+        fields = [(f"{title} differs", (None, name)) for title, name in _choices(listing.properties, chosen.field)]
+        self._cause.offer([("All causes", (None, None)), *causes, *fields], (chosen.cause, chosen.field))
         if not self._search.hasFocus():
             self._search.setText(chosen.search)
         self._clear.setVisible(chosen.narrows)

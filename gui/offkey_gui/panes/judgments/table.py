@@ -1,14 +1,16 @@
 """The table itself."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from operator import attrgetter
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
 
-from offkey.model import Judgment, Outcome, ScoredRun
-from offkey.model.annotation import format_spans
-from offkey.offsets.snippets import Snippet, snippet
+from offkey.model import Cause, Judgment, Outcome, ScoredRun
+from offkey.model.annotation import format_spans, selected_text
+from offkey.model.statement import Statement
+from offkey.model.wording import with_breaks_shown, with_edges_shown
+from offkey.offsets.snippets import passage
 from offkey_gui.theme import GLYPHS
 from offkey_gui.widgets.cells import Piece, PiecesDelegate
 from offkey_gui.widgets.tables import Column, ItemTable
@@ -16,7 +18,9 @@ from offkey_gui.window import Window
 
 _LONGEST_SELECTION = 200
 _CONTEXT = 60
-_NARROWEST_NAME, _NARROWEST_SNIPPET = 10, 28
+_NARROWEST_NAME, _NARROWEST_SNIPPET, _NARROWEST_STATEMENT = 10, 28, 52
+_STATEMENT, _SNIPPET = "Statement", "Snippet"
+_PLAIN = ["label", "words"]
 
 
 class JudgmentTable(ItemTable[Judgment]):
@@ -26,7 +30,11 @@ class JudgmentTable(ItemTable[Judgment]):
         super().__init__("Judgments", window.state.select)
         self._window = window
         self._state = window.state
-        self._pieces = {"Outcome": self._outcome_pieces, "Snippet": self._snippet_pieces}
+        self._pieces = {
+            "Outcome": self._outcome_pieces,
+            _STATEMENT: self._statement_pieces,
+            _SNIPPET: self._snippet_pieces,
+        }
         self._arranged_for: object = None
         # Documents and queries are often told apart by the ends of their names.
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
@@ -60,8 +68,9 @@ class JudgmentTable(ItemTable[Judgment]):
             self._share_room()
 
     def _share_room(self) -> None:
-        """The snippet says the most, so in a narrow pane the columns of names give way to it."""
+        """Statement and snippet say the most, so in a narrow pane the columns of names give way to them."""
         columns, digit = self.item_model.columns, self.fontMetrics().horizontalAdvance("0")
+        titles = [column.title for column in columns]
         widths = {index: self.full_width(column) for index, column in enumerate(columns) if column.width}
         spare = {
             index: (
@@ -69,7 +78,10 @@ class JudgmentTable(ItemTable[Judgment]):
             )
             for index, width in widths.items()
         }
-        lacking = sum(widths.values()) + digit * _NARROWEST_SNIPPET - self.viewport().width()
+        needed = _NARROWEST_STATEMENT if _STATEMENT in titles else _NARROWEST_SNIPPET
+        lacking = sum(widths.values()) + digit * needed - self.viewport().width()
+        for index, title in enumerate(titles):
+            self.setColumnHidden(index, title == _SNIPPET and _STATEMENT in titles and lacking > -digit * needed)
         share = min(max(lacking, 0) / max(sum(spare.values()), 1), 1)
         for index, width in widths.items():
             self.setColumnWidth(index, round(width - share * spare[index]))
@@ -106,21 +118,41 @@ class JudgmentTable(ItemTable[Judgment]):
             digits = width // self.fontMetrics().horizontalAdvance("0") + 1
             return [column._replace(width=min(max(digits, len(column.title)), most))] if width else []
 
-        unit = Column[Judgment](run.rules.unit_noun.capitalize(), attrgetter("unit"))
+        notation = run.rules.notation
+        unit = Column[Judgment](run.rules.unit_noun.capitalize(), lambda each: run.rules.unit_title(each.unit))
         offsets = Column[Judgment]("Offsets", _offsets_text, sort_key=_start)
         outcome = Column[Judgment]("Outcome", _outcome_text, sort_key=attrgetter("outcome", "code"))
-        cause = Column[Judgment]("Cause", attrgetter("reason"), 24)
         words = Column[Judgment](
-            "Snippet", lambda each: "".join(self._snippet(each)), sort_key=listing.words if listing else None
+            _SNIPPET,
+            lambda each: "".join(piece.text for piece in self._snippet_pieces(each)),
+            sort_key=listing.words if listing else None,
         )
+        # Where an annotation is only a label on some words, those two columns are its statement.
+        is_plain = all([term.slot for term in notation.terms([each.first], run)] == _PLAIN for each in sample)
+        has_highlights = run.rules.has_text and any(notation.has_highlight(each.first) for each in sample)
+        statement = Column[Judgment](_STATEMENT, lambda each: str(self._statement(each)), sort_key=self._sorting(run))
+        if any(each.request for each in sample):
+            change = Column[Judgment]("Request", _request_text)
+            sites = Column[Judgment]("From", attrgetter("reason"))
+            return [
+                *(fitted(unit, 16) if self._mixes_units() else []),
+                *fitted(change, 14),
+                statement,
+                *fitted(sites, 24),
+            ]
+        cause = Column[Judgment]("Cause", attrgetter("reason") if is_plain else _cause_text, tip=attrgetter("reason"))
         return [
             *(fitted(unit, 16) if self._mixes_units() else []),
-            *fitted(offsets, 15),
+            *(fitted(offsets, 15) if has_highlights else []),
             *(fitted(outcome, 16) if run.key.name else []),
-            *fitted(Column(run.rules.label_noun.capitalize(), _label_text), 22),
-            *([cause] if run.key.name else []),
-            words,
+            *(fitted(Column(run.rules.label_noun.capitalize(), _label_text), 22) if is_plain else [statement]),
+            *([cause._replace(width=24)] if run.key.name and is_plain else []),
+            *(fitted(cause, 24) if run.key.name and not is_plain else []),
+            *([words] if is_plain or run.rules.has_text else []),
         ]
+
+    def _sorting(self, run: ScoredRun) -> Callable[[Judgment], object]:
+        return lambda judgment: run.rules.notation.kind(judgment.first)
 
     def _show_place(self) -> None:
         state = self._state
@@ -143,22 +175,47 @@ class JudgmentTable(ItemTable[Judgment]):
         pieces = [Piece(f"{GLYPHS[each]} {each} ", colours.of(each), bold=True) for each in _halves(judgment)]
         return [*pieces, Piece(judgment.code, colours.faint)]
 
-    def _snippet_pieces(self, judgment: Judgment) -> list[Piece]:
+    def _statement(self, judgment: Judgment) -> Statement:
+        listing = self._state.listing
+        return listing.speaker.judgment(judgment) if listing else Statement()
+
+    def _statement_pieces(self, judgment: Judgment) -> list[Piece]:
         colours = self._window.theme.colours
-        before, selected, after = self._snippet(judgment)
+        inks = {"": colours.text, "key": colours.fn, "run": colours.fp}
         return [
-            Piece(before, colours.faint, yields=True),
-            Piece(selected, colours.text, True),
-            Piece(after, colours.faint),
+            Piece(text, colours.faint, is_spare=True)
+            if weight == "detail"
+            else Piece(text, inks[side], bool(side), shrinks=weight == "words")
+            for text, side, weight in self._statement(judgment)
         ]
 
-    def _snippet(self, judgment: Judgment) -> Snippet:
-        """With no text to quote, the annotation's values say the most about it."""
-        listing, first = self._state.listing, judgment.first
-        found = snippet(first, listing.quick_text(first.document) if listing else None, _CONTEXT)
-        if not any(found):
-            found = Snippet("", "", ", ".join(f"{n}: {v}" for n, v in first.fields if isinstance(v, str)))
-        return found._replace(selected=found.selected[:_LONGEST_SELECTION]).on_one_line()
+    def _snippet_pieces(self, judgment: Judgment) -> list[Piece]:
+        colours, listing, first = self._window.theme.colours, self._state.listing, judgment.first
+        text = listing.quick_text(first.document) if listing else None
+        spans = listing.run.rules.notation.extent(first, text) if listing else ()
+        if text is None or not spans:
+            return [Piece(with_breaks_shown((first.text or "")[:_LONGEST_SELECTION]), colours.text, True)]
+        pieces = [
+            Piece(words[:_LONGEST_SELECTION], colours.text, True)
+            if is_selected
+            else Piece(words, colours.faint, shrinks=True)
+            for words, is_selected in passage(spans, text, _CONTEXT)
+        ]
+        if judgment.cause in (Cause.BOUNDARY, Cause.LABEL) and judgment.run and judgment.run[0].spans != first.spans:
+            theirs = with_breaks_shown((selected_text(judgment.run[0], text) or "")[:_LONGEST_SELECTION])
+            pieces.insert(-1, Piece(f" [run: {with_edges_shown(theirs)}]", colours.fp))
+        before, *middle, after = pieces
+        return [before._replace(shrinks=False, yields=True), *middle, after._replace(shrinks=False)]
+
+
+def _request_text(judgment: Judgment) -> str:
+    """With a sign where another request contradicts it."""
+    return f"{judgment.cause} ⚠" if getattr(judgment, "rivals", ()) else judgment.cause
+
+
+def _cause_text(judgment: Judgment) -> str:
+    """The statement of a near miss shows what differs."""
+    return str(judgment.cause) if judgment.differs and judgment.key and judgment.run else judgment.reason
 
 
 def _start(judgment: Judgment) -> int:

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from offkey.model import Annotation, Span
 from offkey.model.annotation import format_spans
+from offkey.model.wording import with_edges_shown
 from offkey.offsets.checking import Findings
 from offkey.offsets.repair import Move, Spot
-from offkey.offsets.snippets import Snippet, with_edges_shown
+from offkey.offsets.snippets import Snippet
 from offkey.offsets.words import Place
 from offkey_gui.panes.offsets.checker import Checker
 from offkey_gui.state.state import QUICK

@@ -165,4 +165,4 @@ class ProblemList(ExplanationView):
 
 def install(window: Window) -> None:
     problems = Problems(window)
-    window.tabs.add(TITLE, lambda: ProblemList(window, problems), 90)
+    window.tabs.add(TITLE, lambda: ProblemList(window, problems), 90, needs_run=False)

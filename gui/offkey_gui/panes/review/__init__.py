@@ -94,16 +94,14 @@ class ReviewLoader(QObject):
         on_judgment = partial(add, 10, lambda: self._has_key() and state.place.judgment)
         for verdict, key in VERDICT_KEYS.items():
             on_judgment(status_title(verdict), partial(_give, verdict), key)
-        on_judgment("Withdraw the Verdict", lambda commands: commands.withdraw(), "0")
+        on_anything = partial(add, 10, lambda: self._has_key() and (state.place.judgment or state.place.annotation))
+        on_anything("Withdraw the Verdict", lambda commands: commands.withdraw(), "0")
         on_judgment("Write a Note", lambda commands: commands.write_note(), "C")
 
-        add(
-            20,
-            when(lambda commands: commands.verdicts.can_add),
-            "Add What Both Missed…",
-            lambda commands: commands.add_missed(),
-            "M",
-        )
+        editing = partial(add, 20, when(lambda commands: commands.verdicts.can_add))
+        editing("Add What Both Missed…", lambda commands: commands.add_missed(), "M")
+        editing("Add a Link…", lambda commands: commands.add_link(), "L")
+        editing("Reverse the Link…", lambda commands: commands.reverse(), "R")
         listed = partial(add, 20, lambda: self._has_key() and state.rows)
         listed("One Verdict for All in the Table…", lambda commands: commands.ask_about_table(), "G")
 
@@ -129,8 +127,14 @@ class ReviewLoader(QObject):
         handing("Export the Corrected Key…", lambda commands: commands.exports.export("key"))
         handing("Export a Table to Fill In…", lambda commands: commands.exports.export("table"))
         handing("Export a Table Without Text…", lambda commands: commands.export_without_text("table"))
-        add(70, self._has_key, "Import a Filled-In Table…", lambda commands: commands.exports.import_table())
-        add(70, self._has_key, "Merge Another Review In…", lambda commands: commands.exports.merge())
+        handing("Export the Changes to the Key…", lambda commands: commands.exports.export("changes"))
+        handing("Export Scores and Ranks…", lambda commands: commands.exports.export("ranking"))
+        replying = partial(add, 65, lambda: state.evaluation and state.evaluation.hearing)
+        add(65, self._has_key, "Open Sites' Requests…", lambda commands: commands.exports.add_requests())
+        replying("Export Replies…", lambda commands: commands.exports.export("replies"))
+        replying("Export Replies Without Text…", lambda commands: commands.export_without_text("replies"))
+        add(70, self._has_key, "Import a Filled-In Table or a Reply…", lambda commands: commands.exports.import_table())
+        add(70, self._has_key, "Merge Other Reviews In…", lambda commands: commands.exports.merge())
 
 
 def _give(verdict: Verdict, commands: VerdictCommands) -> None:

@@ -20,6 +20,13 @@ _MEANINGS = {
     Verdict.NEITHER: "Correct the span, the label or a field, or say that nothing belongs here.",
     Verdict.UNSURE: "Come back to it later.",
 }
+_ANSWERS = {
+    Verdict.KEY_RIGHT: ("Deny", "The key stays as it is. Give the reason first, with C."),
+    Verdict.RUN_RIGHT: ("Grant", "The key is to say what is asked."),
+    Verdict.BOTH: ("", ""),
+    Verdict.NEITHER: ("Amend", "Grant it with another span, label or field."),
+    Verdict.UNSURE: ("Later", "Come back to it."),
+}
 _LONGEST_NAME = 10
 
 
@@ -36,6 +43,14 @@ def name_sides(buttons: Mapping[Verdict, QPushButton], state: State) -> None:
     """Between two annotators, or two short names that do not sound like a key, "key" does not say who is meant."""
     run, evaluation = state.run, state.evaluation
     if not (run and evaluation):
+        return
+    buttons[Verdict.BOTH].setVisible(run is not evaluation.hearing)
+    for verdict, key in VERDICT_KEYS.items():
+        title, tip = _ANSWERS[verdict] if run is evaluation.hearing else (status_title(verdict), _MEANINGS[verdict])
+        buttons[verdict].setText(f"{key}  {title}")
+        buttons[verdict].setAccessibleName(title)
+        buttons[verdict].setToolTip(tooltip(tip))
+    if run is evaluation.hearing:
         return
     names = {Verdict.KEY_RIGHT: run.key.name, Verdict.RUN_RIGHT: run.name}
     are_alike = run.key.account.title == run.side.account.title and not evaluation.runs[0].side.has_confidences

@@ -11,7 +11,7 @@ from offkey.files.reviews import ENDING
 from offkey.files.source import bare_name
 from offkey.model import Inputs, OffkeyError
 from offkey.model.annotation import digest
-from offkey.review.sources import KEY, RUN, Sources
+from offkey.review.sources import KEY, REQUESTS, RUN, Sources
 from offkey_gui.preferences import Preferences
 from offkey_gui.recent import remember_inputs
 
@@ -21,6 +21,9 @@ _MOST_NAMED = 50
 
 def work_name(sources: Sources) -> str:
     """What tells one piece of work from another. Each pair of annotators in a folder is a piece of its own."""
+    if sources.paths(REQUESTS):
+        # An organiser's work goes on as more requests and runs come in.
+        return digest([sources.task, sources.paths(KEY), REQUESTS])
     return digest([sources.task, sources.paths(KEY), sources.paths(RUN), sources.options.get(ANNOTATORS.name) or None])
 
 

@@ -11,8 +11,11 @@ from PySide6.QtWidgets import QWidget
 
 from offkey.measures.verdicts import Question
 from offkey.model import OffkeyError, Span
+from offkey.review.adjudication import Adjudication
+from offkey.review.checking import DoubtfulCorrection
 from offkey.review.decision import Correction
-from offkey_gui.panes.review.editor import Editor, Original, open_chooser
+from offkey_gui.panes.review.editor import Editor, Original
+from offkey_gui.panes.review.fields import open_chooser
 from offkey_gui.state import Listing
 from offkey_gui.widgets.basic import Chooser, Scroller, boxed, button, column, label, message_label, row
 
@@ -26,23 +29,27 @@ class VerdictForm(QWidget):
         self,
         title: str,
         listing: Listing,
+        adjudication: Adjudication,
         questions: Sequence[Question],
         original: Original | None,
-        record: Callable[[Correction | None, Mapping[str, str]], bool],
+        record: Callable[[Correction | None, Mapping[str, str], bool], bool],
     ) -> None:
+        """`record` is also told whether to check the correction against the schema or the key's use."""
         super().__init__()
         self._record = record
         self._original = original
         self._questions = {question.name: (question, _answer_field(question)) for question in questions}
-        self._editor = Editor(listing, original) if original else None
+        self._is_request = listing.run is adjudication.hearing
+        self._is_warned = False
+        self.editor = Editor(listing, adjudication, original) if original else None
         fields = column(spacing=4)
         for question, field in self._questions.values():
             field.setAccessibleName(question.title)
             fields.addWidget(label(question.title))
             fields.addWidget(field)
-        if self._editor:
-            self._editor.changed.connect(self._changed)
-            fields.addWidget(self._editor)
+        if self.editor:
+            self.editor.changed.connect(self._changed)
+            fields.addWidget(self.editor)
         fields.addStretch(1)
         self._scroll = Scroller("The form's fields", boxed(fields))
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -61,12 +68,12 @@ class VerdictForm(QWidget):
                 spacing=5,
             )
         )
-        self.setFocusProxy(next((field for _, field in self._questions.values()), self._editor or self._accept))
+        self.setFocusProxy(next((field for _, field in self._questions.values()), self.editor or self._accept))
         self._changed()
 
     def take_selection(self, span: Span | None) -> None:
-        if self._editor and span:
-            self._editor.take(span)
+        if self.editor and span:
+            self.editor.take(span)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
@@ -77,9 +84,12 @@ class VerdictForm(QWidget):
             event.ignore()
 
     def _changed(self) -> None:
-        original, editor = self._original, self._editor
+        original, editor = self._original, self.editor
+        self._is_warned = False
         if not (original and editor):
             text = "Record"
+        elif self._is_request:
+            text = "Grant as Amended"
         elif original.base is None:
             text = "Add to the Key"
         elif editor.is_changed:
@@ -87,9 +97,13 @@ class VerdictForm(QWidget):
         else:
             text = "Remove from the Key" if original.is_in_key else "Nothing Belongs Here"
         self._accept.setText(text)
-        is_removal = bool(original and editor and original.is_in_key and not editor.is_changed)
-        self._warning.setText("▲ Nothing is corrected, so Enter deletes this from the key." if is_removal else "")
-        self._warning.setVisible(is_removal)
+        is_removal = original and editor and original.is_in_key and not (editor.is_changed or self._is_request)
+        hints = [
+            editor.hint if editor else "",
+            "▲ Nothing is corrected, so Enter deletes this from the key." if is_removal else "",
+        ]
+        self._warning.setText("\n".join(filter(None, hints)))
+        self._warning.setVisible(any(hints))
         self._fault.hide()
         rows = 2 * len(self._questions) + (editor.row_count if editor else 0)
         self._scroll.setFixedHeight((self.fontMetrics().height() + 12) * min(rows, _MOST_ROWS))
@@ -97,8 +111,13 @@ class VerdictForm(QWidget):
     def _submit(self) -> None:
         answers = {name: _answer(field) for name, (_, field) in self._questions.items()}
         try:
-            if self._record(self._editor.correction() if self._editor else None, answers):
+            if self._record(self.editor.correction() if self.editor else None, answers, not self._is_warned):
                 self.finished.emit()
+        except DoubtfulCorrection as error:
+            self._is_warned = True
+            self._accept.setText("Record It Anyway")
+            self._fault.setText(f"▲ {error}")
+            self._fault.show()
         except OffkeyError as error:
             self._fault.setText(f"✕ {error}")
             self._fault.show()

@@ -6,7 +6,7 @@ from offkey.model import Judgment
 from offkey.model.measure import score_text, score_title
 from offkey.review.decision import STATUSES
 from offkey.review.describing import decided, progress_text
-from offkey_gui.panes.review import TITLE, status_title
+from offkey_gui.panes.review import TITLE
 from offkey_gui.panes.review.open_review import OpenReview
 from offkey_gui.panes.review.queue import Queue
 from offkey_gui.widgets.basic import Chooser, boxed, button, row, tooltip
@@ -41,6 +41,11 @@ class Indicators(QObject):
 
     def switch_key(self) -> None:
         """Between the key as it is and as amended, in the text's highlights alone."""
+        if self._open_review.is_hearing:
+            self._open_review.window.say(
+                "The text shows each request beside the key. Choose a run to see the key amended."
+            )
+            return
         self._shows_amended = not self._shows_amended
         self._open_review.state.show_draft(None)
         self._draw_amended()
@@ -48,7 +53,7 @@ class Indicators(QObject):
 
     def _draw_amended(self) -> None:
         adjudication, summary = self._open_review.adjudication, self._open_review.summary
-        self._shows_amended &= self._open_review.review is not None
+        self._shows_amended &= self._open_review.review is not None and not self._open_review.is_hearing
         if self._shows_amended and adjudication and summary:
             self._open_review.state.show_draft(adjudication.rescored(summary.listing.run))
 
@@ -56,13 +61,13 @@ class Indicators(QObject):
         return Column("Verdict", self._open_review.state.verdict_of, 9) if self._open_review.review else None
 
     def _show_filter(self) -> None:
-        choices = [("All verdicts", None), *((status_title(status), status) for status in STATUSES)]
+        choices = [("All verdicts", None), *((self._open_review.title_of(status), status) for status in STATUSES)]
         self._filter.offer(choices, self._queue.status)
         self._extras.setVisible(self._open_review.review is not None)
 
     def _show_summary(self) -> None:
         summary = self._open_review.summary
-        self._what_if.setVisible(summary is not None)
+        self._what_if.setVisible(summary is not None and not self._open_review.is_hearing)
         self._progress.setVisible(summary is not None)
         if summary is None:
             return
@@ -74,6 +79,8 @@ class Indicators(QObject):
             tooltip(f"Against the key as your verdicts amend it. This is not official.\n{figures}")
         )
         self._what_if.setAccessibleDescription(figures)
-        self._progress.setText(f"{decided(summary.tally):,} of {summary.tally.total():,} decided")
-        self._progress.setToolTip(tooltip(progress_text(summary.tally)))
-        self._progress.setAccessibleDescription(progress_text(summary.tally))
+        new = f", and {len(summary.new_differences):,} new" if summary.new_differences else ""
+        self._progress.setText(f"{decided(summary.tally):,} of {summary.tally.total():,} decided{new}")
+        progress = progress_text(summary.tally, self._open_review.is_hearing)
+        self._progress.setToolTip(tooltip(progress))
+        self._progress.setAccessibleDescription(progress)

@@ -9,10 +9,12 @@ from PySide6.QtCore import QObject, Signal
 from offkey.model import Judgment, Progress, Row
 from offkey.model.judgment import DIFFERENCES
 from offkey.review.adjudication import Adjudication
+from offkey.review.aftermath import aftermath
 from offkey.review.deciding import DecisionMaker
-from offkey.review.decision import login_name
+from offkey.review.decision import Decision, answer_of, login_name
 from offkey.review.review_file import ReviewFile
 from offkey.review.unit_adjudication import OPEN, Standing
+from offkey_gui.panes.review import status_title
 from offkey_gui.state import Listing
 from offkey_gui.state.state import QUICK
 from offkey_gui.window import Window
@@ -22,6 +24,7 @@ class Summary(NamedTuple):
     listing: Listing
     tally: Counter[str]
     what_if: Row
+    new_differences: Sequence[Judgment]
 
 
 class OpenReview(QObject):
@@ -48,8 +51,28 @@ class OpenReview(QObject):
 
     @property
     def reviewer(self) -> DecisionMaker | None:
+        return self.checking_reviewer(True)
+
+    def checking_reviewer(self, is_checked: bool) -> DecisionMaker | None:
         run = self.state.run
-        return DecisionMaker(self.adjudication, run, self.who) if self.adjudication and run else None
+        return DecisionMaker(self.adjudication, run, self.who, is_checked) if self.adjudication and run else None
+
+    @property
+    def is_hearing(self) -> bool:
+        """Whether sites' requests are on screen."""
+        return bool(self.adjudication and self.adjudication.hearing and self.state.run is self.adjudication.hearing)
+
+    def title_of(self, status: str) -> str:
+        return status_title(answer_of(status) if self.is_hearing else status)
+
+    @property
+    def selected_addition(self) -> Decision | None:
+        """The decision that put the selected annotation into the key, if that is in no judgment."""
+        place, adjudication = self.state.place, self.adjudication
+        if place.judgment or not (place.annotation and adjudication):
+            return None
+        found = (unit.decision_behind(place.annotation) for unit in adjudication.units())
+        return next(filter(None, found), None)
 
     @property
     def has_verdicts(self) -> bool:
@@ -68,8 +91,7 @@ class OpenReview(QObject):
             self.review.close()
         evaluation = self.state.evaluation
         self.review, self.summary = review, None
-        decisions, kept = (review.decisions, review.kept) if review else ({}, {})
-        self.adjudication = Adjudication(evaluation.runs, decisions, kept) if evaluation and evaluation.key else None
+        self.adjudication = Adjudication.of(evaluation, review) if evaluation and evaluation.key else None
         self._prepared = ()
         self._prepare()
         self._announce(())
@@ -111,7 +133,8 @@ class OpenReview(QObject):
 
         def work(progress: Progress) -> Summary:
             differences = sum(listing.outcomes[outcome] for outcome in DIFFERENCES)
-            return Summary(listing, adjudication.tally(run, differences, progress), adjudication.what_if(run, progress))
+            tally, what_if = adjudication.tally(run, differences, progress), adjudication.what_if(run, progress)
+            return Summary(listing, tally, what_if, aftermath(adjudication, run, progress).new)
 
         def done(summary: Summary) -> None:
             self.summary = summary

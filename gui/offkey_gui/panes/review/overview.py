@@ -6,10 +6,13 @@ from typing import NamedTuple
 
 from offkey.model import Progress
 from offkey.model.measure import score_text, score_title
+from offkey.model.wording import counted
 from offkey.review.decision import STATUSES, Decision
 from offkey.review.describing import decided, said
 from offkey.review.effort import Effort, effort_on
-from offkey_gui.panes.review import status_title
+from offkey.review.exporting import Export
+from offkey.review.hearing import real_runs
+from offkey.review.outcome import Rank, ranking_sheet, ranks
 from offkey_gui.panes.review.export_commands import ExportCommands
 from offkey_gui.panes.review.open_review import OpenReview, Summary
 from offkey_gui.panes.review.queue import Queue
@@ -25,6 +28,10 @@ _INTRODUCTION = (
     "Select a difference and press 1 if the key is right, 2 if the run is, 3 if both are acceptable, 4 if neither is, "
     "or U if unsure. Each verdict is saved at once, and your files are never changed."
 )
+_FOR_ORGANISERS = (
+    "Select a request and press 2 to grant it, 1 to deny it, or 4 to amend it. C writes the reason for the reply. "
+    "Each answer is saved at once, and the key itself is never changed."
+)
 
 
 class _Lists(NamedTuple):
@@ -32,6 +39,7 @@ class _Lists(NamedTuple):
     additions: Sequence[Decision]
     outlasting: Sequence[Decision]
     lapsed: Sequence[Decision]
+    ranks: Sequence[Rank]
 
 
 class Overview(RefreshedWhenShown):
@@ -62,11 +70,13 @@ class Overview(RefreshedWhenShown):
         background = self._open_review.state.background
         if not (review and adjudication and summary):
             background.cancel("review overview")
+            introduction = _FOR_ORGANISERS if self._open_review.is_hearing else _INTRODUCTION
             self._view.begin()
-            self._view.setHtml(f"<p>{_INTRODUCTION}</p>{self._file()}{self._exchange()}" if review is None else "")
+            self._view.setHtml(f"<p>{introduction}</p>{self._file()}{self._exchange()}" if review is None else "")
             return
 
         history = review.history()
+        runs = real_runs(evaluation) if (evaluation := self._state.evaluation) and self._open_review.is_hearing else ()
 
         def work(progress: Progress) -> _Lists:
             lapsed = adjudication.lapsed(progress)
@@ -75,6 +85,7 @@ class Overview(RefreshedWhenShown):
                 adjudication.additions(),
                 adjudication.outlasting(),
                 lapsed,
+                ranks(adjudication, runs, progress),
             )
 
         background.submit("review overview", work, partial(self._show, summary), quiet=True)
@@ -84,7 +95,7 @@ class Overview(RefreshedWhenShown):
         position = self._view.verticalScrollBar().value()
         parts = [
             self._progress(summary),
-            self._scores(summary),
+            self._ranks(lists.ranks) if self._open_review.is_hearing else self._scores(summary),
             f"<p>{lists.effort}.</p>" if lists.effort.predictions else "",
             self._file(),
             self._exchange(),
@@ -99,12 +110,28 @@ class Overview(RefreshedWhenShown):
         tally = summary.tally
         counts = (
             self._view.link(
-                f"{tally[status]:,}\u00a0{status_title(status).lower()}", partial(self._queue.list_all, status)
+                f"{tally[status]:,}\u00a0{self._open_review.title_of(status).lower()}",
+                partial(self._queue.list_all, status),
             )
             for status in STATUSES
             if tally[status]
         )
-        return f"<h3 style='margin: 0'>{decided(tally):,} of {tally.total():,} decided</h3><p>{' · '.join(counts)}</p>"
+        heading = f"<h3 style='margin: 0'>{decided(tally):,} of {tally.total():,} decided</h3>"
+        new = self._view.link(counted(len(summary.new_differences), "new difference"), self._queue.list_new_differences)
+        made = f"<p>Your verdicts have made {new}, to be decided too.</p>" if summary.new_differences else ""
+        return f"{heading}<p>{' · '.join(counts)}</p>{made}"
+
+    def _ranks(self, found: Sequence[Rank]) -> str:
+        if not found:
+            return "<p>Open the sites' runs too, to see their scores and ranks.</p>"
+        sheet = ranking_sheet(found)
+        header = f"<th></th><th align='right'>{score_title(found[0].run.measure.lead)}</th><th align='right'>Rank</th>"
+        lines = (
+            f"<tr><td>{escaped(name)}</td><td align='right'>{before} → {after}</td>"
+            f"<td align='right'>{was} → {now}</td></tr>"
+            for name, before, after, was, now in sheet.rows
+        )
+        return f"<table width='100%' cellspacing='0' style='margin-top: 10px'><tr>{header}</tr>{''.join(lines)}</table>"
 
     def _scores(self, summary: Summary) -> str:
         measure, evaluation = summary.listing.run.measure, self._state.evaluation
@@ -132,12 +159,27 @@ class Overview(RefreshedWhenShown):
 
     def _exchange(self) -> str:
         link, exports = self._view.link, self._exports
+        if self._open_review.is_hearing:
+            titles: dict[Export, str] = {
+                "key": "the new key",
+                "changes": "its changes",
+                "replies": "a reply to each site",
+            }
+            links = [link(title, partial(exports.export, kind)) for kind, title in titles.items()]
+            ranking, more = (
+                link("the ranking", partial(exports.export, "ranking")),
+                link("more requests", exports.add_requests),
+            )
+            return f"<p>Export {', '.join(links)} or {ranking}.</p><p>Bring in {more}.</p>"
         requests, key, table = (
             link("requests", partial(exports.export, "requests")),
             link("the corrected key", partial(exports.export, "key")),
             link("a table to fill in", partial(exports.export, "table")),
         )
-        filled, other = link("a filled-in table", exports.import_table), link("another review", exports.merge)
+        filled, other = (
+            link("a filled-in table or a reply", exports.import_table),
+            link("another review", exports.merge),
+        )
         return f"<p>Export {requests}, {key} or {table}.</p><p>Bring in {filled} or {other}.</p>"
 
     def _decisions(self, title: str, decisions: Sequence[Decision]) -> str:

@@ -9,6 +9,8 @@ from PySide6.QtCore import QObject, Qt
 
 from offkey.model import Judgment, Outcome, Progress
 from offkey.model.judgment import DIFFERENCES
+from offkey.model.wording import counted
+from offkey.review.aftermath import NEW_DIFFERENCES, aftermath
 from offkey.review.decision import CONFLICT, STATUSES, UNDECIDED
 from offkey.review.effort import by_confidence
 from offkey_gui.panes.review.open_review import OpenReview
@@ -99,9 +101,17 @@ class Queue(QObject):
             following = state.neighbour(True, is_waiting)
         if following:
             state.select(following)
-        else:
+        elif not self.list_new_differences():
             among = " that passes the filters" if state.filter.narrows else ""
             self._window.say("No conflict is left." if status == CONFLICT else f"Nothing{among} is left to decide.")
+
+    def list_new_differences(self) -> bool:
+        """Says whether the verdicts have made any."""
+        adjudication, run = self._open_review.adjudication, self._state.run
+        if new := aftermath(adjudication, run).new if adjudication and run else []:
+            self._state.show_only(NEW_DIFFERENCES, new)
+            self._window.say(f"Your verdicts have made {counted(len(new), 'new difference')}, to be decided too.")
+        return bool(new)
 
     @property
     def place(self) -> dict[str, Any]:
@@ -128,7 +138,10 @@ class Queue(QObject):
         state, evaluation = self._state, self._state.evaluation
         if not (evaluation and state.run and place):
             return
-        run = next((each for each in evaluation.runs if each.name == place.get("run")), state.run)
+        run = next(
+            (each for each in (*evaluation.runs, evaluation.hearing) if each and each.name == place.get("run")),
+            state.run,
+        )
         if any(each.name == place.get("measure") != run.measure.name for each in run.rules.measures):
             run = run.but(measure=place["measure"])
         if run is state.run:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from types import MappingProxyType
 
 from PySide6.QtCore import QObject
@@ -10,11 +11,12 @@ from PySide6.QtCore import QObject
 from offkey.measures.verdicts import Verdict
 from offkey.model import Judgment, OffkeyError, Progress
 from offkey.model.wording import counted
+from offkey.review.conflicts import with_conflicts
 from offkey.review.deciding import MisplacedSpan
-from offkey.review.decision import Correction, Decision
+from offkey.review.decision import CONFLICT, Correction, Decision, answer_of, withdrawn
 from offkey.review.effort import LONGEST_LOOK
 from offkey.review.keeping import Kept
-from offkey.review.review_file import ReviewFile, withdrawn
+from offkey.review.review_file import ReviewFile
 from offkey_gui.panes.review import status_title
 from offkey_gui.panes.review.open_review import OpenReview
 from offkey_gui.panes.review.queue import Queue
@@ -48,8 +50,9 @@ class VerdictRecorder(QObject):
         verdict: Verdict,
         correction: Correction | None = None,
         answers: Mapping[str, str] = MappingProxyType({}),
+        is_checked: bool = True,
     ) -> bool:
-        reviewer = self._open_review.reviewer
+        reviewer = self._open_review.checking_reviewer(is_checked)
         return bool(reviewer and self._decide(reviewer.decide(judgment, verdict, None, correction, answers)))
 
     def adopt(self, rival: Decision) -> None:
@@ -68,16 +71,20 @@ class VerdictRecorder(QObject):
                 progress("Giving the verdict", len(decisions), len(judgments))
                 with suppress(MisplacedSpan):
                     decisions.append(reviewer.decide(judgment, verdict, note or None)._replace(seconds=seconds))
-            return decisions, reviewer.adjudication.to_keep(decisions)
+            return with_conflicts(reviewer.adjudication, decisions, reviewer.who), reviewer.adjudication.to_keep(
+                decisions
+            )
 
         def done(result: tuple[list[Decision], Mapping[str, Kept]]) -> None:
             adjudication, (decisions, kept) = self._open_review.adjudication, result
             if not (adjudication and adjudication.runs is reviewer.adjudication.runs):
                 failed(OffkeyError("The files were read again meanwhile."))
             elif self._saver.record(decisions, kept=kept):
-                given = f"{status_title(verdict)} on {counted(len(decisions), 'judgment')}. Undo takes it back."
+                made = sum(not each.rivals for each in decisions)
+                given = f"{status_title(verdict)} on {counted(made, 'judgment')}. Undo takes it back."
                 self._window.say(given)
-                if left := len(judgments) - len(decisions):
+                self._tell_of_conflicts(decisions)
+                if left := len(judgments) - made:
                     why = "with a span that is reversed or outside its text cannot be accepted"
                     self._window.notices.post("group", f"{given} {counted(left, 'other')} {why}.")
 
@@ -86,9 +93,9 @@ class VerdictRecorder(QObject):
 
         self._state.background.submit("group verdict", work, done, failed, inline=len(judgments) <= QUICK // 25)
 
-    def add(self, document: str, correction: Correction) -> bool:
-        reviewer = self._open_review.reviewer
-        if not (reviewer and self._saver.record([reviewer.add(document, correction)])):
+    def add(self, document: str, correction: Correction, is_checked: bool) -> bool:
+        reviewer = self._open_review.checking_reviewer(is_checked)
+        if not (reviewer and self._saver.record(self._with_conflicts([reviewer.add(document, correction)]))):
             return False
         self._window.say(f"Added {correction.label} to the key as amended. K shows that key in the text.")
         return True
@@ -102,7 +109,10 @@ class VerdictRecorder(QObject):
 
     def withdraw(self) -> None:
         reviewer, judgment = self._open_review.reviewer, self._state.place.judgment
-        if reviewer and judgment:
+        if added := self._open_review.selected_addition:
+            self.discard(added)
+            self._state.show_shelf(self._state.place.shelf)
+        elif reviewer and judgment:
             if decisions := reviewer.withdraw(judgment):
                 self._saver.record(decisions)
             else:
@@ -132,11 +142,27 @@ class VerdictRecorder(QObject):
         self._state.show_document(decision.document or subject.unit)
 
     def _decide(self, decision: Decision) -> bool:
-        if not self._saver.record([decision._replace(seconds=self._lap())]):
+        decisions = self._with_conflicts([decision._replace(seconds=self._lap())])
+        if not self._saver.record(decisions):
             return False
-        self._window.say(f"{status_title(decision.status)}: {decision.label} {decision.offsets}")
-        self._queue.advance()
+        title = status_title(answer_of(decision.status) if decision.subject.request else decision.status)
+        self._window.say(f"{title}: {decision.label} {decision.offsets}")
+        if decisions[1:]:
+            self._window.say("This is at odds with another verdict, so both are now a conflict.")
+        else:
+            self._queue.advance()
         return True
+
+    def _with_conflicts(self, decisions: Sequence[Decision]) -> Sequence[Decision]:
+        adjudication = self._open_review.adjudication
+        return with_conflicts(adjudication, decisions, self._open_review.who) if adjudication else decisions
+
+    def _tell_of_conflicts(self, decisions: Sequence[Decision]) -> None:
+        if number := sum(bool(each.rivals) for each in decisions):
+            actions = {"List them": partial(self._queue.list_all, CONFLICT)}
+            self._window.notices.post(
+                "conflicts", f"{counted(number, 'verdict')} in conflict, for being at odds.", actions
+            )
 
     def _lap(self) -> float:
         before, self._since = self._since, time.monotonic()

@@ -66,7 +66,7 @@ class ReviewSaver(QObject):
         with suppress(OffkeyError):
             self._sources = Sources.of(evaluation) if evaluation else None
         awaited, sources = self._awaited, self._sources
-        if awaited and evaluation and evaluation.inputs == awaited[0]:
+        if awaited and evaluation and self._state.asked_for == awaited[0]:
             self._awaited = None
             self._take_up(awaited[1])
             self._remember()

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QInputDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QInputDialog, QMessageBox, QWidget
 from shiboken6 import isValid
 
-from offkey.analysis.causes import mention
 from offkey.measures.verdicts import Verdict
 from offkey.model import Judgment, OffkeyError, Progress, Span
 from offkey.review.decision import Correction
@@ -55,13 +54,16 @@ class VerdictCommands(QObject):
         state.judged.connect(self._close_form)
         state.moved.connect(self._moved)
         state.text_selected.connect(self._text_selected)
+        state.pointed_at.connect(self._pointed_at)
+        if isinstance(application := QApplication.instance(), QApplication):
+            application.focusChanged.connect(self._focus_moved)
         window.closing.connect(self._close)
         self._opened()
 
     def overview(self) -> Overview:
         return Overview(self.open_review, self.saver, self.queue, self.verdicts, self.exports, self.ask_for_name)
 
-    def give(self, verdict: Verdict) -> None:
+    def give(self, verdict: Verdict, is_link: bool = False) -> None:
         if self._is_form_in_the_way():
             return
         self._bar.save_note()
@@ -71,13 +73,16 @@ class VerdictCommands(QObject):
         if not (reviewer and listing and judgment):
             return
         questions, original = reviewer.questions(judgment, verdict), None
-        if verdict is Verdict.NEITHER and reviewer.adjudication.policy.takes_corrections:
-            original = Original(judgment.first.document, judgment.first, next(iter(judgment.run), None))
-        if questions or original:
-            title = f"{status_title(verdict)}: {mention(listing.run, judgment.first).text}"
-            self._show_form(
-                VerdictForm(title, listing, questions, original, partial(self.verdicts.give, judgment, verdict))
+        if verdict is Verdict.NEITHER and (judgment.request or reviewer.adjudication.policy.takes_corrections):
+            first, run = judgment.first, next(iter(judgment.run), None)
+            original = Original(
+                judgment.unit, first.document, run or first if judgment.request else first, run, is_link
             )
+        if questions or original:
+            name = "Amend" if judgment.request else status_title(verdict)
+            title = f"{name}: {listing.speaker.brief(original.base if original and original.base else judgment.first)}"
+            record = partial(self.verdicts.give, judgment, verdict)
+            self._show_form(VerdictForm(title, listing, reviewer.adjudication, questions, original, record))
             return
         self._close_form()
         try:
@@ -86,6 +91,29 @@ class VerdictCommands(QObject):
         except OffkeyError as error:
             self._window.notices.post(_REFUSAL, str(error))
         self._bar.refresh()
+
+    def reverse(self) -> None:
+        """Opens the form with the ends exchanged, for Enter to confirm."""
+        listing, judgment = self._state.listing, self._state.place.judgment
+        if not (listing and judgment and listing.run.rules.notation.ends(judgment.first)):
+            self._window.say("Only a link between two annotations can be reversed.")
+        elif not self._is_form_in_the_way():
+            self.give(Verdict.NEITHER)
+            if self._form and self._form.editor:
+                self._form.editor.reverse()
+
+    def add_link(self) -> None:
+        """Where links are properties and not annotations of their own, one is given to the selected annotation."""
+        adjudication = self.open_review.adjudication
+        rules = adjudication.vocabulary.labels.values() if adjudication else ()
+        if any(rule.relation for rule in rules):
+            self.add_missed(is_link=True)
+        elif not any(field.links_to is not None for rule in rules for field in rule.fields.values()):
+            self._window.say("Nothing in this key links to anything else.")
+        elif self._state.place.judgment:
+            self.give(Verdict.NEITHER, is_link=True)
+        else:
+            self._window.say("Select the annotation that is to have the link.")
 
     def withdraw(self) -> None:
         if not self._is_form_in_the_way():
@@ -100,15 +128,24 @@ class VerdictCommands(QObject):
             keeps_notes = answer == choices.Yes
         self.exports.export(kind, Disclosure(text=False, notes=keeps_notes))
 
-    def add_missed(self) -> None:
-        listing, document = self._state.listing, self._state.place.document
-        if listing and not self._is_form_in_the_way():
-            self._selection = self._state.text_selection
+    def add_missed(self, is_link: bool = False) -> None:
+        listing, document, reviewer = self._state.listing, self._state.place.document, self.open_review.reviewer
+        if not (listing and reviewer) or self._is_form_in_the_way():
+            return
+        self._selection = selection = self._state.text_selection
 
-            def add(correction: Correction | None, answers: object) -> bool:
-                return self.verdicts.add(document, correction or Correction())
+        def add(correction: Correction | None, answers: object, is_checked: bool) -> bool:
+            return self.verdicts.add(document, correction or Correction(), is_checked)
 
-            self._show_form(VerdictForm("Add what both sides missed", listing, (), Original(document), add))
+        try:
+            original = Original(
+                reviewer.unit_at(document, selection.start if selection else 0), document, is_link=is_link
+            )
+        except OffkeyError as error:
+            self._window.notices.post(_REFUSAL, str(error))
+            return
+        title = "Add a link" if is_link else "Add what both sides missed"
+        self._show_form(VerdictForm(title, listing, reviewer.adjudication, (), original, add))
 
     def write_note(self) -> None:
         if self._is_form_in_the_way():
@@ -180,12 +217,26 @@ class VerdictCommands(QObject):
         if self._form:
             self._form.take_selection(self._selection)
 
+    def _pointed_at(self, offset: int) -> None:
+        if self._form and self._form.editor:
+            self._form.editor.point_at(offset)
+
+    def _focus_moved(self, before: QWidget | None, now: QWidget | None) -> None:
+        if self._form and self._form.editor:
+            self._form.editor.arm_by_focus(now)
+
+    def _offer_targets(self) -> None:
+        self._state.offer_to_point_at(self._form.editor.pointable if self._form and self._form.editor else ())
+
     def _show_form(self, form: VerdictForm) -> None:
         self._close_form()
         self._form, self._form_place = form, self._state.place
         form.take_selection(self._selection)
         self._selection = None
         form.finished.connect(self._close_form)
+        if form.editor:
+            form.editor.pointable_changed.connect(self._offer_targets)
+        self._offer_targets()
         self._window.under_inspector.addWidget(form)
         form.show()
         self._take_focus(form)
@@ -196,6 +247,7 @@ class VerdictCommands(QObject):
     def _close_form(self) -> None:
         if form := self._form:
             self._form = None
+            self._offer_targets()
             self._state.hold_reloads("form", False)
             self._window.awaiting_words = None
             if form.isAncestorOf(self._window.focusWidget() or form):

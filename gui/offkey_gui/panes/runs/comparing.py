@@ -81,6 +81,8 @@ class Comparing(QObject):
 
     def _follow_state(self) -> None:
         evaluation, shown = self.window.state.evaluation, self.window.state.run
+        if evaluation and shown is evaluation.hearing:
+            shown = evaluation.runs[0]
         basis = evaluation, shown and shown.measure.name
         if basis == self._basis:
             self._shown = next((recipe for recipe, run in self._ensembles.items() if run is shown), None)

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QSlider, QWidget
 
 from offkey.analysis.runs.curves import Curve, curve_of
+from offkey.analysis.runs.tables import threshold_text
 from offkey.analysis.runs.thresholds import at_threshold, has_confidences
 from offkey.model import ScoredRun, Side
 from offkey.model.wording import amount
@@ -168,6 +169,7 @@ class ThresholdBar(QWidget):
             self._slider.setValue(len(curve) - 1 - index)
             self._slider.blockSignals(False)
             threshold, scored = curve.point(index)
+            shown = f"{threshold:.6g}" if self._is_dragging else threshold_text(curve.cut(index))
             scores = f"P {scored.precision:.3f}  R {scored.recall:.3f}  F1 {scored.f1:.3f}"
-            self._reading.setText(f"{threshold:.6g}   {scores}   {amount(scored.counts.run)} kept")
+            self._reading.setText(f"{shown}   {scores}   {amount(scored.counts.run)} kept")
         self.moved.emit()

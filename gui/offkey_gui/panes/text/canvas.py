@@ -7,6 +7,8 @@ from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPaintEvent, QResizeEv
 from PySide6.QtWidgets import QAbstractScrollArea, QAbstractSlider, QFrame
 
 from offkey.model import Span
+from offkey_gui.panes.text.arrows import RAIL_ROOM
+from offkey_gui.panes.text.insets import Inset, draw_inset, inset_height, insets_for
 from offkey_gui.panes.text.lines import Lines
 from offkey_gui.panes.text.painting import Brushes, Painting, Shown
 from offkey_gui.panes.text.rows import Row, Rows
@@ -50,7 +52,7 @@ class Canvas(QAbstractScrollArea):
         self._forget_layout()
 
     def set_scene(self, scene: Scene) -> None:
-        if len(scene.columns) != len(self.scene.columns):
+        if (len(scene.columns), scene.has_arrows) != (len(self.scene.columns), self.scene.has_arrows):
             self._lines = None
         self.scene, self._rows = scene, None
         self.viewport().update()
@@ -84,7 +86,7 @@ class Canvas(QAbstractScrollArea):
 
     @property
     def _text_width(self) -> float:
-        return max(self.column_width - 2 * PADDING, 40)
+        return max(self.column_width - 2 * PADDING - (RAIL_ROOM - 4 if self.scene.has_arrows else 0), 40)
 
     def shown(self) -> list[Shown]:
         row: Row | None = self.rows.at(self._top_offset)
@@ -95,6 +97,25 @@ class Canvas(QAbstractScrollArea):
             top += row.height
             row = self.rows.after(row)
         return found
+
+    def insets(self, shown: Sequence[Shown]) -> list[Inset]:
+        ends, view = self.scene.ends, self.viewport().rect()
+        if not ends:
+            return []
+        margin = inset_height(self.font())
+        legible = [each.row.line for each in shown if _is_legible(each, margin, view.height() - margin)]
+        hidden = [end for end in ends if not any(line.start <= end.start < line.end for line in legible)]
+        # At the very start or end of the text, nothing covers an end unless there is an inset for another.
+        clear = [each.row.line for each in shown if _is_legible(each, 0, view.height())]
+        if all(any(line.start <= end.start < line.end for line in clear) for end in hidden):
+            return []
+        first_shown = (legible or [shown[0].row.line])[0].start
+        return insets_for([end for end in hidden if 0 <= end.start < len(self.text)], first_shown, view, self.font())
+
+    @property
+    def scroll_position(self) -> tuple[int, float]:
+        """As `scroll_to` takes it."""
+        return self._top_offset, -self._top_hidden
 
     def scroll_by(self, pixels: float) -> None:
         self._to_reveal = ()
@@ -109,7 +130,8 @@ class Canvas(QAbstractScrollArea):
         """Scroll, if need be, to show the first span, and as many of the others as fit with it."""
         height = self.viewport().height()
         if spans and self.isVisible():
-            whole = [each.row.line for each in self.shown() if 0 <= each.top <= height - each.row.height]
+            margin = inset_height(self.font()) if self.scene.ends else 0
+            whole = [each.row.line for each in self.shown() if _fits(each, margin, height - margin)]
 
             def in_view(span: Span) -> bool:
                 return any(line.start <= span.start < line.end for line in whole)
@@ -209,7 +231,19 @@ class Canvas(QAbstractScrollArea):
                     painter.drawLine(QLineF(-PADDING, 0, -PADDING, height))
                 self.paint_under_text(painting, brushes, shown)
                 painting.column(index)
-                painting.arcs(index, height)
+                painting.arrows(index, height)
+            painter.resetTransform()
+            for inset in self.insets(shown):
+                offset = self.scene.written_offset(inset.end.start)
+                draw_inset(painter, inset, self.text, offset, self.font(), self._theme.colours)
+
+
+def _fits(shown: Shown, top: float, bottom: float) -> bool:
+    return (top <= shown.top or not shown.row.line.start) and shown.top >= 0 and shown.top + shown.row.height <= bottom
+
+
+def _is_legible(shown: Shown, top: float, bottom: float) -> bool:
+    return top - 3 <= shown.text_top and shown.text_bottom <= bottom + 3
 
 
 def _scroll_value(row: Row, hidden: float) -> int:

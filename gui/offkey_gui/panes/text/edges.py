@@ -73,7 +73,7 @@ class DocumentMap(QWidget):
 
 def ticks_of(columns: list[Column], length: int) -> set[tuple[int, Outcome]]:
     return {
-        (mark.spans[0].start * _MAP_STEPS // max(length, 1), mark.outcome)
+        (mark.start * _MAP_STEPS // max(length, 1), mark.outcome)
         for column in columns
         for mark in column.marks
         if mark.outcome in (Outcome.FN, Outcome.FP)

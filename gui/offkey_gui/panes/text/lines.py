@@ -13,6 +13,7 @@ from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QTextLayout, QTextLine
 
 from offkey.model import Span
 from offkey.offsets.conventions import Convention, Ruler
+from offkey_gui.widgets.cells import runs_right_to_left
 
 # A paragraph is laid out in pieces of about this size, cut at places that do not depend on where it starts.
 _PIECE = 4096
@@ -159,7 +160,7 @@ class Lines:
         option = QTextOption()
         option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         option.setTabStopDistance(self._space * 4)
-        is_backwards = mixes_directions and _starts_right_to_left(shown)
+        is_backwards = mixes_directions and runs_right_to_left(shown)
         option.setTextDirection(Qt.LayoutDirection.RightToLeft if is_backwards else Qt.LayoutDirection.LeftToRight)
         layout = QTextLayout(shown, self._font)
         layout.setTextOption(option)
@@ -177,8 +178,3 @@ class Lines:
             Line(first, *last, line.height(), piece, line, self._space)
             for first, last, line in zip(starts, ends, laid_out, strict=True)
         ]
-
-
-def _starts_right_to_left(text: str) -> bool:
-    strong = (kind for kind in map(unicodedata.bidirectional, text) if kind in ("L", "R", "AL"))
-    return next(strong, "L") != "L"

@@ -1,17 +1,16 @@
-"""Drawing rows, highlights and link arcs."""
+"""Drawing rows, highlights and arrows."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from offkey.model import Outcome, Span
+from offkey_gui.panes.text.arrows import ArrowPainter, Leg, Placement, placements
 from offkey_gui.panes.text.rows import Cell, Placed, Row, Rows
 from offkey_gui.theme import GLYPHS, LINES, Colours, tinted
 
-_CENTRED = Qt.AlignmentFlag.AlignCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -31,6 +30,9 @@ class Shown(NamedTuple):
 
     def box(self, left: float, right: float) -> QRectF:
         return QRectF(left, self.text_top, right - left, self.text_bottom - self.text_top)
+
+    def legs(self, column: int, level_height: float) -> Iterator[Placement]:
+        return placements(self.row.cells[column].above.legs, self.text_top, level_height)
 
 
 class _Ink(NamedTuple):
@@ -59,6 +61,7 @@ class Brushes:
         self.rule = QColor(colours.line)
         self.accent = QColor(colours.accent)
         self.selection = tinted(colours.accent, 0.3)
+        self.pointable = tinted(colours.accent, 0.16)
         self.match = tinted("#f5c400", 0.45)
 
 
@@ -97,6 +100,7 @@ class Painting:
         for each in self._shown:
             cell = each.row.cells[index]
             self._tints(each, cell)
+            self._ends(each, cell)
             self._painter.setPen(self._brushes.text)
             each.row.line.draw(self._painter, 0, each.text_top)
             for placed in cell.placed:
@@ -104,7 +108,7 @@ class Painting:
             if cell.crowded_out:
                 self._painter.setPen(self._brushes.faint)
                 baseline = each.text_bottom + cell.lanes * self._rows.lane_height + self._metrics.ascent() + 2
-                self._painter.drawText(QPointF(0, baseline), f"{cell.crowded_out:,} more on this line: see the table")
+                self._painter.drawText(QPointF(0, baseline), f"{cell.crowded_out:,} more here: see the table")
 
     def _tints(self, shown: Shown, cell: Cell) -> None:
         tinted_already = set()
@@ -141,53 +145,24 @@ class Painting:
             painter.setPen(self._brushes.paper if placed.is_selected and not placed.support else ink.colour)
             painter.drawText(QPointF(placed.label_left + 3, y + 2 + self._metrics.ascent()), placed.label)
 
-    def arcs(self, index: int, height: float) -> None:
-        """Each rises from its source into the room kept above the line. One that leaves the screen points the way."""
-        self._painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        levels: Counter[float] = Counter()
-        for mark, arc in self._rows.arcs[index]:
-            source, target = self._point(arc.source, height), self._point(arc.target, height)
-            if source.x() < 0 and target.x() < 0:
-                continue
-            levels.update({source.y(), target.y()})
-            rises = [end.y() - levels[end.y()] * self._rows.lane_height + 4 for end in (source, target)]
-            for end, other in ((source, target), (target, source)):
-                if end.x() < 0:
-                    end.setX(min(other.x() + 24, self._rows.width))
-            if arc.source == arc.target:
-                source, target = source - QPointF(6, 0), target + QPointF(6, 0)
-            self._arc(source, target, rises, arc.name, self._brushes.inks[mark.outcome].colour)
-        self._painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    def _ends(self, shown: Shown, cell: Cell) -> None:
+        for mark, end in cell.above.ends:
+            ink, is_selected = self._brushes.inks[mark.outcome], mark.judgment is self._rows.scene.selected
+            for stretch in shown.row.line.stretches(end.start, end.end):
+                box = shown.box(*stretch)
+                self._painter.fillRect(box, ink.strong if is_selected and not mark.spans else ink.faint)
+                self._painter.setPen(ink.thin_line)
+                if is_selected or not mark.spans:
+                    self._painter.drawRect(box)
 
-    def _arc(self, source: QPointF, target: QPointF, rises: list[float], name: str, colour: QColor) -> None:
-        painter = self._painter
-        path = QPainterPath(source)
-        if source.y() == target.y():
-            crest = rises[0] - (source.y() - rises[0]) / 3
-            path.cubicTo(QPointF(source.x(), crest), QPointF(target.x(), crest), target)
-        else:
-            path.cubicTo(QPointF(source.x(), rises[0] - 14), QPointF(target.x(), rises[1] - 14), target)
-        painter.strokePath(path, QPen(colour, 1.5))
-        head = QPainterPath()
-        head.addPolygon(QPolygonF([target + QPointF(0, 2), target + QPointF(-4, -5), target + QPointF(4, -5)]))
-        painter.fillPath(head, colour)
-        if name:
-            width = self._metrics.horizontalAdvance(name) + 8
-            beyond = max(source.x(), target.x()) if source.y() == target.y() else source.x()
-            left = beyond + 6 if beyond + 6 + width < self._rows.width else min(source.x(), target.x()) - 6 - width
-            box = QRectF(max(left, 0), rises[0] - 6, width, self._metrics.height())
-            painter.fillRect(box, self._brushes.paper)
-            painter.setPen(colour)
-            painter.drawText(box, _CENTRED, name)
+    def arrows(self, index: int, height: float) -> None:
+        def pens(leg: Leg) -> tuple[QPen, QColor]:
+            ink = self._brushes.inks[leg.mark.outcome]
+            return ink.line if leg.is_selected else ink.thin_line, ink.colour
 
-    def _point(self, span: Span, height: float) -> QPointF:
-        """The top middle of a span; x is negative if that is off screen."""
-        for each in self._shown:
-            line = each.row.line
-            if line.start <= span.start < line.end:
-                left, right = line.stretches(span.start, span.end)[0]
-                return QPointF((left + right) / 2, each.text_top)
-        return QPointF(-1, 0 if span.start < self._shown[0].row.line.start else height - 3)
+        legs = [each for shown in self._shown for each in shown.legs(index, self._rows.level_height)]
+        if legs:
+            ArrowPainter(self._painter, pens, self._brushes.paper, self._rows.width, height).draw(legs)
 
 
 def label_box(shown: Shown, placed: Placed, lane_height: float) -> QRectF:

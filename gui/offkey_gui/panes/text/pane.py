@@ -1,27 +1,37 @@
 """Keeping the text view in step with the state."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFileDialog, QStackedWidget, QWidget
 
-from offkey.model import Outcome, Progress, ScoredRun, Span
+from offkey.measures.verdicts import Verdict
+from offkey.model import Annotation, Judgment, Outcome, Progress, ScoredRun, Span
 from offkey.model.annotation import format_spans
+from offkey.model.statement import Speaker
 from offkey.offsets.conventions import PLAIN, Ruler
+from offkey.review.decision import CONFLICT, UNDECIDED
 from offkey_gui.panes.text.edges import DocumentMap, Titles, ticks_of
 from offkey_gui.panes.text.finder import Finder
-from offkey_gui.panes.text.marks import Column, Mark, key_marks, overlaid_marks, run_marks
-from offkey_gui.panes.text.scene import Scene, arcs_of
+from offkey_gui.panes.text.marks import Column, Mark, Marker
+from offkey_gui.panes.text.scene import Scene
 from offkey_gui.panes.text.view import TextView
 from offkey_gui.state.listing import DOCUMENT, Listing
+from offkey_gui.theme import GLYPHS
 from offkey_gui.widgets.basic import Chooser, boxed, button, column, label, row
 from offkey_gui.window import Window
 
 _QUICK_MARKS = 2_000
 _FORM_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape)
 _LAYOUTS = (("Side by side", False), ("Overlaid", True))
+_DECIDED, _NOTED = "☑", "✎"
+_SIGNS = {UNDECIDED: "", Verdict.UNSURE: "?", CONFLICT: "⚠"}
+
+if TYPE_CHECKING:
+    from offkey.review.unit_adjudication import Standing
 
 
 class _Wanted(NamedTuple):
@@ -39,6 +49,8 @@ class _Page(NamedTuple):
     ticks: set[tuple[int, Outcome]]
     rulers: dict[str, Ruler]
     """For each side, how its file counts offsets."""
+    drafted: Mapping[Annotation, Judgment]
+    """Where a draft is drawn, its judgment of each annotation."""
 
 
 class TextPane(QWidget):
@@ -78,6 +90,9 @@ class TextPane(QWidget):
         state.moved.connect(self._update)
         self.view.mark_chosen.connect(self._choose)
         self.view.selection_changed.connect(self._selection_changed)
+        state.verdicts_changed.connect(self._show_verdicts)
+        state.pointable_changed.connect(self._show_pointable)
+        self.view.pointed_at.connect(state.pointed_at)
         self.view.zoomed.connect(self.zoom)
         self.view.installEventFilter(self)
 
@@ -91,6 +106,10 @@ class TextPane(QWidget):
 
     def switch_layout(self) -> None:
         self._set_overlaid(not self._overlaid)
+
+    def visit_far_end(self) -> None:
+        if not self.view.visit_far_end():
+            self._window.say("No arrow of this judgment leads out of sight.")
 
     def zoom(self, steps: int) -> None:
         """0 goes back to the normal size."""
@@ -151,8 +170,23 @@ class TextPane(QWidget):
         self._show_place(page)
 
     def _show_place(self, page: _Page) -> None:
+        state, judgment = self._state, self._state.place.judgment
+        self._show_scene(page)
+        own = (*judgment.key[:1], *judgment.run[:1]) if judgment else ()
+        targets = [each for each in (state.place.annotation, *own) if each and each.document == page.wanted.document]
+        notation, ends = page.wanted.listing.run.rules.notation, self.view.scene.ends
+        spans = [span for each in targets[:1] for span in notation.extent(each, page.text)]
+        if ends and not (state.place.annotation and state.place.annotation not in own):
+            spans = [*spans, *ends] if notation.has_highlight(own[0] if own else targets[0]) else ends
+        self.view.scroll_by(0)
+        self.view.reveal(spans)
+        if spans and not self.view.selection and not self.view.hasFocus():
+            self.view.select(spans[0].start, spans[0].start)
+        self.view.setAccessibleDescription(state.explanations[0].title if judgment else "")
+
+    def _show_scene(self, page: _Page) -> None:
         state, listing = self._state, page.wanted.listing
-        judgment = state.place.judgment
+        run, judgment = page.wanted.draft or listing.run, state.place.judgment
         own = (*judgment.key[:1], *judgment.run[:1]) if judgment else ()
         related = [annotation for explanation in state.explanations for annotation in explanation.related]
         related += [target for annotation in own for _, target in annotation.links]
@@ -160,30 +194,76 @@ class TextPane(QWidget):
         ruler = next(iter(page.rulers.values()))
         scene = Scene(
             page.columns,
-            judgment,
+            self._drafted(page) if page.wanted.draft else judgment,
             frozenset(related),
             lambda each: state.position(each) is not None if each in listing.rank else each.differs,
-            span_label=listing.run.drawing.label,
+            span_label=lambda annotation, span: run.rules.notation.tag(annotation, span, run),
             written_offset=lambda offset: ruler.to_written(Span(offset, offset)).start,
-            supporting_roles=listing.run.drawing.supporting_roles,
+            supporting_roles=run.rules.notation.supporting_roles,
+            signs=self._signs,
+            describe=partial(self._described, run),
         )
         self.view.set_scene(scene)
-        targets = [each for each in (state.place.annotation, *own) if each and each.document == page.wanted.document]
-        spans = [span for each in targets[:1] for span in (*each.anchors, *(arc.target for arc in arcs_of(each)))]
-        self.view.scroll_by(0)
-        self.view.reveal(spans)
-        if spans and not self.view.selection and not self.view.hasFocus():
-            self.view.select(spans[0].start, spans[0].start)
-        self.view.setAccessibleDescription(state.explanations[0].title if judgment else "")
+
+    def _drafted(self, page: _Page) -> Judgment | None:
+        """What the selected judgment has become in the draft."""
+        state, judgment = self._state, self._state.place.judgment
+        held: list[Annotation | None] = [*judgment.run, *judgment.key] if judgment else [state.place.annotation]
+        if judgment and state.adjudication:
+            held += map(state.adjudication.unit(judgment.unit).amendment.edits.replaced.get, judgment.key)
+        return next((page.drafted[each] for each in held if each and each in page.drafted), None)
+
+    def _listed(self, judgment: Judgment) -> Judgment | None:
+        """A judgment that is drawn, as the table has it. Those of a draft are known by their annotations."""
+        listing, adjudication = self._state.listing, self._state.adjudication
+        if listing is None or judgment in listing.rank:
+            return judgment
+        held = [*judgment.run, *judgment.key]
+        if adjudication:
+            held += map(adjudication.unit(judgment.unit).amendment.original_of, judgment.key)
+        return next(filter(None, (listing.judgment_of(each, judgment.unit) for each in held)), None)
+
+    def _standing(self, judgment: Judgment) -> "Standing | None":
+        adjudication, run = self._state.adjudication, self._state.run
+        listed = self._listed(judgment) if adjudication and not self._state.beside else judgment
+        is_listed = self._state.listing and listed in self._state.listing.rank
+        return adjudication.standing(run, listed) if adjudication and run and listed and is_listed else None
+
+    def _signs(self, judgment: Judgment) -> str:
+        standing = self._standing(judgment)
+        if standing is None:
+            return ""
+        signs = [_SIGNS.get(standing.status, _DECIDED), _NOTED if standing.note else ""]
+        return "".join(f" {sign}" for sign in signs if sign)
+
+    def _described(self, run: ScoredRun, mark: Mark) -> str:
+        standing, stated = self._standing(mark.judgment), Speaker(run).brief(mark.annotation)
+        parts = [f"{GLYPHS[mark.outcome]} {mark.outcome}", stated, mark.annotation.offsets, mark.judgment.reason]
+        if standing and standing.status != UNDECIDED:
+            parts.append(f"{standing.status}: {standing.note}" if standing.note else standing.status)
+        return "  ".join(filter(None, parts))
+
+    def _show_verdicts(self) -> None:
+        if self._page and self._page.wanted == self._wanted and self._page.wanted.listing is self._state.listing:
+            self._show_scene(self._page)
+
+    def _show_pointable(self) -> None:
+        self.view.pointable = self._state.pointable
+        self.view.viewport().update()
 
     def _choose(self, mark: Mark) -> None:
-        listing = self._state.listing
+        state, listing = self._state, self._state.listing
         if listing and mark.judgment in listing.rank:
-            self._state.select(mark.judgment, mark.annotation)
-        elif self._state.run and (beside := self._state.beside):
+            state.select(mark.judgment, mark.annotation)
+        elif self._page and self._page.drafted.get(mark.annotation) is mark.judgment:
+            if listed := self._listed(mark.judgment):
+                state.select(listed)
+            else:
+                state.show_annotation(mark.annotation)
+        elif state.run and (beside := state.beside):
             # The click was in the second run's column, so the two runs change places.
-            self._state.beside = self._state.run
-            self._state.show_run(beside, then=lambda: self._state.select(mark.judgment))
+            state.beside = state.run
+            state.show_run(beside, then=lambda: state.select(mark.judgment))
 
     def _selection_changed(self) -> None:
         span = self.view.selection
@@ -207,20 +287,27 @@ def _page(wanted: _Wanted, progress: Progress) -> _Page:
     judgments = wanted.listing.by_document.get(name, ()) if text is not None else ()
     if wanted.draft:
         run = wanted.draft
-        judgments = [each for unit in dict.fromkeys(old.unit for old in judgments) for each in run.judgments(unit)]
-    has_key = bool(run.key.name)
-    sides = [(f"Key: {run.key.name}", key_marks(judgments, name))] if has_key else []
-    sides.append((f"Run: {run.name}", run_marks(judgments, name)))
+        units = dict.fromkeys([*(old.unit for old in judgments), *({name} & {*run.units} if text else ())])
+        judgments = [each for unit in units for each in run.judgments(unit)]
+    drafted = {held: each for each in judgments for held in (*each.key, *each.run)} if wanted.draft else {}
+    has_key, marker = bool(run.key.name), Marker(run, name)
+    sides = [(f"Key: {run.key.name}", marker.of_key(judgments))] if has_key else []
+    sides.append(
+        (
+            "As requested" if any(each.request for each in judgments[:1]) else f"Run: {run.name}",
+            marker.of_run(judgments),
+        )
+    )
     if wanted.overlaid and has_key:
-        sides = [(f"− Key: {run.key.name}     + Run: {run.name}", overlaid_marks(judgments, name))]
+        sides = [(f"− Key: {run.key.name}     + Run: {run.name}", marker.overlaid(judgments))]
     if beside := wanted.beside:
-        units: Sequence[str] = sorted({judgment.unit for judgment in judgments} | ({name} & {*beside.units}))
-        others = [judgment for unit in units for judgment in beside.judgments(unit)]
-        sides.append((f"Run: {beside.name}", run_marks(others, name)))
+        shared = sorted({judgment.unit for judgment in judgments} | ({name} & {*beside.units}))
+        others = [judgment for unit in shared for judgment in beside.judgments(unit)]
+        sides.append((f"Run: {beside.name}", Marker(beside, name).of_run(others)))
     # Where units are not documents, nothing else on screen says which document this is.
     where = f" · {name}" if run.rules.unit_noun != DOCUMENT else ""
     columns = [Column(title + where, marks, len(text or "")) for title, marks in sides]
     conventions = {"key": run.key.account.convention} if has_key else {}
     conventions["run"] = run.side.account.convention
     rulers = {side: Ruler(PLAIN.declared(words), text) for side, words in conventions.items()}
-    return _Page(wanted, text, columns, ticks_of(columns, len(text or "")), rulers)
+    return _Page(wanted, text, columns, ticks_of(columns, len(text or "")), rulers, drafted)

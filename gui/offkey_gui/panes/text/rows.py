@@ -1,6 +1,5 @@
 """A line of text with the lanes under it, as tall as its fullest column needs."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,14 +7,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QFontMetricsF
 
 from offkey.model import Span
+from offkey_gui.panes.text.arrows import NOTHING_ABOVE, Above, Router
 from offkey_gui.panes.text.lines import Line, Lines
 from offkey_gui.panes.text.marks import Column, Mark, touches
-from offkey_gui.panes.text.scene import Arc, Scene, arcs_of
+from offkey_gui.panes.text.scene import Scene
 from offkey_gui.theme import GLYPHS
 
 MOST_LANES = 7
 _MOST_MARKS = 80
-_MOST_ARCS = 12
 _CACHED_ROWS = 600
 
 
@@ -39,6 +38,7 @@ class Cell(NamedTuple):
     placed: list[Placed]
     lanes: int
     crowded_out: int
+    above: Above
 
 
 class Row(NamedTuple):
@@ -56,8 +56,8 @@ class Rows:
         self.label_font = label_font
         self._metrics = QFontMetricsF(label_font)
         self.lane_height = round(self._metrics.height()) + 5
-        self.arcs = [self._arcs(column) for column in scene.columns]
-        """For each column, the links of the selected annotations."""
+        self.level_height = round(self._metrics.height()) + 1
+        self._router = Router(scene, lines.text, self._metrics, width)
         self._rows: dict[int, Row] = {}
         self._labels: dict[str, tuple[str, float]] = {}
 
@@ -70,21 +70,13 @@ class Rows:
     def before(self, row: Row) -> Row | None:
         return self.at(row.line.start - 1) if row.line.start else None
 
-    def _arcs(self, column: Column) -> list[tuple[Mark, Arc]]:
-        selected = self.scene.selected
-        firsts = (*selected.key[:1], *selected.run[:1]) if selected else ()
-        starts = {span.start for annotation in firsts for span in annotation.anchors[:1]}
-        near = {id(mark): mark for start in starts for mark, _ in column.between(start, start + 1)}
-        marks = [mark for mark in near.values() if mark.judgment is selected]
-        return [(mark, arc) for mark in marks for arc in arcs_of(mark.annotation)][:_MOST_ARCS]
-
     def _row(self, line: Line) -> Row:
         if line.start not in self._rows:
             if len(self._rows) > _CACHED_ROWS:
                 self._rows.clear()
             cells = [self._cell(line, column) for column in self.scene.columns]
-            levels = max((self._arc_levels(line, arcs) for arcs in self.arcs), default=0)
-            headroom = levels * self.lane_height + (4 if levels else 0)
+            levels = max((cell.above.levels for cell in cells), default=0)
+            headroom = levels * self.level_height + (5 if levels else 0)
             lanes = max((cell.lanes + bool(cell.crowded_out) for cell in cells), default=0)
             # Blank lines are many in some corpora, and half the height shows them well enough.
             text_height = line.height if line.visible_end > line.start or lanes else line.height / 2
@@ -92,11 +84,6 @@ class Rows:
                 line, cells, headroom, round(headroom + text_height + 5 + lanes * self.lane_height)
             )
         return self._rows[line.start]
-
-    @staticmethod
-    def _arc_levels(line: Line, arcs: Sequence[tuple[Mark, Arc]]) -> int:
-        ends = ((arc.source, arc.target) for _, arc in arcs)
-        return sum(any(line.start <= span.start < line.end for span in pair) for pair in ends)
 
     def _cell(self, line: Line, column: Column) -> Cell:
         scene = self.scene
@@ -109,7 +96,7 @@ class Rows:
             is_selected = mark.judgment is scene.selected
             is_related = mark.annotation in scene.related
             has_lane = is_selected or is_related or scene.is_listed(mark.judgment)
-            # A relation has no words of its own to tint.
+            # What was only found by search has no words of its own to tint.
             for role in dict.fromkeys(span.role for span in spans) if has_lane or mark.annotation.spans else ():
                 own = [span for span in spans if span.role == role]
                 support = scene.supporting_roles.get(role, "")
@@ -127,13 +114,15 @@ class Rows:
                     self._label(placed[-1], own[0], line)
                     in_lanes.append(placed[-1])
         lanes = _assign_lanes(in_lanes)
-        return Cell(placed, lanes, crowded_out + sum(each.lane is None for each in in_lanes))
+        above = self._router.above(line, column.arrows_between(line.start, line.end)) if column.of else NOTHING_ABOVE
+        return Cell(placed, lanes, crowded_out + above.crowded_out + sum(each.lane is None for each in in_lanes), above)
 
     def _label(self, placed: Placed, span: Span, line: Line) -> None:
         mark = placed.mark
         first = next(each for each in mark.spans if each.role == span.role)
         continues = "… " if not touches(first, line.start, line.end + 1) or first.start < line.start else ""
         text = f"{GLYPHS[mark.outcome]} {continues}{self.scene.span_label(mark.annotation, span)}"
+        text += self.scene.signs(mark.judgment)
         if text not in self._labels:
             shown = self._metrics.elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, self.width - 8)
             self._labels[text] = shown, self._metrics.horizontalAdvance(shown) + 6

@@ -1,17 +1,11 @@
 """What the text view is asked to show."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
 from offkey.model import Annotation, Judgment, Span
-from offkey_gui.panes.text.marks import Column
-
-
-class Arc(NamedTuple):
-    name: str
-    source: Span
-    target: Span
+from offkey_gui.panes.text.marks import Column, Mark
 
 
 class Scene(NamedTuple):
@@ -19,18 +13,20 @@ class Scene(NamedTuple):
     selected: Judgment | None = None
     related: frozenset[Annotation] = frozenset()
     is_listed: Callable[[Judgment], bool] = lambda judgment: True
-    """Listed judgments get a lane and a label. The rest are only tinted and underlined, and take no room."""
+    """Listed judgments get a lane, a label and their arrows. The rest are only tinted, and take no room."""
     span_label: Callable[[Annotation, Span], str] = lambda annotation, span: annotation.label
     written_offset: Callable[[int], int] = lambda offset: offset
     supporting_roles: Mapping[str, str] = MappingProxyType({})
+    signs: Callable[[Judgment], str] = lambda judgment: ""
+    """What follows a label, to show that there is a verdict or a note."""
+    describe: Callable[[Mark], str] = lambda mark: mark.annotation.label
 
+    @property
+    def has_arrows(self) -> bool:
+        return any(column.of for column in self.columns)
 
-def arcs_of(annotation: Annotation) -> Iterator[Arc]:
-    """From an entity to each thing it links to; for a relation, from its first end to the others."""
-    if annotation.spans:
-        for name, target in annotation.links:
-            if target.anchors and target.document == annotation.document:
-                yield Arc(name, annotation.spans[0], target.anchors[0])
-    elif ends := annotation.ends:
-        for end in ends[1:]:
-            yield Arc("", ends[0].spans[0], end.spans[0])
+    @property
+    def ends(self) -> list[Span]:
+        """Of the selected judgment's arrows."""
+        marks = (mark for column in self.columns if self.selected for mark in column.of.get(self.selected, ()))
+        return list(dict.fromkeys(end for mark in marks for arrow in mark.arrows for end in arrow[1:]))

@@ -3,14 +3,12 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLabel
 
 from offkey.model import Judgment, ScoredRun
 from offkey_gui.panes.timeline.plot import TimelinePlot
 from offkey_gui.panes.timeline.rows import rows_of
-from offkey_gui.widgets.basic import ElidedLabel, button, column, row, tool_row
+from offkey_gui.widgets.basic import ElidedLabel, button, column, local_shortcut, row, tool_row
 from offkey_gui.widgets.on_show import RefreshedWhenShown
 from offkey_gui.widgets.plot_export import export_button
 from offkey_gui.window import Window
@@ -40,7 +38,7 @@ class TimelinePane(RefreshedWhenShown):
             "End": lambda: plot.fit(plot.rows),
         }
         for key, action in actions.items():
-            QShortcut(QKeySequence(key), self, action, context=Qt.ShortcutContext.WidgetWithChildrenShortcut)
+            local_shortcut(key, self, action)
         titles = {"+": "Zoom in", "-": "Zoom out", "Home": "Fit selected", "End": "Fit all"}
         buttons = [button(title, actions[key], "link", f"{title} ({key})") for key, title in titles.items()]
         tools = row(self._legend, None, *buttons, export_button(window, plot, "timeline"), margins=(6, 3), spacing=2)

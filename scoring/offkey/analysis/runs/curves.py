@@ -1,6 +1,7 @@
 """Precision and recall at every threshold of confidence."""
 
 from collections.abc import Sequence
+from decimal import ROUND_FLOOR, Context, Decimal
 from math import inf, isclose
 from typing import Any, NamedTuple, TypeAlias
 
@@ -51,6 +52,20 @@ class Curve:
 
     def point(self, index: int) -> Point:
         return Point(float(self.thresholds[index]), self.run.measure.row(self._as_counts(self._counts[index].tolist())))
+
+    def cut(self, index: int) -> float:
+        """A number with few digits that keeps just this point's predictions, also as the campaign's --threshold."""
+        kept, annotations = float(self.thresholds[index]), self.run.side.annotations()
+        dropped = max(
+            (own for each in annotations if (own := each.confidence) is not None and own < kept), default=-inf
+        )
+        is_strict = self.run.rules.drops_equal_confidence
+        exact = Decimal(repr(kept))
+        for context in (Context(digits, ROUND_FLOOR) for digits in range(3 if is_strict else 6, 16)):
+            cut = float(context.next_minus(exact) if is_strict else context.plus(exact))
+            if dropped < cut and not (is_strict and cut == kept):
+                return cut
+        return (dropped if dropped > -inf else kept - 1) if is_strict else kept
 
     @property
     def best(self) -> int:

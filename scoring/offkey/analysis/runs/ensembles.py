@@ -33,9 +33,7 @@ def ensemble(runs: Sequence[ScoredRun], votes: int, progress: Progress = no_prog
     errors = [problem for run in runs for problem in run.side.problems if problem.severity is Severity.ERROR]
     side = replace(first.side, name=name or ensemble_name(votes, len(runs)), units=units, problems=errors, path="")
     scored = list(dict.fromkeys(unit for run in runs for unit in run.units))
-    return ScoredRun(
-        first.key, side, first.rules, first.measure, scored, documents=first.documents, drawing=first.drawing
-    )
+    return ScoredRun(first.key, side, first.rules, first.measure, scored, documents=first.documents)
 
 
 def _elected(

@@ -11,8 +11,8 @@ from offkey.analysis.runs.ranking import CONFIDENCE, Pair, Ranking, Standing
 from offkey.files.sheets import Heading, Item, Sheet
 from offkey.model import Annotation, Judgment, Measure, Row, ScoredRun
 from offkey.model.measure import score_text, score_title
+from offkey.model.statement import Speaker
 from offkey.model.wording import amount, listed
-from offkey.offsets.snippets import snippet
 
 if TYPE_CHECKING:
     from offkey.analysis.runs.curves import Curve
@@ -22,6 +22,11 @@ _fraction = "{:.3f}".format
 
 def p_text(p: float) -> str:
     return f"{p:.4f}" if p >= 0.0001 else "< 0.0001"
+
+
+def threshold_text(threshold: float) -> str:
+    """Every digit, since a rounded one may keep other predictions."""
+    return repr(threshold).removesuffix(".0")
 
 
 def count_headings(row_of: Callable[[Item], Row], items: Iterable[Item]) -> list[Heading[Item]]:
@@ -35,7 +40,7 @@ def count_headings(row_of: Callable[[Item], Row], items: Iterable[Item]) -> list
 
 
 def score_heading(row_of: Callable[[Item], Row], name: str, measure: Measure) -> Heading[Item]:
-    return Heading(score_title(name), lambda each: row_of(each).scores.get(name), _figure(name, measure))
+    return Heading(score_title(name), lambda each: row_of(each).shown(name), _figure(name, measure))
 
 
 def _figure(name: str, measure: Measure) -> Callable[[float], str]:
@@ -108,12 +113,14 @@ def curves_sheet(curves: Sequence["Curve"]) -> Sheet["Curve"]:
 
     headings: list[Heading[Curve]] = [
         Heading("Run", lambda curve: curve.run.name),
-        Heading("Best threshold", lambda curve: curve.point(curve.best).threshold, "{:.6g}".format),
+        Heading("Best threshold", lambda curve: curve.cut(curve.best), threshold_text),
         *map(at_best, ("precision", "recall", "f1")),
         *(precision_at(k) for k in CUT_OFFS if any(curve.precision_at(k) is not None for curve in curves)),
     ]
+    is_strict = any(curve.run.rules.drops_equal_confidence for curve in curves)
     caption = (
-        "A prediction is kept if its confidence is at least the threshold. The best threshold is chosen on this key, "
+        f"A prediction is kept if its confidence is {'above' if is_strict else 'at least'} the threshold. "
+        "The best threshold is chosen on this key, "
         "so its scores are optimistic. P@k is precision among the k most confident predictions."
     )
     return Sheet("Thresholds", headings, curves, caption)
@@ -148,10 +155,8 @@ def _of_suspect(heading: Heading[Judgment]) -> Heading[Suspect]:
 def _described(run: ScoredRun, annotations: Sequence[Annotation], with_text: bool) -> str:
     if not annotations:
         return "nothing"
-    first = annotations[0]
-    words = snippet(first, run.text(first.document), 0).on_one_line().selected if with_text else ""
-    quotation = words and f"“{words if len(words) <= 40 else words[:39] + '…'}”"
-    return " ".join(filter(None, [first.label, quotation, first.offsets]))
+    stated, offsets = Speaker(run, with_text).line(annotations), annotations[0].offsets
+    return f"{stated} ({offsets})" if with_text and offsets else stated
 
 
 SHEETS: dict[str, Callable[[Comparison], Sheet[Any]]] = {

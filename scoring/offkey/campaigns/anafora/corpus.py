@@ -7,10 +7,11 @@ from offkey.campaigns.campaign import Reading
 from offkey.corpus.annotators import with_annotators_chosen
 from offkey.corpus.placing import Standoff
 from offkey.corpus.request import Request
+from offkey.corpus.schemas import schema_reader
 from offkey.formats.document_files import domains_of
 from offkey.measures.properties.closure import unclosable_links
 from offkey.measures.properties.settings import Settings
-from offkey.model import Annotation, Drawing, Side, Span
+from offkey.model import Side
 
 
 def read_corpus(request: Request) -> Reading:
@@ -22,16 +23,12 @@ def read_corpus(request: Request) -> Reading:
 
     key = standoff.key_side and checked(standoff.key_side)
     runs = [checked(standoff.read(source)) for source in request.runs]
-    return Reading(key, runs, standoff.documents, AnaforaRules(settings, domains_of(key or runs[0])), Drawing(_label))
+    rules = AnaforaRules(settings, domains_of(key or runs[0]))
+    rules.read_schema = schema_reader(request)
+    return Reading(key, runs, standoff.documents, rules)
 
 
 def check_corpus(request: Request) -> Reading:
     from offkey.campaigns.semeval import check_submission
 
     return check_submission(request, read_corpus)
-
-
-def _label(annotation: Annotation, span: Span) -> str:
-    """A relation's label says little without its type."""
-    types = [value for name, value in annotation.properties.items() if name.lower().endswith("type")]
-    return annotation.label if annotation.spans else " ".join([annotation.label, *types[:1]])

@@ -11,6 +11,7 @@ from offkey.campaigns.semeval import check_with_timeml
 from offkey.corpus.inline import read_inline
 from offkey.corpus.placing import Standoff, plain_frame
 from offkey.corpus.request import Request
+from offkey.corpus.schemas import schema_reader
 from offkey.corpus.swapping import WRONG_WAY_ROUND
 from offkey.files.source import Source
 from offkey.formats.document_files import domains_of
@@ -18,7 +19,7 @@ from offkey.formats.format import Entry
 from offkey.measures.intervals.context import Context
 from offkey.measures.intervals.scate import Interpreter, top_level
 from offkey.measures.intervals.timex import LABELS
-from offkey.model import Annotation, Code, OffkeyError, Problem, Side
+from offkey.model import Annotation, Code, OffkeyError, Problem, Severity, Side
 from offkey.model.annotation import parts_of
 from offkey.model.timeline import Interval
 from offkey.offsets.transfer import Frame
@@ -39,11 +40,21 @@ def read_corpus(request: Request) -> Reading:
     if key:
         key = replace(key, problems=[*key.problems, *problems, *own_readings(key, times)])
         runs = [replace(run, problems=[*run.problems, *own_readings(run, times)]) for run in runs]
-    return Reading(key, runs, standoff.documents, IntervalRules(times, domains_of(key or runs[0])))
+    rules = IntervalRules(times, domains_of(key or runs[0]))
+    rules.read_schema = schema_reader(request)
+    return Reading(key, runs, standoff.documents, rules)
 
 
 def check_corpus(request: Request) -> Reading:
-    return check_with_timeml(request, read_corpus)
+    """Creation times limit scoring, but a submission is none the worse without them."""
+    reading = check_with_timeml(request, read_corpus)
+    if reading.key is None:
+        return reading
+    problems = [
+        each._replace(severity=Severity.NOTE) if each.code is Code.NO_CREATION_TIME else each
+        for each in reading.key.problems
+    ]
+    return reading._replace(key=replace(reading.key, problems=problems))
 
 
 def _read_timeml(source: Source, standoff: Standoff, request: Request) -> Side:

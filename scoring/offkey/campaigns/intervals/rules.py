@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
+from offkey.campaigns.intervals.notation import IntervalNotation
 from offkey.campaigns.quirks import quirk_note
 from offkey.measures.intervals.comparison import Comparison, Credit
 from offkey.measures.intervals.context import Context, Quirk
@@ -58,6 +59,7 @@ class IntervalRules(Rules):
 
     def __init__(self, times: Mapping[str, Interval], domains: Mapping[str, str]) -> None:
         super().__init__([Measure(MEASURE, "Interval overlap", self._judge, scorer="timenorm")])
+        self.notation = IntervalNotation(times)
         self._times, self._domains = times, domains
         self._compared = lru_cache(maxsize=512)(lambda unit, key, run: Comparison(key, run, times.get(unit)))
 

@@ -1,4 +1,4 @@
-"""Spans that leave their document. The official extractor then shows the assessors the next one, with no warning."""
+"""A key and its runs, with the queries, the slots and the corpus that the options name."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -20,11 +20,15 @@ from offkey.formats.kbp.respelling import lookalikes
 from offkey.formats.kbp.sheet import Sheet, read_sheet
 from offkey.formats.kbp.write import Layout
 from offkey.measures.slots.pool import Matching, right_answers
-from offkey.model import Code, Drawing, OffkeyError, Problem, Side
-from offkey.model.schemes.kbp import ENTITY, JUSTIFICATION, Kind, Row, is_nil, spans_of
+from offkey.model import Code, OffkeyError, Problem, Severity, Side
+from offkey.model.schemes.kbp import SENTIMENT, Kind, Row, is_nil, spans_of
 
 
-def overruns(side: Side, annotator: Annotator) -> Iterator[Problem]:
+def overruns(side: Side, annotator: Annotator, is_submission: bool = False) -> Iterator[Problem]:
+    """Spans that leave their document. The official extractor then shows the next one, with no warning.
+
+    In a submission it is an error if the extractor would stop at it, or show nothing of its document.
+    """
     for annotations in side.units.values():
         for row in annotator.view(annotations).rows:
             extent = annotator.corpus.extent(row.document)
@@ -33,12 +37,15 @@ def overruns(side: Side, annotator: Annotator) -> Iterator[Problem]:
             spans = spans_of(row.offsets)
             for span, written in zip(spans, spans_of(row.written) or spans, strict=True):
                 if span.end >= extent.length:
-                    where = "past the end of" if extent.is_last else "into the next document, out of"
+                    where = "runs past the end of" if extent.is_last else "runs into the next document, out of"
+                    where = "lies wholly beyond the end of" if span.start >= extent.length else where
                     message = (
-                        f"The {span.role} span {written.start}-{written.end} runs {where} {row.document}, "
+                        f"The {span.role} span {written.start}-{written.end} {where} {row.document}, "
                         f"whose last offset is {extent.length - 1}."
                     )
-                    yield Code.OVERRUN.problem(message, side.reader.layout.sheet.label, row.line, row.document)
+                    problem = Code.OVERRUN.problem(message, side.reader.layout.sheet.label, row.line, row.document)
+                    is_fatal = span.start >= extent.length or (extent.is_last and span.end > extent.length)
+                    yield problem._replace(severity=Severity.ERROR) if is_submission and is_fatal else problem
 
 
 class _Read(NamedTuple):
@@ -63,6 +70,12 @@ def open_inputs(request: Request, validate: bool = False) -> Reading:
         _Read(source, sheet, kind, *read_rows(sheet, kind, matching.needs_offsets))
         for source, sheet, kind in zip(request.sources, sheets, kinds, strict=True)
     ]
+    if (
+        queries
+        and (slots := {row.slot for file in files[bool(request.key) :] for row in file.rows})
+        and slots <= SENTIMENT
+    ):
+        queries = {name: query.for_sentiment() for name, query in queries.items()}
     if request.key:
         files[1:] = [_against(files[0], file) for file in files[1:]]
     else:
@@ -93,10 +106,8 @@ def open_inputs(request: Request, validate: bool = False) -> Reading:
         rules = TemporalRules(annotator, kinds[0], queries or {}, matching.nocase)
     for index, (file, run) in enumerate(zip(files, runs, strict=True)):
         found = _validated(file, request, queries) if validate else file.problems
-        runs[index] = replace(run, problems=[*_by_line([*found, *overruns(run, annotator)]), *shared])
-    return Reading(
-        key, runs, annotator.corpus.documents, rules, Drawing(rules.label, {ENTITY: "box", JUSTIFICATION: "wash"})
-    )
+        runs[index] = replace(run, problems=[*_by_line([*found, *overruns(run, annotator, validate)]), *shared])
+    return Reading(key, runs, annotator.corpus.documents, rules)
 
 
 def _kinds(sheets: Sequence[Sheet], has_key: bool, queries: Mapping[str, Query] | None) -> list[Kind]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from offkey.measures.verdicts import NO_EDITS, Choice, Question, Ruling, Verdict, VerdictPolicy
 from offkey.model import Annotation, Edits, Judgment, Outcome, ScoredRun
 from offkey.model.schemes.lre import OUT_OF_SET, TARGETS, is_accepted, language_of
+from offkey.model.vocabulary import LabelRule
 
 
 class LrePolicy(VerdictPolicy):
@@ -13,6 +14,7 @@ class LrePolicy(VerdictPolicy):
 
     def __init__(self, test: str) -> None:
         self._test = test
+        self.labels = dict.fromkeys((*TARGETS[test], OUT_OF_SET), LabelRule({}, needs_span=False))
 
     def questions(self, judgment: Judgment, verdict: Verdict, run: ScoredRun) -> Sequence[Question]:
         if verdict is Verdict.NEITHER or (verdict is Verdict.RUN_RIGHT and judgment.outcome is Outcome.FN):
@@ -29,5 +31,8 @@ class LrePolicy(VerdictPolicy):
             label = ruling.run[0].label
         if not (label and key) or label == key[0].label or ruling.verdict in (Verdict.KEY_RIGHT, Verdict.BOTH):
             return NO_EDITS
-        fields = (("language", language_of(label, self._test)), ("duration", key[0].get("duration")))
-        return Edits({key[0]: replace(key[0], label=label, fields=fields)})
+        return Edits({key[0]: self.completed(replace(key[0], label=label))})
+
+    def completed(self, annotation: Annotation) -> Annotation:
+        fields = (("language", language_of(annotation.label, self._test)), ("duration", annotation.get("duration")))
+        return replace(annotation, fields=fields)

@@ -6,6 +6,7 @@ from functools import partial
 from weakref import WeakKeyDictionary
 
 from offkey.campaigns.lre.amend import LrePolicy
+from offkey.campaigns.lre.notation import LreNotation
 from offkey.measures.detection.cost import score
 from offkey.measures.detection.judge import answers_by_target, judge, truth_of
 from offkey.measures.detection.tables import nist_tables
@@ -33,6 +34,7 @@ DETECTION = "detection"
 class LreRules(Rules):
     unit_noun = "segment"
     has_text = False
+    notation = LreNotation()
     codes = frozenset(["T", "F", "3", "10", "30", OUT_OF_SET, *(name for own in TARGETS.values() for name in own)])
 
     def __init__(

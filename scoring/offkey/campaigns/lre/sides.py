@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from statistics import fmean
 
 from offkey.campaigns.campaign import Reading
 from offkey.campaigns.lre.rules import LreRules
@@ -10,7 +11,7 @@ from offkey.corpus.contents import read_contents
 from offkey.corpus.request import Request
 from offkey.files.source import Source
 from offkey.model import Code, OffkeyError, Options, Problem, Side
-from offkey.model.schemes.lre import OUT_OF_SET, TARGETS
+from offkey.model.schemes.lre import OUT_OF_SET, TARGETS, is_accepted
 from offkey.model.wording import counted, listed
 
 
@@ -53,9 +54,10 @@ def _read_key(request: Request, source: Source) -> tuple[Side, LreRules]:
 
 def _read_run(request: Request, source: Source, key: Side | None, rules: LreRules) -> Side:
     side = read_contents(request.open(source), request.progress).side()
+    file = source.only_file().label
+    side = replace(side, problems=[*side.problems, *_negated_scores(side, file)])
     if not key:
         return side
-    file = source.only_file().label
     scored = (segment for segment in rules.scored_units(key, side) if segment in side.units)
     answers = {segment: {each.label for each in side.units[segment]} for segment in scored}
     problems = [*side.problems, *_missing_trials(answers, key, rules.targets, file)]
@@ -63,6 +65,19 @@ def _read_run(request: Request, source: Source, key: Side | None, rules: LreRule
         message = f"The key has no segment of {listed(idle, 14)}, so the trials of such a target are not scored."
         problems.append(Code.EXTRA_DOCUMENTS.problem(message, file))
     return replace(side, problems=problems)
+
+
+def _negated_scores(run: Side, file: str) -> list[Problem]:
+    scores: dict[bool, list[float]] = {True: [], False: []}
+    for answer in run.annotations():
+        scores[is_accepted(answer)].append(answer.confidence or 0)
+    if not all(scores.values()) or fmean(scores[True]) >= fmean(scores[False]):
+        return []
+    message = (
+        "Its T decisions have lower scores than its F decisions, but a higher score must favour the target. If the "
+        "signs are the wrong way round, Min Cavg, Cllr and the DET curve are wrong too."
+    )
+    return [Code.DOUBTFUL_VALUE.problem(message, file)]
 
 
 def _missing_trials(answers: Mapping[str, set[str]], key: Side, targets: Sequence[str], file: str) -> list[Problem]:

@@ -6,7 +6,6 @@ from dataclasses import replace
 from offkey.campaigns.campaign import Reading
 from offkey.campaigns.muc.context import Corpus
 from offkey.campaigns.muc.drift import DRIFTS, REALIGNED, realigned
-from offkey.campaigns.muc.explaining import chain_title
 from offkey.campaigns.muc.rules import ChainRules, SlotRules
 from offkey.corpus.contents import read_contents
 from offkey.corpus.request import Request
@@ -17,7 +16,7 @@ from offkey.formats.muc.config import Configuration
 from offkey.formats.muc.layout import Bundle, key_bundle, run_bundles
 from offkey.formats.muc.read import MucReader
 from offkey.formats.muc.texts import Collected
-from offkey.model import Annotation, Code, Document, Drawing, OffkeyError, Problem, Severity, Side
+from offkey.model import Annotation, Code, Document, OffkeyError, Problem, Severity, Side
 from offkey.model.schemes.muc import Kind
 from offkey.model.schemes.muc_settings import DEFAULTS, Settings
 from offkey.model.wording import listed
@@ -52,10 +51,8 @@ def read_corpus(request: Request, configuration: Configuration | None = None) ->
         sides = [replace(side, problems=[*side.problems, *_swap_warning(key_side, side)]) for side in sides]
     corpus = Corpus(reader.documents, sides)
     if kind is Kind.CO:
-        drawing = Drawing(lambda mention, span: chain_title(mention, corpus.text(mention.document)))
-        return Reading(key_side, sides, reader.documents, ChainRules(corpus), drawing)
-    drawing = Drawing(lambda annotation, span: f"{span.role} (by search)" if span.role else annotation.label)
-    return Reading(key_side, sides, reader.documents, SlotRules(settings, corpus), drawing)
+        return Reading(key_side, sides, reader.documents, ChainRules(corpus))
+    return Reading(key_side, sides, reader.documents, SlotRules(settings, corpus))
 
 
 def _swap_warning(key: Side, run: Side) -> list[Problem]:

@@ -1,14 +1,12 @@
 """What the inspector adds: objects aligned slot by slot, and chains beside each other."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from offkey.measures.chains import Chain, Chains, main_piece, match_mentions
 from offkey.measures.templates.pairing import TEXT_FILTER, Pairing
 from offkey.model import Annotation, Explanation, Judgment, Mention, Phrase, Table
-from offkey.model.schemes.muc import chain_name
 from offkey.model.schemes.muc_slots import Fill, Slot
-from offkey.model.wording import counted, listed
+from offkey.model.wording import counted, listed, quotation, shortened
 
 _MOST_ROWS = 60
 _NONE = "—"
@@ -53,7 +51,7 @@ def _points_to(source: Annotation, targets: Sequence[Annotation]) -> bool:
 
 
 def _named(target: Annotation) -> Mention:
-    return Mention(f"{target.label}-{target.id}" + (f" “{target.text}”" if target.text else ""), target)
+    return Mention(f"{target.label} {quotation(target.text)}" if target.text else target.label, target)
 
 
 def _fill(fill: Fill) -> Phrase:
@@ -125,16 +123,5 @@ def _chain_table(
     return Table(("Mention", "Key's chain", "Run's chain"), tuple(rows), frozenset(stressed))
 
 
-def chain_title(mention: Annotation, text: str | None) -> str:
-    """The first words of its chain, which is named after their place."""
-    place = re.match(r"(\d{1,12})–(\d{1,12})", chain_name(mention))
-    return _shortened(text[int(place[1]) : int(place[2])] if place and text else "", 20) or mention.label
-
-
 def _words(mention: Annotation, longest: int) -> str:
-    return _shortened(mention.text or "", longest) or mention.offsets
-
-
-def _shortened(text: str, longest: int) -> str:
-    words = " ".join(text.split())
-    return words if len(words) <= longest else words[: longest - 1] + "…"
+    return shortened(" ".join((mention.text or "").split()), longest) or mention.offsets

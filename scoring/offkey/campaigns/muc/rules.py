@@ -8,6 +8,8 @@ from offkey.campaigns.muc.context import Corpus
 from offkey.campaigns.muc.defects import defect_notes, mended_rows
 from offkey.campaigns.muc.drift import drift_note
 from offkey.campaigns.muc.explaining import explain_chain, explain_entity, explain_object
+from offkey.campaigns.muc.notation import ChainNotation, EntityNotation, ObjectNotation
+from offkey.formats.muc.sgml import plain_name
 from offkey.measures.chains import judge_links
 from offkey.measures.templates.comparing import Strings
 from offkey.measures.templates.entities import align_entities
@@ -30,16 +32,20 @@ from offkey.model import (
     Side,
     total,
 )
-from offkey.model.schemes.muc import SECTION, SECTIONS, TYPES, Kind
+from offkey.model.schemes.muc import CHAIN, SECTION, SECTIONS, TYPES, Kind
 from offkey.model.schemes.muc_settings import Defect, Settings
 
 
 class MucRules(Rules):
     codes = frozenset(["ENAMEX", "TIMEX", "NUMEX", "OPT", "IDENT"])
+    coded_fields = frozenset([CHAIN, SECTION])
 
     def __init__(self, measures: Sequence[Measure], corpus: Corpus) -> None:
         super().__init__(measures)
         self._corpus = corpus
+
+    def unit_named(self, typed: str) -> str:
+        return plain_name(typed) or typed
 
     def scored_units(self, key: Side, run: Side) -> Iterable[str]:
         """A document that only the run has is scored against nothing."""
@@ -54,6 +60,7 @@ class ChainRules(MucRules):
 
     def __init__(self, corpus: Corpus) -> None:
         super().__init__([Measure("links", "Coreference links", judge_links)], corpus)
+        self.notation = ChainNotation()
 
     @cached_property
     def policy(self) -> VerdictPolicy:
@@ -72,6 +79,7 @@ class SlotRules(MucRules):
     def __init__(self, settings: Settings, corpus: Corpus) -> None:
         self.settings = settings
         self.tabulates_fields = settings.kind is not Kind.NE
+        self.notation = EntityNotation() if settings.kind is Kind.NE else ObjectNotation()
         self._strings = Strings(settings.words)
         # A document's tallies, judgments and explanations all start from the same pairings.
         self._aligned = lru_cache(maxsize=256)(self._align)

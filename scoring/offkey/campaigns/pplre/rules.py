@@ -5,6 +5,8 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import partial
 
 from offkey.campaigns.pplre.amend import PplrePolicy
+from offkey.campaigns.pplre.notation import PplreNotation
+from offkey.formats.pplre.abstracts import Abstract
 from offkey.measures.relations import METHODS, judge, resemblances
 from offkey.model import (
     Annotation,
@@ -12,7 +14,6 @@ from offkey.model import (
     Explanation,
     Judgment,
     Measure,
-    Mention,
     Phrase,
     Rules,
     ScoredRun,
@@ -22,7 +23,8 @@ from offkey.model import (
     ratio,
     total,
 )
-from offkey.model.schemes.pplre import ARGUMENTS, ELSEWHERE, SENTENCE, cell, holds, tokens
+from offkey.model.schemes.pplre import ARGUMENTS, ELSEWHERE, SENTENCE, cell, tokens
+from offkey.model.statement import Speaker
 from offkey.model.wording import listed
 
 _MOST_MENTIONS = 5
@@ -45,8 +47,11 @@ def _measure(number: int) -> Measure:
 
 class PplreRules(Rules):
     codes = frozenset(["yes", "no"])
+    drops_equal_confidence = True
+    coded_fields = frozenset([SENTENCE])
 
-    def __init__(self, method: int) -> None:
+    def __init__(self, method: int, abstracts: Mapping[str, Abstract]) -> None:
+        self.notation = PplreNotation(abstracts)
         self.policy = PplrePolicy()
         super().__init__([_measure(each) for each in dict.fromkeys([method, *range(len(METHODS))])])
 
@@ -81,7 +86,5 @@ class PplreRules(Rules):
         others = [each for each in alike.get(first, ()) if each not in judgment.run][:_MOST_MENTIONS]
         paragraphs: list[Phrase] = [(f"It is {'; '.join(outcomes)}.",)]
         for other in others:
-            opening = "The run has " if judgment.key else "The key has " if holds(other) else "The key denies "
-            names = " – ".join(cell(other, name).strip('"“” ') for name in ARGUMENTS[other.label])
-            paragraphs.append((opening, Mention(names, other), f" in sentence {other.get(SENTENCE)}."))
+            paragraphs.append((f"The {'run' if judgment.key else 'key'} says: ", Speaker(run).mention(other), "."))
         return [Explanation("Matching", tuple(paragraphs), related=tuple(others))]

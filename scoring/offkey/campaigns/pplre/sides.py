@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from offkey.campaigns.campaign import Reading
+from offkey.campaigns.pplre.numbering import numbering_problems
 from offkey.campaigns.pplre.rules import PplreRules
 from offkey.corpus.contents import read_contents
 from offkey.corpus.request import Request
@@ -15,13 +16,12 @@ from offkey.formats.pplre.predictions import Halves, halves_in, relation_of
 from offkey.formats.pplre.read import read_sentences
 from offkey.formats.pplre.reader import SENTENCES, KeyReader, RunReader
 from offkey.formats.registry import rating
-from offkey.model import Code, Document, Drawing, OffkeyError, Problem, Side
-from offkey.model.schemes.pplre import holds
+from offkey.model import Code, Document, OffkeyError, Problem, Side
 
 
 def read_sides(request: Request, halves: Sequence[Halves] | None = None) -> Reading:
     """`halves` says what each run's files are, where that need not be told from their names."""
-    options = request.options
+    options, request = request.options, request._replace(runs=request.runs or request.sources)
     if halves is None:
         _refuse_swapped(request)
         halves = [halves_in(source, options) for source in request.runs]
@@ -45,14 +45,20 @@ def read_sides(request: Request, halves: Sequence[Halves] | None = None) -> Read
         # A file of predictions has no way to list an abstract in which it found nothing.
         if key and not (units and units.keys().isdisjoint(key.units) and options["threshold"] is None):
             run = replace(run, units={**dict.fromkeys(key.units, ()), **units})
-        runs.append(run)
+        runs.append(
+            replace(run, problems=[*run.problems, *numbering_problems(run, key, abstracts), *_report_notes(files)])
+        )
     documents = {
         name: Document(name, abstracts[name].text, text_file) if name in abstracts else Document(name)
         for side in filter(None, [key, *runs])
         for name in side.units
     }
-    drawing = Drawing(lambda annotation, span: annotation.label if holds(annotation) else f"not {annotation.label}")
-    return Reading(key, runs, documents, PplreRules(int(options["method"])), drawing)
+    return Reading(key, runs, documents, PplreRules(int(options["method"]), abstracts))
+
+
+def _report_notes(files: Halves) -> list[Problem]:
+    message = "A report lists no true negatives, and its rows are judged afresh, by --method and not by their OUTCOME."
+    return [Code.LEFT_OUT.problem(message, file.label) for file in files.values() if FORMAT.holds_both_sides(file)]
 
 
 def _refuse_swapped(request: Request) -> None:

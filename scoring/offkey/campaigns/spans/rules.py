@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import chain
 from operator import attrgetter
 
 from offkey.campaigns.spans.labels import label_remarks
@@ -12,6 +13,7 @@ from offkey.measures.spans.averages import distinct_scores, macro_scores, with_c
 from offkey.measures.spans.concepts import (
     ConceptPolicy,
     concept_scope,
+    concepts_of,
     explain_concepts,
     judge_concepts,
     judge_relations,
@@ -33,9 +35,10 @@ from offkey.model import (
     Side,
     total,
 )
+from offkey.model.annotation import selected_text
 from offkey.model.measure import Judge
-from offkey.model.records import selected_text
-from offkey.model.schemes.spans import CONCEPT, joins_concepts
+from offkey.model.notation import Notation, Term
+from offkey.model.schemes.spans import ARGUMENTS, CONCEPT, USUAL_PREFIX, joins_concepts
 from offkey.model.scoring import counts_by_label
 from offkey.model.wording import listed
 
@@ -43,7 +46,24 @@ _MATCHES = {"exact": "Exact spans", "overlap": "Overlapping spans"}
 _SPANS = (Layer.SPANS,)
 
 
+class _SpanNotation(Notation):
+    def terms(self, held: Sequence[Annotation], run: ScoredRun) -> list[Term]:
+        """Ids mean nothing to a reader, so a relation between concepts is told by their first mentions."""
+        first = held[0]
+        if not joins_concepts(first):
+            return super().terms(held, run)
+        key, own = run.annotations(first.document)
+
+        def end(name: str, lead: str) -> Term:
+            concept = str(first.get(name))
+            mentions = (each for each in chain(key, own) if concept.removeprefix(USUAL_PREFIX) in concepts_of(each))
+            return Term(name, (next(mentions, concept),), "words", lead)
+
+        return [end(ARGUMENTS[0], ""), Term("label", (first.label,), "name"), end(ARGUMENTS[1], " ")]
+
+
 class SpanRules(Rules):
+    notation = _SpanNotation()
     policy = ConceptPolicy()
 
     def __init__(

@@ -2,12 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from types import MappingProxyType
 
+from offkey.campaigns.timeml.notation import LINK_FIELDS
 from offkey.measures.tempeval.alignment import Aligner
 from offkey.measures.tempeval.entities import ATTRIBUTES
+from offkey.measures.tempeval.graph import INVERSES
 from offkey.measures.verdicts import NO_EDITS, Choice, Question, Ruling, Verdict, VerdictPolicy, replacing
 from offkey.model import Annotation, Edits, Judgment, Scope, ScoredRun
-from offkey.model.schemes.timeml import INSTANCE
+from offkey.model.schemes.timeml import DCT, EVENT, INSTANCE, LINK, TIMEX, link_spans
+from offkey.model.vocabulary import FieldRule, LabelRule
 from offkey.model.wording import listed
 from offkey.offsets.overlaps import any_overlap
 from offkey.offsets.snippets import quoted
@@ -16,7 +20,26 @@ from offkey.offsets.transfer import Frame
 _EXTENT = "extent"
 
 
+_END = FieldRule(links_to=(EVENT, TIMEX, DCT, INSTANCE), is_required=True, most=1)
+_NEEDED = FieldRule(is_required=True)
+
+
 class TimeMLPolicy(VerdictPolicy):
+    labels = MappingProxyType(
+        {
+            EVENT: LabelRule({"class": _NEEDED}),
+            TIMEX: LabelRule({"type": _NEEDED, "value": _NEEDED}),
+            LINK: LabelRule(
+                {
+                    "source": _END,
+                    "relType": FieldRule(tuple(INVERSES), is_closed=True, is_required=True),
+                    "target": _END,
+                },
+                LINK_FIELDS,
+            ),
+        }
+    )
+
     def __init__(self, frames: Mapping[str, Frame]) -> None:
         self._frames = frames
 
@@ -57,6 +80,10 @@ class TimeMLPolicy(VerdictPolicy):
             edits = super().amend(ruling, key)
         new = [*filter(None, edits.replaced.values()), *(annotation for _, annotation in edits.added)]
         return edits._replace(replaced={**dict.fromkeys(_displaced(new, key)), **edits.replaced})
+
+    def completed(self, annotation: Annotation) -> Annotation:
+        spans = link_spans([end for _, end in annotation.links]) if annotation.label == LINK else annotation.spans
+        return annotation if spans == annotation.spans else replace(annotation, spans=spans, written=None, text=None)
 
     def counterpart(self, annotation: Annotation, key: Sequence[Annotation]) -> Annotation | None:
         """The end of a link is the key's entity that scoring aligns it with, even if their boundaries differ."""

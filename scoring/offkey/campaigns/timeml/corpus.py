@@ -8,8 +8,7 @@ from offkey.corpus.inline import read_inline
 from offkey.corpus.request import Request
 from offkey.formats.document_files import domains_of
 from offkey.formats.format import Entry
-from offkey.model import Annotation, Drawing, Layer, Span
-from offkey.model.schemes.timeml import DCT, LINK
+from offkey.model import Layer
 
 
 def read_corpus(request: Request) -> Reading:
@@ -30,15 +29,8 @@ def read_corpus(request: Request) -> Reading:
     domains = next((each for each in map(domains_of, sides) if len(set(each.values())) > 1), {})
     have_links = all(Layer.RELATIONS in side.account.layers for side in sides)
     rules = TimeMLRules(frames, domains, have_links, request.options["sound_closure"])
-    return Reading(sides.pop(0) if request.key else None, sides, documents, rules, Drawing(_label))
+    return Reading(sides.pop(0) if request.key else None, sides, documents, rules)
 
 
 def check_corpus(request: Request) -> Reading:
     return check_with_timeml(request, read_corpus)
-
-
-def _label(annotation: Annotation, span: Span) -> str:
-    if annotation.label != LINK:
-        return annotation.label
-    said = (value if isinstance(value, str) else value.label for _, value in annotation.fields if value)
-    return " ".join(word for word in said if word == DCT or word == annotation.get("relType"))

@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache, partial
 
 from offkey.campaigns.quirks import quirk_note
 from offkey.campaigns.timeml.amending import TimeMLPolicy
+from offkey.campaigns.timeml.notation import TimeMLNotation
 from offkey.measures.closure.reasons import cycle_problems, explain_link
 from offkey.measures.tempeval.alignment import Aligner
 from offkey.measures.tempeval.awareness import Variant, count_links, judge_links
@@ -79,6 +80,7 @@ class Pairing:
 
 class TimeMLRules(Rules):
     needs_every_unit = True
+    notation = TimeMLNotation()
     codes = frozenset([*INVERSES, *_CODES.split()])
 
     def __init__(

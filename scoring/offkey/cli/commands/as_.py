@@ -1,5 +1,6 @@
 """`offkey as`."""
 
+from pathlib import PureWindowsPath
 from pkgutil import resolve_name
 
 import click
@@ -19,7 +20,8 @@ _TOOLS = {tool: function for campaign in CAMPAIGNS.ours() for tool, function in 
 @click.argument("arguments", metavar="ARGS...", nargs=-1, type=click.UNPROCESSED)
 def command(tool: str, arguments: tuple[str, ...]) -> int:
     """Stand in for an old scorer, with its arguments and its output."""
-    name = tool.lower().removesuffix(".pl").removesuffix(".py")
+    # The old command lines give a path, with either kind of slash.
+    name = PureWindowsPath(tool).name.lower().removesuffix(".pl").removesuffix(".py")
     functions = {known.lower(): function for known, function in _TOOLS.items()}
     if name not in functions:
         functions = {

@@ -102,7 +102,7 @@ def _run_record(standing: Standing, comparison: Comparison) -> Record:
     }
     if curve := comparison.curves.get(standing.run):
         threshold, row = curve.point(curve.best)
-        record["best"] = {"threshold": threshold, **row_record(row)}
+        record["best"] = {"threshold": threshold, "cut": curve.cut(curve.best), **row_record(row)}
         record["precision_at"] = {str(k): curve.precision_at(k) for k in CUT_OFFS}
     return record
 

@@ -8,7 +8,8 @@ from offkey.cli.options import format_option, input_options, inputs_from, load_w
 from offkey.cli.printing import print_json, print_table, print_tsv, report_briefly
 from offkey.model import Judgment, ScoredRun
 from offkey.model.records import flat_judgment_record, judgment_record, problem_record
-from offkey.offsets.snippets import snippet
+from offkey.model.statement import Speaker
+from offkey.offsets.snippets import in_context
 
 
 @click.command("judgments")
@@ -29,14 +30,18 @@ def command(key: str, run_path: str | None, differences: bool, output_format: st
     elif output_format == "tsv":
         print_tsv([flat_judgment_record(run, judgment) for judgment in judgments])
     else:
-        header = ["Id", run.rules.unit_noun.capitalize(), "Offsets", "Outcome", "Label", "Cause", "Snippet"]
+        header = ["Id", run.rules.unit_noun.capitalize(), "Offsets", "Outcome", "Statement", "Cause", "Snippet"]
         print_table(header, (_cells(run, judgment) for judgment in judgments), "<" * len(header))
     return report_briefly(evaluation.problems)
 
 
 def _cells(run: ScoredRun, judgment: Judgment) -> list[str]:
-    first = judgment.first
-    before, selected, after = snippet(first, run.text(first.document), 20).on_one_line()
-    outcome = f"{judgment.outcome} {judgment.code}".rstrip()
-    words = f"{before}[{selected}]{after}" if before or selected or after else ""
-    return [run.id_of(judgment), judgment.unit, first.offsets, outcome, judgment.label, judgment.reason, words]
+    return [
+        run.id_of(judgment),
+        judgment.unit,
+        judgment.first.offsets,
+        f"{judgment.outcome} {judgment.code}".rstrip(),
+        str(Speaker(run).judgment(judgment)),
+        judgment.reason,
+        in_context(judgment.first, run, 20),
+    ]

@@ -11,7 +11,7 @@ from offkey.cli.printing import print_json, print_table, print_tsv, report_brief
 from offkey.model import Annotation, Code, ScoredRun
 from offkey.model.records import Record, problem_record
 from offkey.offsets.checking import unchecked
-from offkey.offsets.snippets import Snippet, snippet
+from offkey.offsets.snippets import bracketed, snippet
 
 
 @click.command("snippets")
@@ -49,8 +49,10 @@ def _records(run: ScoredRun, annotation: Annotation, context: int) -> Iterator[R
             spans = tuple(span for span in annotation.spans if span.role == role)
             written = tuple(span for span in annotation.written or spans if span.role == role)
             part = Annotation(annotation.document, annotation.label, spans, written=written)
-        is_shown = text is not None and part.anchors
-        before, selected, after = snippet(part, text, context) if is_shown else (None, None, None)
+        before = selected = after = whole = None
+        if text is not None and part.anchors:
+            before, selected, after = snippet(part, text, context)
+            whole = bracketed(part.anchors, text, context)
         yield {
             "document": annotation.document or None,
             "file": annotation.file or None,
@@ -62,12 +64,11 @@ def _records(run: ScoredRun, annotation: Annotation, context: int) -> Iterator[R
             "before": before,
             "text": selected,
             "after": after,
+            "passage": whole,
         }
 
 
 def _cells(record: Record) -> list[str]:
-    words = "(no text)" if record["spans"] else ""
-    if record["text"] is not None:
-        words = "{}[{}]{}".format(*Snippet(record["before"], record["text"], record["after"]).on_one_line())
+    words = record["passage"] or ("(no text)" if record["spans"] else "")
     label = " ".join(filter(None, [record["label"], record["role"]]))
     return [record["document"] or "", str(record["line"] or ""), label, record["offsets"], words]

@@ -18,7 +18,7 @@ from offkey.formats.conll import (
 from offkey.formats.conll.tags import sentence_of
 from offkey.formats.format import Documents, Entry, Files, Ledger, Opening, Reader, Sentence
 from offkey.model import Code, Edits, Layer, OffkeyError, Side
-from offkey.model.wording import brief
+from offkey.model.wording import shortened
 
 _BLANK_LINE = re.compile(r"^[ \t]+$", re.MULTILINE)
 _DOCUMENT_START = re.compile(r"^[ \ufeff]*-DOCSTART-(?:[ \t].*)?$", re.MULTILINE)
@@ -158,7 +158,7 @@ class _Columns:
         if is_tag(tag):
             self._known_tags.add(tag)
             return tag
-        message = f"“{brief(tag)}” is not a tag such as O, B-PER or I-PER. It is read as O."
+        message = f"“{shortened(tag)}” is not a tag such as O, B-PER or I-PER. It is read as O."
         ledger.report(Code.FAULTY_LINE, message, self._file, line)
         return "O"
 

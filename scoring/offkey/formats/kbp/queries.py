@@ -9,7 +9,7 @@ from offkey.files.source import file_at
 from offkey.files.text import split_lines
 from offkey.formats.kbp.sheet import read_sheet
 from offkey.model import Code, OffkeyError, Problem
-from offkey.model.schemes.kbp import SCORABLE, slots_of
+from offkey.model.schemes.kbp import SCORABLE, SENTIMENT, slots_of
 
 
 class Query(NamedTuple):
@@ -22,6 +22,11 @@ class Query(NamedTuple):
     """Empty in TSF."""
     filler: str = ""
     """Given in TSF."""
+
+    def for_sentiment(self) -> "Query":
+        """The same file of queries serves the sentiment task, whose slots are others."""
+        own = tuple(sorted(slot for slot in SENTIMENT if slot.startswith(f"{self.entity_type.lower()}:")))
+        return self if SENTIMENT.issuperset(self.slots) and self.slots else self._replace(slots=own)
 
 
 def read_queries(path: str, encoding: str | None) -> dict[str, Query]:
@@ -40,10 +45,15 @@ def read_queries(path: str, encoding: str | None) -> dict[str, Query]:
     queries = {}
     for element in parse_xml(file).iter("{*}query"):
         name, entity_type = (element.get("id") or "").strip(), (element.findtext("{*}enttype") or "").strip().upper()
-        if not name or entity_type not in ("PER", "ORG"):
-            raise OffkeyError("A query needs an id, and an enttype of PER or ORG.", path, line_of(element))
+        if not name or entity_type not in ("PER", "ORG", "GPE"):
+            raise OffkeyError("A query needs an id, and an enttype of PER, ORG or GPE.", path, line_of(element))
         ignored = tuple((element.findtext("{*}ignore") or "").split())
-        slots = tuple(slot for slot in slots_of(entity_type) if slot not in ignored)
+        # A sentiment query names its one slot.
+        named = [
+            slot if ":" in slot else f"{entity_type.lower()}:{slot}"
+            for slot in (element.findtext("{*}slot") or "").split()
+        ]
+        slots = tuple(named or (slot for slot in slots_of(entity_type) if slot not in ignored))
         queries[name] = Query((element.findtext("{*}name") or "").strip(), slots, ignored, entity_type)
     if not queries:
         raise OffkeyError("It holds no query element.", path)

@@ -4,12 +4,14 @@ from offkey.files.source import SourceFile
 from offkey.files.table import decimal_number, sample_tables, whole_number
 from offkey.formats.format import Format, later
 
-LIKE_A_KEY, LIKE_PREDICTIONS = 1, 0.95
+LIKE_A_KEY, LIKE_A_REPORT, LIKE_PREDICTIONS = 1, 0.97, 0.95
 
 
 def _rate(file: SourceFile) -> float:
     rows = [row for table in sample_tables(file)[:1] for row in table.rows[:30]]
     for cells in ([cell.strip(' "').lower() for cell in row.cells] for row in rows):
+        if {"p.protein", "a.protein", "a.psid", "outcome"} <= set(cells):
+            return LIKE_A_REPORT
         if {"psid", "protein"} <= set(cells):
             return LIKE_A_KEY if cells.count("psid") == 1 else LIKE_PREDICTIONS
     predictions = sum(
@@ -30,5 +32,6 @@ FORMAT = Format(
     campaign="pplre",
     holds_spans=False,
     most_files=6,
+    holds_both_sides=lambda file: _rate(file) == LIKE_A_REPORT,
     is_key=lambda source: any(_rate(file) == LIKE_A_KEY for file in source.files),
 )

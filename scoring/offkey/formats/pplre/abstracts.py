@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from offkey.model import Span
-from offkey.model.schemes.pplre import TOKEN, Tokens, tokens
+from offkey.model import Annotation, Span
+from offkey.model.schemes.pplre import ORGANISM, SENTENCE, TOKEN, Tokens, alternatives, cell, tokens
 
 _AS_TOKENS = "".join(each.lower() if each.isalnum() else " " for each in map(chr, range(128)))
 
@@ -19,6 +19,16 @@ class Abstract:
             self._sentences[number] = Span(end - len(sentences[number]), end)
         self.text = "\n".join(lines)
 
+    def places(self, relation: Annotation, argument: str) -> list[Span]:
+        """Where one name of an example or a prediction stands."""
+        names = spellings(cell(relation, argument), argument)
+        found = self.find([tokens(cell(relation, argument)), *names], map(int, cell(relation, SENTENCE).split(",")))
+        return [span for span in found if any(span.start < own.end and own.start < span.end for own in relation.spans)]
+
+    def has(self, name: Tokens, numbers: Iterable[int]) -> bool:
+        present = (self._sentences[number] for number in numbers if number in self._sentences)
+        return bool(name) and any(_place_of(name, self.text[start:end]) for start, end, _ in present)
+
     def find(self, names: Sequence[Tokens], numbers: Iterable[int]) -> list[Span]:
         """The first of the names that is in one of the sentences or, if none is, the sentences themselves."""
         present = [self._sentences[number] for number in numbers if number in self._sentences]
@@ -27,6 +37,12 @@ class Abstract:
                 if found := _place_of(name, self.text[start:end]):
                     return [Span(start + found[0], start + found[1])]
         return present
+
+
+def spellings(names: str, argument: str) -> list[Tokens]:
+    """Those of a cell of the key. After its first mention, a text shortens the genus."""
+    given = alternatives(names)
+    return [*given, *((name[0][0], *name[1:]) for name in given if argument == ORGANISM and name[1:])]
 
 
 def _place_of(name: Tokens, sentence: str) -> tuple[int, int] | None:

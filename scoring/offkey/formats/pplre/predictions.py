@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 
 from offkey.files.source import Source, SourceFile, open_source
 from offkey.formats.format import Ledger
+from offkey.formats.pplre import FORMAT
+from offkey.formats.pplre.outcomes import Outcomes
 from offkey.formats.pplre.read import Prediction, read_predictions
 from offkey.model import Code, OffkeyError, Options, Problem
 from offkey.model.schemes.pplre import ORGANISM, PROTEIN
@@ -27,6 +29,8 @@ def relation_named(name: str) -> str | None:
 
 def halves_of(files: Sequence[SourceFile], declared: str | None) -> Halves:
     """One file, or two of which at least one is known to be PL or PO. `declared` is about the first."""
+    if not files[1:] and FORMAT.holds_both_sides(files[0]):
+        return {Outcomes(files[0]).relation: files[0]}
     relations = [declared or relation_named(files[0].name), *(relation_named(file.name) for file in files[1:])]
     if not any(relations):
         raise OffkeyError(
@@ -61,7 +65,11 @@ def relation_of(halves: Halves) -> str:
 def scored_predictions(halves: Halves, options: Options, ledger: Ledger) -> list[Prediction]:
     kept, problems = {}, ledger.problems
     for relation, file in halves.items():
-        predictions, faults = read_predictions(file, relation, options, ledger)
+        if FORMAT.holds_both_sides(file):
+            outcomes = Outcomes(file)
+            predictions, faults = outcomes.predictions, outcomes.problems
+        else:
+            predictions, faults = read_predictions(file, relation, options, ledger)
         threshold = options["threshold"]
         above = [each for each in predictions if threshold is None or each.confidence > threshold]
         kept[relation] = _merged(above)

@@ -61,7 +61,7 @@ class Prediction(NamedTuple):
     line: int
 
 
-def _table(file: SourceFile) -> Table:
+def table_of(file: SourceFile) -> Table:
     """PPLRE's files open quotation marks that they never close, so these are CSV's only if every cell has them."""
     table = read_table(file, quoting=False)
     is_quoted = table.rows and all(unquoted(cell) != cell for cell in table.rows[-1].cells)
@@ -71,11 +71,11 @@ def _table(file: SourceFile) -> Table:
 def read_examples(file: SourceFile, relation: str, options: Options) -> tuple[list[Example], Layout, list[Problem]]:
     names = [Column(each, (f"A.{each}",), required=each in ARGUMENTS[relation]) for each in ARGUMENTS["OPL"]]
     columns = (Column("id", ("TUPLE_ID", "A.TUPLE_ID")), _PSID, _SENTENCE, *names, Column("label"))
-    layout = columns_for(_table(file), columns, options, is_key=True)
+    layout = columns_for(table_of(file), columns, options, is_key=True)
     examples, problems = [], layout.table.problems
     for row in layout.body:
         try:
-            examples.append(_example(row.line, layout.cells(row)))
+            examples.append(example_in(row.line, layout.cells(row)))
         except ValueError as error:
             problems.append(Code.FAULTY_LINE.problem(f"{error} The row is left out.", file.label, row.line))
     if not examples:
@@ -87,7 +87,7 @@ def read_examples(file: SourceFile, relation: str, options: Options) -> tuple[li
     return examples, layout, problems
 
 
-def _example(line: int, cells: Mapping[str, str]) -> Example:
+def example_in(line: int, cells: Mapping[str, str]) -> Example:
     label = unquoted(cells.get("label", "1")).lower()
     if label not in _LABELS:
         raise ValueError(f"The label is “{label}”, but must be 1 for a true relation or 0 for a negative example.")
@@ -100,7 +100,7 @@ def read_predictions(
     file: SourceFile, relation: str, options: Options, ledger: Ledger
 ) -> tuple[list[Prediction], list[Problem]]:
     usual = [column.name for column in _PREDICTION_COLUMNS]
-    table = _table(file)
+    table = table_of(file)
     # A header of unknown names may stand above the usual eight columns, unless the user says otherwise.
     is_usual = not options["columns"] and any(_is_unknown_header(row) for row in table.rows[:3])
     declared = {**options, "columns": usual} if is_usual else options
@@ -143,7 +143,7 @@ def _named(cells: Mapping[str, str], column: str) -> Named:
 def read_sentences(file: SourceFile) -> tuple[dict[str, dict[int, str]], list[Problem]]:
     """By PSID, then by number."""
     columns = (_PSID, _SENTENCE._replace(numeric=True), Column("text", ("SENTENCE_TEXT",), required=True))
-    layout = find_columns(_table(file), columns, usual=("psid", "sentence", "text"))
+    layout = find_columns(table_of(file), columns, usual=("psid", "sentence", "text"))
     abstracts: dict[str, dict[int, str]] = {}
     problems, named = [], itemgetter("psid", "sentence", "text")
     for row in layout.body:

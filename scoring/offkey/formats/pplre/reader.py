@@ -6,7 +6,9 @@ from functools import partial
 from offkey.files.table_copy import Cells, changed_table
 from offkey.formats.changes import fresh_ids
 from offkey.formats.format import Documents, Entry, Files, Ledger, Opening, Reader
-from offkey.formats.pplre.abstracts import Abstract, outermost
+from offkey.formats.pplre import FORMAT
+from offkey.formats.pplre.abstracts import Abstract, outermost, spellings
+from offkey.formats.pplre.outcomes import Outcomes
 from offkey.formats.pplre.predictions import (
     Halves,
     halves_in,
@@ -15,15 +17,13 @@ from offkey.formats.pplre.predictions import (
     scored_predictions,
 )
 from offkey.formats.pplre.read import Example, Prediction, read_examples
-from offkey.model import Annotation, Code, Edits, Field, Layer, Side
+from offkey.model import Annotation, Code, Edits, Field, Layer, OffkeyError, Side
 from offkey.model.schemes.pplre import (
     ARGUMENTS,
     ELSEWHERE,
     HOLDS,
-    ORGANISM,
     PROTEIN,
     SENTENCE,
-    Tokens,
     alternatives,
     cell,
     holds,
@@ -49,7 +49,12 @@ class KeyReader(Reader):
         files = [each for each in self.files if each.stem.lower() != SENTENCES and not relation_named(each.name)]
         file = files[0] if len(files) == 1 else self.source.only_file()
         self.title, self.files = "PPLRE key", [file]
-        examples, self._layout, self.ledger.problems = read_examples(file, relation, opening.options)
+        self._is_report = FORMAT.holds_both_sides(file)
+        if self._is_report:
+            outcomes, self.title = Outcomes(file), "PPLRE report"
+            examples, self._layout, self.ledger.problems = outcomes.examples, outcomes.layout, outcomes.problems
+        else:
+            examples, self._layout, self.ledger.problems = read_examples(file, relation, opening.options)
         self.ledger.unread.update(self._layout.unread())
         for example in examples:
             empty = [name for name in ARGUMENTS[relation] if not alternatives(example.names[name])]
@@ -59,6 +64,8 @@ class KeyReader(Reader):
         _list(self, (_curated(each, relation, abstracts.get(each.psid, _NO_TEXT), file.label) for each in examples))
 
     def edited(self, side: Side, edits: Edits, documents: Documents) -> Files:
+        if self._is_report:
+            raise OffkeyError("A report's rows hold predictions too, so a corrected key needs the key's own file.")
         table, places, _, _ = self._layout
         # A key with no LABEL column lists only true relations, so one that is found false leaves it.
         changed: dict[int, Cells | None] = {
@@ -103,16 +110,10 @@ def _read(annotations: Sequence[Annotation], ledger: Ledger) -> Entry:
 def _curated(example: Example, relation: str, abstract: Abstract, file: str) -> Annotation:
     numbers = [int(number) for number in example.passage.split(",")]
     names = ARGUMENTS[relation]
-    spans = outermost(span for name in names for span in abstract.find(_spellings(example, name), numbers))
+    spans = outermost(span for name in names for span in abstract.find(spellings(example.names[name], name), numbers))
     fields = (*example.names.items(), (SENTENCE, example.passage), (HOLDS, "yes" if example.holds else "no"))
     said = None if spans else " – ".join(example.names[name] for name in names)
     return Annotation(example.psid, relation, spans, fields, example.id, file, example.line, written=(), text=said)
-
-
-def _spellings(example: Example, argument: str) -> list[Tokens]:
-    """After its first mention, a text shortens the genus."""
-    names = alternatives(example.names[argument])
-    return [*names, *((name[0][0], *name[1:]) for name in names if argument == ORGANISM and name[1:])]
 
 
 def _predicted(prediction: Prediction, relation: str, abstracts: Mapping[str, Abstract]) -> Annotation:

@@ -18,7 +18,7 @@ from offkey.formats.records.read import is_list, is_record
 from offkey.formats.records.values import json_values
 from offkey.formats.table import USUAL_ORDER, RowsReader
 from offkey.model import Code, Edits, Layer, OffkeyError, Side
-from offkey.model.wording import brief, counted
+from offkey.model.wording import counted, shortened
 
 _Items: TypeAlias = Sequence[tuple[int, Any]]
 """Each with its line."""
@@ -88,7 +88,7 @@ class ItemsReader(RowsReader):
         elif is_list(first):
             self._list_grid(None, [(line, item if is_list(item) else [item]) for line, item in items], file)
         else:
-            raise OffkeyError(f"“{brief(str(first))}” is not a span, a record, or a list of spans or tags.", file)
+            raise OffkeyError(f"“{shortened(str(first))}” is not a span, a record, or a list of spans or tags.", file)
 
     def _list_grid(self, header: Sequence[Any] | None, rows: _Items, file: str) -> None:
         options, is_key = self.opening.options, self.opening.is_key

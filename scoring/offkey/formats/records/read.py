@@ -9,7 +9,7 @@ from offkey.files.workbook import cell_text
 from offkey.formats.format import Entry, Ledger, Reader
 from offkey.model import Annotation, Code, Document, Layer, OffkeyError
 from offkey.model.schemes.spans import CONCEPT, UNNAMED
-from offkey.model.wording import brief, listed
+from offkey.model.wording import listed, shortened
 
 Record: TypeAlias = Mapping[str, Any]
 
@@ -87,7 +87,9 @@ def annotators_of(record: Record, members: Sequence[str]) -> Iterator[str]:
 def _count_rest(holder: Record, read: Collection[str], noun: str, ledger: Ledger) -> None:
     for name, value in holder.items():
         if name not in read and not (value is None or (isinstance(value, str | list | dict) and not value)):
-            (ledger.kept if _BOOKKEEPING.fullmatch(str(name)) else ledger.unread)[f"{noun} “{brief(str(name))}”"] += 1
+            (ledger.kept if _BOOKKEEPING.fullmatch(str(name)) else ledger.unread)[
+                f"{noun} “{shortened(str(name))}”"
+            ] += 1
 
 
 def annotations_of(ledger: Ledger, item: Any, document: str, file: str, line: int) -> Iterator[Annotation]:
@@ -231,7 +233,7 @@ def _spans(ledger: Ledger, record: Record, member: str, name: str, place: tuple[
         for kind in (
             each.get("type") if isinstance(each, Mapping) else None for each in attempts[0] if id(each) not in marked
         ):
-            (ledger.kept if kind == "relation" else ledger.unread)[f"result of type “{brief(str(kind))}”"] += 1
+            (ledger.kept if kind == "relation" else ledger.unread)[f"result of type “{shortened(str(kind))}”"] += 1
             ledger.layers[Layer.RELATIONS] += kind == "relation"
         if kind := next((each.get("type") for each in results if "startOffset" in each["value"]), None):
             where = "paragraphs" if kind == "paragraphlabels" else "HTML"

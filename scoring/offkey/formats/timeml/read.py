@@ -13,7 +13,7 @@ from offkey.files.xml import Element, line_of
 from offkey.formats.format import Ledger
 from offkey.formats.timeml.markup import Markup
 from offkey.model import Annotation, Code, Field, Problem, Span
-from offkey.model.schemes.timeml import DCT, EVENT, INSTANCE, LINK, TIMEX
+from offkey.model.schemes.timeml import DCT, EVENT, INSTANCE, LINK, TIMEX, link_spans
 from offkey.offsets.transfer import Frame
 
 IDS = {EVENT: "eid", TIMEX: "tid", INSTANCE: "eiid", LINK: "lid", "SIGNAL": "sid", "SLINK": "lid", "ALINK": "lid"}
@@ -109,10 +109,8 @@ class _Reader:
         if not relation:
             self._fault(element, "This <TLINK> has no relType. It is left out.")
         elif len(ends) == 2:
-            # Every link with the creation time would otherwise be shown, and listed, in the header.
-            in_text = [end for end in ends if end.label != DCT]
-            spans = in_text[0].anchors if len(in_text) == 1 else ()
-            self._add(element, LINK, (("source", ends[0]), ("relType", relation), ("target", ends[1])), spans)
+            fields = (("source", ends[0]), ("relType", relation), ("target", ends[1]))
+            self._add(element, LINK, fields, link_spans(ends))
 
     def _add(
         self, element: Element, label: str, fields: tuple[Field, ...], spans: tuple[Span, ...] = (), text: str = ""

@@ -120,4 +120,5 @@ def _listed(intervals: Sequence[Interval]) -> str:
 
 
 def _mention(run: ScoredRun, annotation: Annotation) -> Mention:
+    """By its own words, since its parts are listed beside it."""
     return Mention(f"{annotation.label} {quoted(annotation, run.text(annotation.document))}".rstrip(), annotation)

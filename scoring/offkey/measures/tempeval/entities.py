@@ -22,7 +22,7 @@ from offkey.model import (
     precision_recall,
     ratio,
 )
-from offkey.model.records import selected_text
+from offkey.model.annotation import selected_text
 from offkey.model.schemes.timeml import EVENT, TIMEX
 
 STRICT, RELAXED = "strict", "relaxed"

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cache, partial
 
-from offkey.campaigns.kbp.citing import CitingRules
+from offkey.campaigns.kbp.citing import CitingNotation, CitingRules
 from offkey.campaigns.kbp.filling.assessing import Assessing
 from offkey.campaigns.kbp.filling.explaining import OFFSET_VERDICTS, paragraphs
 from offkey.campaigns.kbp.filling.judge import Judge
@@ -16,7 +16,24 @@ from offkey.measures.slots.pool import Matching
 from offkey.measures.slots.ways import WAYS
 from offkey.measures.verdicts import VerdictPolicy
 from offkey.model import Annotation, Counts, Explanation, Judgment, Measure, Problem, ScoredRun, Side, Span
+from offkey.model.notation import Term
 from offkey.model.schemes.kbp import FILLER, ROLES, Row
+
+
+class _FillerNotation(CitingNotation):
+    def tag(self, annotation: Annotation, span: Span, run: ScoredRun) -> str:
+        name, noun = (annotation.label, "offsets ") if span.role == FILLER else (span.role, "")
+        verdict = self.rules.offset_verdict(annotation, span.role)
+        return f"{name} · {noun}{verdict}" if verdict else name
+
+    def terms(self, held: Sequence[Annotation], run: ScoredRun) -> list[Term]:
+        first = held[0]
+        return [
+            *self.question(first),
+            Term("filler", first.values("filler"), "words", ": "),
+            Term("judgment", first.values("judgment"), "detail", ", judged "),
+            Term("class", tuple(each for each in first.values("class") if each != "0"), "detail", ", class "),
+        ]
 
 
 class FillingRules(CitingRules):
@@ -30,6 +47,7 @@ class FillingRules(CitingRules):
         self.judge = Judge(annotator, matching, scope, cache(lambda: matching.table_size(rows)))
         measures = [Measure(way.name, way.title, partial(self.judge.judge, way), scorer=way.scorer) for way in WAYS]
         super().__init__(measures, annotator, queries)
+        self.notation = _FillerNotation(self)
 
     @property
     def policy(self) -> VerdictPolicy:
@@ -44,11 +62,6 @@ class FillingRules(CitingRules):
     def remarks(self, run: ScoredRun) -> Iterable[Problem]:
         return remarks(self.judge, run)
 
-    def label(self, annotation: Annotation, span: Span) -> str:
-        name, noun = (annotation.label, "offsets ") if span.role == FILLER else (span.role, "")
-        verdict = self.offset_verdict(annotation, span.role)
-        return f"{name} · {noun}{verdict}" if verdict else name
-
     def offset_verdict(self, annotation: Annotation, role: str) -> str:
         assessment = self._assessment(annotation)
         code = dict(zip(ROLES, assessment.offset_verdicts, strict=False)).get(role, "") if assessment else ""
@@ -56,8 +69,7 @@ class FillingRules(CitingRules):
 
     def explain(self, judgment: Judgment, run: ScoredRun) -> Sequence[Explanation]:
         shown = next((each for each in judgment.run if each.document), judgment.first)
-        title = self.question(judgment.unit, judgment.label)
-        return [Explanation(title, tuple(paragraphs(self.judge, judgment, run)), self.citations(shown, run))]
+        return [Explanation("", tuple(paragraphs(self.judge, judgment, run)), self.citations(shown, run))]
 
     def claim(self, annotation: Annotation) -> Hashable:
         """Runs that give a slot the same filler say the same, wherever they found it."""

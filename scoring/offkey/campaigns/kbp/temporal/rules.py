@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Literal
 
-from offkey.campaigns.kbp.citing import CitingRules
+from offkey.campaigns.kbp.citing import CitingNotation, CitingRules
 from offkey.formats.kbp.annotations import Annotator
 from offkey.formats.kbp.queries import Query
 from offkey.measures.slots.dates import calendar_date, dates_of, is_consistent, shares, tuple_score
@@ -30,6 +30,7 @@ from offkey.model import (
     precision_recall,
     ratio,
 )
+from offkey.model.notation import Term
 from offkey.model.schemes.kbp import CONSTRAINTS, DATE, FILLER, NIL, Dates, Kind, parse_date
 from offkey.model.timeline import Bar, Interval, whole_day
 from offkey.model.wording import counted, listed
@@ -55,6 +56,27 @@ class _WholeTuples(VerdictPolicy):
         return replacing(ruling.unit, ruling.key, ()) if ruling.verdict is Verdict.NEITHER else NO_EDITS
 
 
+class _TupleNotation(CitingNotation):
+    def tag(self, annotation: Annotation, span: Span, run: ScoredRun) -> str:
+        if span.role == DATE:
+            return f"{annotation.get('constraint')} {annotation.get('date')}"
+        return annotation.label if span.role == FILLER else span.role
+
+    def terms(self, held: Sequence[Annotation], run: ScoredRun) -> list[Term]:
+        first = held[0]
+        known = self.rules.queries.get(str(first.get("query")))
+        given = (
+            (known.filler,) if known and known.filler else tuple(each for each in first.values("filler") if each != NIL)
+        )
+        dates = {each.get("constraint"): each.values("date") for each in held}
+        return [
+            *self.question(first),
+            Term("filler", given, "gloss", ": "),
+            Term(NIL, (NIL,) if first.get("constraint") == NIL else (), "name", ", "),
+            *(Term(name, dates.get(name, ()), "value", f", {name} ") for name in CONSTRAINTS),
+        ]
+
+
 class TemporalRules(CitingRules):
     policy = _WholeTuples()
 
@@ -70,6 +92,7 @@ class TemporalRules(CitingRules):
                 Measure("nil-earns-nothing", "Mean tuple score, with 0 for NIL", strict, _with_mean, lead="mean"),
             ]
         super().__init__(measures, annotator, queries)
+        self.notation = _TupleNotation(self)
 
     def scored_units(self, key: Side, run: Side) -> Iterable[str]:
         return sorted({*key.units, *run.units}) if self._is_2011 else key.units
@@ -79,11 +102,6 @@ class TemporalRules(CitingRules):
             if queries := [judgment.unit for judgment in run.judgments() if judgment.reason == reason]:
                 message = f"The score leaves out {counted(len(queries), 'query')} where {reason}: {listed(queries)}."
                 yield Code.LEFT_OUT.problem(message, run.key.path)
-
-    def label(self, annotation: Annotation, span: Span) -> str:
-        if span.role == DATE:
-            return f"{annotation.get('constraint')} {annotation.get('date')}"
-        return annotation.label if span.role == FILLER else span.role
 
     def explain(self, judgment: Judgment, run: ScoredRun) -> Sequence[Explanation]:
         sides = {name: self._dates(own) for name, own in (("Key", judgment.key), ("Run", judgment.run)) if own}
@@ -99,8 +117,7 @@ class TemporalRules(CitingRules):
         table = Table(
             tuple(header), tuple(tuple((cell,) for cell in row) for row in zip(*columns, strict=True)), stressed
         )
-        title = self.question(judgment.unit, judgment.label)
-        return [Explanation(title, tuple(paragraphs), table, (*judgment.key, *judgment.run))]
+        return [Explanation("", tuple(paragraphs), table, (*judgment.key, *judgment.run))]
 
     def claim(self, annotation: Annotation) -> Hashable:
         row = self.annotator.row_of(annotation)

@@ -10,7 +10,7 @@ from offkey.formats.kbp.corpus.lists import listed_ids
 from offkey.formats.kbp.queries import Query
 from offkey.formats.kbp.sheet import Sheet
 from offkey.model import Code, Problem, Severity
-from offkey.model.schemes.kbp import NIL, REGULAR, SINGLE_VALUED, TEMPORAL, Kind
+from offkey.model.schemes.kbp import NIL, REGULAR, SENTIMENT, SINGLE_VALUED, TEMPORAL, Kind, parse_date
 from offkey.model.wording import listed
 
 _RULE = Code.SUBMISSION_RULE
@@ -27,8 +27,11 @@ def validate(
     for line in sheet.lines:
         faults = line_faults([cell.strip() for cell in line.cells], is_temporal)
         problems += [sheet.problem(line.line, message, code) for code, message in faults]
+    is_sentiment = 2 * sum(line.cell(1) in SENTIMENT for line in lines) > len(lines)
+    slots = TEMPORAL if is_temporal else SENTIMENT if is_sentiment else REGULAR
+    problems += _disordered_dates(sheet, lines) if is_temporal else ()
     for line in lines:
-        if message := _slot_fault(line.cell(0), line.cell(1), queries, is_temporal):
+        if message := _slot_fault(line.cell(0), line.cell(1), queries, slots):
             problems.append(sheet.problem(line.line, message, _RULE))
     if queries is None:
         message = "Not checked, for want of --queries: the query ids, their types and ignore lists, and missing slots."
@@ -92,17 +95,32 @@ def _repeats(sheet: Sheet, lines: Sequence[TableRow], is_temporal: bool) -> Iter
             yield sheet.problem(line.line, message, Code.SUBMISSION_ADVICE)
 
 
-def _slot_fault(name: str, slot: str, queries: Mapping[str, Query] | None, is_temporal: bool) -> str:
+def _disordered_dates(sheet: Sheet, lines: Sequence[TableRow]) -> Iterator[Problem]:
+    given = {(line.cell(0), line.cell(3)): line for line in lines}
+    for query in dict.fromkeys(query for query, _ in given):
+        for names in (("T1", "T2"), ("T3", "T4"), ("T1", "T4")):
+            first, second = (given.get((query, name)) for name in names)
+            if first and second:
+                early, late = (parse_date(line.cell(8), line.cell(3)) for line in (first, second))
+                if early and late and early > late:
+                    message = (
+                        f"{query} has {names[0]} ({first.cell(8)}) after {names[1]} ({second.cell(8)}, line "
+                        f"{second.line}), so no relation can fit its dates."
+                    )
+                    yield sheet.problem(first.line, message, Code.SUBMISSION_ADVICE)
+
+
+def _slot_fault(name: str, slot: str, queries: Mapping[str, Query] | None, slots: frozenset[str]) -> str:
     query = queries.get(name) if queries else None
     if queries and query is None:
         return f"There is no query “{name}”."
-    if slot not in (TEMPORAL if is_temporal else REGULAR):
+    if slot not in slots:
         return f"“{slot}” is not a slot of this task."
     if query is None or slot in query.slots:
         return ""
     if slot in query.ignored:
         return f"{slot} is on the ignore list of {name}, so it must have no line."
-    if is_temporal:
+    if len(query.slots) == 1:
         return f"{name} asks for {query.slots[0]}, not {slot}."
     return f"{slot} is not a slot for {name}, which is of type {query.entity_type}."
 

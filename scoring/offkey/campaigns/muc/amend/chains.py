@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from types import MappingProxyType
 
 from offkey.campaigns.muc.amend.tags import OPTIONAL, TagPolicy, as_value, with_fields, with_only
 from offkey.measures.chains import Chains, main_piece, match_mentions
 from offkey.measures.verdicts import NO_EDITS, Ruling, Verdict, replacing
 from offkey.model import Annotation, Edits
 from offkey.model.schemes.muc import CHAIN, MENTION, UNCLOSED, Kind, chain_name, values_of
+from offkey.model.vocabulary import FieldRule, LabelRule
 
 
 class ChainPolicy(TagPolicy):
     task_name = Kind.CO
+    labels = MappingProxyType({MENTION: LabelRule({CHAIN: FieldRule(links_to=(MENTION,), most=1, takes_text=True)})})
 
     def amend(self, ruling: Ruling, key: Sequence[Annotation]) -> Edits:
         old, given = next(iter(ruling.key), None), next(iter(ruling.run), None)
@@ -45,7 +48,9 @@ class ChainPolicy(TagPolicy):
         return with_fields(whole, {"MIN": "|".join(dict.fromkeys(filter(None, minima)))})
 
     def _corrected(self, corrected: Annotation, ruling: Ruling, key: Sequence[Annotation]) -> Annotation:
-        """Its `chain` may be the offsets of any of the key's mentions."""
+        """Its `chain` may lead to any of the key's mentions, or be the offsets of one."""
+        if isinstance(mention := corrected.get(CHAIN), Annotation):
+            corrected = with_fields(corrected, {CHAIN: chain_name(mention)})
         tag = self.placed(replace(with_only(corrected, (CHAIN, "MIN", "STATUS")), label=MENTION))
         if not ruling.key and ruling.run and tag.get(CHAIN) == ruling.run[0].get(CHAIN):
             chains = match_mentions(key, self._corpus.siblings(ruling.run[0]))

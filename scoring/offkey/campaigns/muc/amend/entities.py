@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from types import MappingProxyType
 
 from offkey.campaigns.muc.amend.tags import OPTIONAL, TagPolicy, as_value, with_fields, with_only
 from offkey.campaigns.muc.context import Corpus
@@ -21,10 +22,12 @@ from offkey.model.schemes.muc import (
     values_of,
 )
 from offkey.model.schemes.muc_settings import Defect, Settings
+from offkey.model.vocabulary import LabelRule
 
 
 class EntityPolicy(TagPolicy):
     task_name = Kind.NE
+    labels = MappingProxyType({name: LabelRule({}) for names in TYPES.values() for name in names})
 
     def __init__(self, corpus: Corpus, settings: Settings, align: Align) -> None:
         super().__init__(corpus)

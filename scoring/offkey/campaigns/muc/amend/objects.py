@@ -10,8 +10,9 @@ from offkey.measures.templates.tallies import COR, INC
 from offkey.measures.templates.templates import twin_mark
 from offkey.measures.verdicts import NO_EDITS, Ruling, Verdict, VerdictPolicy, replacing
 from offkey.model import Annotation, Edits
-from offkey.model.schemes.muc_settings import CONTENT, IN_AND_OUT, STATUS, TEMPLATE, Settings
+from offkey.model.schemes.muc_settings import CONTENT, IN_AND_OUT, STATUS, TEMPLATE, ObjectType, Settings
 from offkey.model.schemes.muc_slots import Slot, TemplateObject, fields_of, slots_of
+from offkey.model.vocabulary import FieldRule, LabelRule
 
 _OPTIONAL = Slot((("OPTIONAL",),))
 
@@ -22,6 +23,7 @@ class ObjectPolicy(VerdictPolicy):
     def __init__(self, corpus: Corpus, settings: Settings, align: Align) -> None:
         self.task_name = settings.kind
         self.site = corpus.site
+        self.labels = {each.label: _rule_of(each, settings) for each in settings.classes}
         self._corpus = corpus
         self._align = align
         self._settings = settings
@@ -50,6 +52,14 @@ class ObjectPolicy(VerdictPolicy):
         edits = replacing(ruling.unit, ruling.key, [new] if new else [])
         stranded = dict.fromkeys(_stranded(old, new, key, pairings)) if old else {}
         return edits._replace(replaced={**edits.replaced, **stranded})
+
+    def completed(self, annotation: Annotation) -> Annotation:
+        if annotation.spans:
+            return annotation
+        words = self._search.title(annotation.label, slots_of(annotation))
+        return TemplateObject(
+            annotation.document, annotation.label, (), annotation.fields, annotation.id, text=words, locate=self._search
+        )
 
     def _merged(
         self, old: Annotation, given: Mapping[str, Slot], pairing: Pairing | None, verdict: Verdict
@@ -120,8 +130,12 @@ class ObjectPolicy(VerdictPolicy):
         fields = fields_of(slots)
         if fields and fields == base.fields:
             return base
-        words = self._search.title(base.label, slots)
-        return TemplateObject(base.document, base.label, (), fields, base.id, text=words, locate=self._search)
+        return self.completed(Annotation(base.document, base.label, (), fields, base.id))
+
+
+def _rule_of(kind: ObjectType, settings: Settings) -> LabelRule:
+    labels = {each.name: (each.label,) for each in settings.classes}
+    return LabelRule({slot.label: FieldRule(links_to=labels.get(slot.holds)) for slot in kind.slots}, needs_span=False)
 
 
 def _led(given: Mapping[str, Slot], partners: Mapping[Annotation, Annotation]) -> dict[str, Slot]:
