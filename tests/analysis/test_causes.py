@@ -26,7 +26,7 @@ def told(tmp_path, key, run):
         (entity("a", "5,14", "Q", U="x"), "label", "The span agrees, but the key's label is P and the run's is Q."),
         (entity("a", "5,14", "P", T="y"), "property", "T is “x” in the key, but “y” in the run."),
         (entity("a", "5,14", "P"), "property", "The key gives T as “x”; the run gives none."),
-        (entity("a", "18,21", "Q"), "missed", "The key has this P, and the run missed it."),
+        (entity("a", "18,21", "Q"), "missed", "The key says this, and the run missed it."),
     ],
 )
 def test_what_differs_is_said(tmp_path, run, cause, sentence):

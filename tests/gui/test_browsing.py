@@ -11,7 +11,7 @@ def selected(ui):
 def test_it_opens_on_the_first_difference(ui):
     ui.open_sample()
     assert selected(ui) == ("harbour-notice", "Two-Digit-Year", "15–17")
-    assert "The run has this Two-Digit-Year, and the key does not." in ui.inspector
+    assert "Two-Digit-Year “24”\nThe run says this, and the key does not." in ui.inspector
     assert ui.find("F1 0.617")
     assert ui.cells("Documents")[0] == {"Document": "harbour-notice", "FP": "9", "FN": "8", "F1": "0.56"}
 
@@ -58,7 +58,7 @@ def test_filters_combine_and_clear(ui):
     ui.press("/")
     ui.type("SPRING")
     ui.press("Return")
-    assert [row["Label"] for row in ui.cells()] == ["Season-Of-Year"]
+    assert [row["Statement"].split()[0].lstrip("[") for row in ui.cells()] == ["Season-Of-Year"]
     ui.press("N")
     assert ui.state.place.document == "seed-library"
 
@@ -69,7 +69,7 @@ def test_n_follows_the_order_of_a_sorted_table(ui):
     point = header.rect().center()
     point.setX(header.sectionViewportPosition(3) + 15)
     ui.click(header.viewport(), point)
-    labels = [row["Label"] for row in ui.cells()]
+    labels = [row["Statement"].split()[0].lstrip("[") for row in ui.cells()]
     assert labels == sorted(labels)
     ui.click_cell("Judgments", 0)
     ui.press("N")

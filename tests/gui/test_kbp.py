@@ -52,12 +52,14 @@ def test_other_evidence_is_a_click_away_and_a_late_end_is_explained(ui, tmp_path
 def test_browsing_by_query_slot_and_document(ui):
     ui.open_sample("kbp")
     assert [(row["Query"], row["FP"]) for row in ui.cells("Documents")][:2] == [
-        ("SF13_ENG_901", "6"),
-        ("SF13_ENG_902", "2"),
+        ("Marta Quillfeather (SF13_ENG_901)", "6"),
+        ("Brindle & Voss (SF13_ENG_902)", "2"),
     ]
     ui.choose("Browse by", "Slots")
     ui.click_cell("Documents", [row["Slot"] for row in ui.cells("Documents")].index("per:title"))
-    assert [(row["Query"], row["Slot"]) for row in ui.cells()] == [("SF13_ENG_901", "per:title")] * 3
+    assert [(row["Query"], row["Statement"].split()[0]) for row in ui.cells()] == [
+        ("Marta Quillfeather (SF13_ENG_901)", "per:title")
+    ] * 3
     ui.choose("Browse by", "Documents")
     ui.click_cell("Documents", [row["Document"] for row in ui.cells("Documents")].index("ZZB_ENG_20100902.0031"))
     assert ui.find("Source text").text.startswith('<DOC id="ZZB_ENG_20100902.0031"')

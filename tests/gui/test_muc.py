@@ -36,7 +36,7 @@ def test_slots_are_aligned_and_pointers_are_followed(ui):
     assert "vac_reason 1 INC DEPART_WORKFORCE OTH_UNK" in " ".join(ui.inspector.split())
     ui.click_link("The selected judgment", "Wexcombe Glass Corp.")
     assert ui.state.place.judgment.label == "ORGANIZATION"
-    ui.click_link("The selected judgment", "SUCCESSION_EVENT-1")
+    ui.click_link("The selected judgment", "SUCCESSION_EVENT “")
     assert ui.state.place.judgment.reason == "VACANCY_REASON differs"
 
 

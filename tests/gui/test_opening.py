@@ -139,7 +139,7 @@ def test_a_run_that_changes_on_disk_is_reloaded_in_place(ui, qtbot, tmp_path):
 def test_text_that_looks_like_markup_stays_text(ui, tmp_path):
     ui.open(*write_pair(tmp_path, [entity("a", "0,11", "<i>T</i>", Note="<img src=x>")], [], "<b>bold</b>"))
     assert all(words in ui.inspector for words in ("“<b>bold</b>”", "<i>T</i>", "<img src=x>"))
-    assert ui.cells()[0]["Label"] == "<i>T</i>"
+    assert ui.cells()[0]["Statement"] == "<i>T</i> “<b>bold</b>”, Note: <img src=x>"
 
 
 def test_the_dark_theme_is_remembered(ui):

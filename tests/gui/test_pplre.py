@@ -9,7 +9,7 @@ def test_the_inspector_says_which_methods_would_match(ui):
     ui.open_sample("pplre").state.show_document("207")
     ui.settle()
     assert "It is TP under methods 0 and 2; FP under methods 1 and 3." in ui.inspector
-    ui.click_link("The selected judgment", "Bacillus cereus – FelD")
+    ui.click_link("The selected judgment", "“Bacillus cereus” has “FelD”")
     assert (ui.state.place.judgment.outcome, ui.state.place.judgment.first.id) == ("FN", "t16")
     ui.choose("Measure", "Method 0")
     assert ui.state.run.headline.counts.tp == 9

@@ -142,7 +142,7 @@ def test_dragging_along_a_curve_updates_the_scores_before_it_is_let_go(four):
     QTest.mouseRelease(viewport, Qt.MouseButton.LeftButton)
     four.settle()
     assert four.state.run.name == f"tagger-v2 ≥ {threshold}"
-    assert four.state.listing.count(Outcome.TP) == expected.counts.tp
+    assert four.state.listing.outcomes[Outcome.TP] == expected.counts.tp
 
 
 def test_the_slider_changes_the_highlights_and_can_be_put_away(four):

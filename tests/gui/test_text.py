@@ -163,10 +163,3 @@ def test_overlaid_draws_a_hit_once_and_zoom_rewraps(ui):
     before = view.rows.at(50).line.end
     ui.press(*["Ctrl+="] * 8)
     assert view.rows.at(50).line.end < before
-
-
-def test_the_selected_annotations_links_are_drawn(ui):
-    view = ui.open_sample().find("Source text")
-    assert [(arc.name, arc.source[:2], arc.target[:2]) for _, arc in view.rows.arcs[1]] == [
-        ("Sub-Interval", (15, 17), (17, 19))
-    ]

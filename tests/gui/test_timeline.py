@@ -62,7 +62,7 @@ def test_it_zooms_from_centuries_to_minutes(ui, plot):
 
 def test_it_is_tied_to_the_selection_both_ways(ui, plot):
     ui.click(plot.view.viewport(), dict(plot.boxes())[4].center().toPoint())
-    assert ui.inspector.splitlines()[1] == "“1930s”"
+    assert ui.inspector.splitlines()[1].startswith("Year “1930s” = [")
     assert moment(1900) < plot.stretch[0] < moment(1930) < moment(1940) < plot.stretch[1]
     start = ui.state.run.text("bridge-repair").index("9:30")
     ui.state.select_text(Span(start, start + 4))
@@ -151,6 +151,6 @@ def test_each_step_of_a_chain_leads_to_its_link(ui, tmp_path, task):
     ui.state.select(next(each for each in ui.state.run.judgments() if each.code == "inferred" and each.run))
     assert "Why it got credit" in ui.inspector
     ui.click_link("The selected judgment", "“struck” BEFORE “closed”")
-    assert (ui.state.place.judgment.outcome, ui.inspector.splitlines()[1]) == ("FN", "“struck … closed”")
+    assert (ui.state.place.judgment.outcome, ui.inspector.splitlines()[1]) == ("FN", "“struck” BEFORE “closed”")
     ui.press("Alt+Left")
     assert ui.state.place.judgment.code == "inferred"

@@ -1,6 +1,7 @@
 """Panes in combination: what one does must not mislead or break another."""
 
 import gc
+import re
 import weakref
 
 import pytest
@@ -8,9 +9,12 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel
 
+from offkey.model import Outcome
 from offkey_gui.samples import samples
+from offkey_gui.theme import MEANINGS
 from offkey_gui.widgets.saving import save_as
 from offkey_resources import SAMPLES
+from tests.support.samples import NAMES, arguments
 from tests.support.wandering import Wanderer
 
 
@@ -151,12 +155,13 @@ def test_verdicts_name_two_people_but_not_a_system(ui, tmp_path, confidence, tit
     assert ui.open(tmp_path / "ann.tsv", tmp_path / "ben.tsv").find("Run right").text() == title
 
 
-def test_a_count_of_judgments_says_when_the_score_counts_otherwise(ui):
-    ui.open_sample("muc-st")
-    chip = ui.find(f"{ui.state.listing.count('TP')} correct (TP)")
-    assert f"The score counts {ui.state.run.headline.counts.tp} TP." in chip.toolTip()
-    ui.open_sample("anafora")
-    assert chip.toolTip() == "29 correct (TP). Click to list them."
+@pytest.mark.parametrize("name", NAMES)
+def test_the_window_counts_as_the_command_does(ui, offkey, name):
+    printed = offkey("score", *arguments(samples()[name].inputs)).out
+    ui.open_sample(name)
+    for count, outcome in re.findall(r"([\d,.]+) (TP|FP|FN)[,)]", printed):
+        assert ui.find(f"{count} {MEANINGS[Outcome(outcome)]}").text().endswith(f" {count} {outcome}")
+    assert " FN" in printed
 
 
 @pytest.mark.parametrize(

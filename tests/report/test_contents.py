@@ -138,7 +138,7 @@ def test_each_character_is_under_the_highlights_of_the_spans_that_hold_it(seed):
     rng, text = random.Random(seed), "abcdefghijklmnopqrst"
     key, ours = ([item(start := rng.randrange(-2, 22), start + rng.randrange(4)) for _ in range(12)] for _ in "kr")
     (run,) = scored(key, ours + key[:3])
-    cut = list(stretches(text, "doc", run.judgments(), run.rules))
+    cut = list(stretches(text, "doc", run.judgments(), run))
     assert "".join(each.text for each in cut) == text
     assert [set(each.kinds) for each in cut for _ in each.text] == [
         {each.outcome.lower() for each in run.judgments() if each.first.spans[0].start <= at < each.first.spans[0].end}

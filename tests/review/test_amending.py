@@ -28,7 +28,9 @@ class Case:
         return next(each for each in self.run.judgments() if each.first.spans[0].start == start)
 
     def decide(self, judgment, verdict, correction=None):
-        decision = DecisionMaker(self.adjudication, self.run, "Ann").decide(judgment, verdict, correction=correction)
+        decision = DecisionMaker(self.adjudication, self.run, "Ann", is_checked=False).decide(
+            judgment, verdict, correction=correction
+        )
         earlier = self.adjudication.decisions.get("doc", {})
         self.adjudication = self.adjudication.with_decisions({"doc": {**earlier, decision.subject: decision}})
         return self

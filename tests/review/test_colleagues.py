@@ -119,8 +119,10 @@ def test_a_damaged_table_gives_a_message_or_a_result(started, table):
     ]
     sent = table()
     clean, statuses = sent.rows[:4], set()
-    for _ in range(40):
-        sent.rows = [row | {name: rng.choice(odd) for name in rng.sample(list(row), 4)} for row in clean]
+    for round_number in range(40):
+        sent.rows = [
+            row | {name: rng.choice(odd) for name in rng.sample(list(row), 1 + round_number % 4)} for row in clean
+        ]
         statuses.add(sent.send().status)
     assert {0, 1} <= statuses
     assert started.shown()["verdicts"]
@@ -219,7 +221,9 @@ def test_a_table_with_no_text_carries_every_verdict(offkey, tmp_path, name):
     ids = [
         each["id"] for each in offkey("judgments", *arguments, "--differences", "--format", "json").json["judgments"]
     ]
-    assert offkey("review", "set", one, "run-right", *ids[: 5 if name == "spans" else 30]).status == 0
+    # Two trials of one segment cannot both be accepted.
+    chosen = ids[:5] if name == "spans" else ids[::10] if name == "lre" else ids[:30]
+    assert offkey("review", "set", one, "run-right", *chosen).status == 0
     offkey("review", "export", one, "table", "--no-text", "-o", sent)
     assert offkey("review", "import", other, sent).status == 0
     ours, theirs = (offkey("review", "show", each, "--format", "json").json["runs"] for each in (one, other))

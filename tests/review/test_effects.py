@@ -48,7 +48,7 @@ def test_a_measure_that_looks_at_the_whole_document_is_given_all_of_it(monkeypat
         return found + [Judgment(unit, Outcome.FN, (each,), (), Counts(1)) for each in key]
 
     (run,) = scored([item(0)], [item(10), item(20, label="Y"), item(30, label="Y")], measure=Measure("m", "M", judge))
-    assert "TP +2" in requests_with_cuts_from(0, run, monkeypatch)[-1].effect
+    assert "TP +2" in requests_with_cuts_from(0, run, monkeypatch)[-1].lines["Effect"]
 
 
 @pytest.mark.parametrize("measure", [EXACT, OVERLAP])

@@ -176,7 +176,7 @@ def test_every_format_opens_and_means_what_it_did(offkey, stored, number):
     ]
     assert result.json["runs"][0]["what_if"]["f1"] == pytest.approx(2 * 2 / (6 + 5))
     assert offkey("review", "export", path, "requests", "-o", stored / "requests").status == 0
-    proposed = "Proposed key: Date “noon” at 18–22 (Kind: as the run has it, Value: noon sharp, Zone: UTC)"
+    proposed = "Proposed key: Date “noon” at 18–22, Kind: as the run has it, Value: noon sharp, Zone: UTC"
     assert proposed in (stored / "requests").read_text(encoding="utf-8")
     with ReviewFile(path) as review:
         assert review.place["unit"] == "note"
@@ -190,7 +190,7 @@ def test_an_old_format_is_upgraded_only_when_saved_to(stored):
         assert (review.current()[0].who, path.read_bytes()) == ("Ann", before)
         review.record([decision("a")], "Ann")
     with closing(sqlite3.connect(path)) as connection:
-        assert schema.format_of(connection) == 2
+        assert schema.format_of(connection) == schema.current_format()
 
 
 def test_the_manual_names_every_table_and_column(started):

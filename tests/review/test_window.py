@@ -34,6 +34,7 @@ def answer_with(monkeypatch):
     def answer(path):
         for name in ("getSaveFileName", "getOpenFileName"):
             monkeypatch.setattr(QFileDialog, name, lambda *arguments, **keywords: (str(path), ""))
+        monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *arguments, **keywords: ([str(path)], ""))
 
     return answer
 
@@ -176,6 +177,8 @@ def test_neither_takes_a_selection_a_label_and_a_field(ui, offkey, started):
     ui.fill("Right label", "Season")
     ui.fill("Type", "Vernal")
     ui.click("Record the Correction")
+    assert "The Season has a type that the key does not use" in ui.find("What is wrong").text()
+    ui.click("Record It Anyway")
     (season,) = (each for each in corrected_key(offkey, started) if each["label"] == "Season")
     assert (season["text"], season["fields"]) == ("until the spring", {"Type": "Vernal"})
     ui.press("1")
@@ -216,11 +219,11 @@ def test_adding_what_both_missed_and_marking_a_hit_wrong(ui, offkey, started):
 def test_the_filter_by_verdict_is_a_queue(ui, reopen, started):
     started.decide("unsure", "Month-Of-Year may", "Part-Of-Day night")
     ui.open(started.review).choose("Verdict", "Unsure")
-    ui.press("W", "Shift+N")
+    ui.press("W")
     assert [row["Verdict"] for row in ui.cells()] == ["unsure", "unsure"]
     ui.press("1")
     assert here(ui) == started.ids["Part-Of-Day night"]
-    assert [row["Label"] for row in reopen().open(started.review).cells()] == ["Part-Of-Day"]
+    assert [row["Statement"].split()[0] for row in reopen().open(started.review).cells()] == ["Part-Of-Day"]
 
 
 def test_one_verdict_for_a_group_is_one_step(ui, started):
@@ -245,7 +248,9 @@ def test_a_merged_review_opens_at_its_conflicts(ui, offkey, started):
     theirs = shutil.copy(started.review, started.folder / "theirs.offkey")
     names = "Month-Of-Year may", "Part-Of-Day night"
     started.decide("key-right", *names, flags=["--by", "Ann"])
-    started.decide("neither", *names, review=theirs, flags=["--by", "Bo", "--label", "Modal", "--note", "a verb"])
+    started.decide(
+        "neither", *names, review=theirs, flags=["--by", "Bo", "--label", "Modal", "--anyway", "--note", "a verb"]
+    )
     offkey("review", "merge", started.review, theirs, "-o", started.folder / "both.offkey")
     ui.open(started.folder / "both.offkey")
     assert [row["Verdict"] for row in ui.cells()] == ["conflict"] * 2
@@ -267,11 +272,11 @@ def test_exporting_importing_and_merging_from_the_menu(ui, answer_with, started)
     answer_with(table := started.folder / "table.csv")
     ui.menu("Export a Table to Fill In")
     table.write_text(f"id,verdict\n{started.ids['Part-Of-Day night']},both\nnonsense,both\n", encoding="utf-8")
-    ui.menu("Import a Filled-In Table")
+    ui.menu("Import a Filled-In Table or a Reply")
     assert "Imported 1 verdict.\nError: table.csv:3: No judgment" in ui.notices
     answer_with(theirs)
     for _ in range(2):
-        ui.menu("Merge Another Review In")
+        ui.menu("Merge Other Reviews In")
         assert list(verdicts(ui).values()) == ["conflict", "both"]
         ui.press("Ctrl+Z")
         assert "conflict" not in verdicts(ui).values()

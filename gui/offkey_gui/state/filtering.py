@@ -79,7 +79,7 @@ def _passing(judgments: Sequence[Judgment], listing: Listing, chosen: Filter) ->
     if chosen.label is not None:
         found = [judgment for judgment in found if chosen.label in _labels(judgment, listing, chosen.outcomes)]
     if chosen.field is not None:
-        found = [each for each in found if any(part.name == chosen.field and not part.agrees for part in each.parts)]
+        found = [each for each in found if chosen.field in each.differing_fields]
     if chosen.cause is not None:
         found = [judgment for judgment in found if judgment.cause == chosen.cause]
     for word in chosen.search.casefold().split():

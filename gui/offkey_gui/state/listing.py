@@ -44,7 +44,7 @@ class Listing:
                 if judgment.differs and judgment.key and judgment.run:
                     ours, theirs = run.rules.notation.kinds(judgment)
                     self.labels.update([theirs] if theirs and theirs != ours else ())
-                    self.properties.update(part.name for part in judgment.parts if not part.agrees)
+                    self.properties.update(judgment.differing_fields)
         self.labels.update({label: len(judgments) for label, judgments in by_label.items()})
         by_document.pop("", None)
         self.by_document: Mapping[str, Sequence[Judgment]] = dict(by_document)

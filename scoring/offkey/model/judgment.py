@@ -87,6 +87,11 @@ class Judgment:
         return self.outcome in DIFFERENCES
 
     @property
+    def differing_fields(self) -> list[str]:
+        """None where the labels differ, as different labels have different fields."""
+        return [] if self.cause == Cause.LABEL else [part.name for part in self.parts if not part.agrees]
+
+    @property
     def reason_without_values(self) -> str:
         """For where no text may be shown."""
         names = ", ".join(dict.fromkeys(part.name for part in self.parts if not part.agrees))

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from offkey.model.annotation import Annotation, differing_fields, words_at
 from offkey.model.explanation import Mention
-from offkey.model.judgment import Cause, Judgment
+from offkey.model.judgment import Judgment
 from offkey.model.notation import Term
 from offkey.model.scoring import ScoredRun
 from offkey.model.wording import quotation
@@ -51,10 +51,8 @@ class Speaker:
     def judgment(self, judgment: Judgment) -> Statement:
         """Where key and run differ, `[the key's → the run's]` stands in that place."""
         if judgment.differs and judgment.key and judgment.run:
-            compared = (
-                () if judgment.cause == Cause.LABEL else [each.name for each in judgment.parts if not each.agrees]
-            )
-            return Statement(self._contrast(judgment.key, judgment.run, compared, set()))
+            contrast = Statement(self._contrast(judgment.key, judgment.run, judgment.differing_fields, set()))
+            return contrast if any(piece.side for piece in contrast) else self.change(judgment.key[0], judgment.run[0])
         return Statement(self._pieces(self._terms(judgment.key or judgment.run)))
 
     def change(self, old: Annotation, new: Annotation) -> Statement:

@@ -74,7 +74,14 @@ class AmendedUnit:
         """What each place that changes is to say, with links that lead to places. The first ruling's comes first."""
         relinked = (source for old in self._moved for source in self._index.linked_from.get(old, ()))
         order = [*([self._first] if self._first in self._places else []), *self._places, *relinked]
-        return {place: self._content(place) for place in filter(None, order)}
+        contents = {place: self._content(place) for place in filter(None, order)}
+        return {place: new for place, new in contents.items() if not self._is_as_it_was(place, new)}
+
+    def _is_as_it_was(self, place: Annotation, new: Annotation | None) -> bool:
+        """As where only what it links to changes."""
+        if new is None or place not in self._index.in_key:
+            return new is None and place not in self._index.in_key
+        return new.fingerprint == place.fingerprint and dict(new.fields).keys() == dict(place.fields).keys()
 
     @cached_property
     def followers(self) -> set[Annotation]:

@@ -24,7 +24,7 @@ def refuse_impossible(new: Annotation, old: Annotation | None, vocabulary: Vocab
             raise OffkeyError(f"A {new.label} joins two annotations, and needs its {' and '.join(lacking)}.")
         if new.get(rule.relation.source) is new.get(rule.relation.target):
             raise OffkeyError(f"Both ends of the {new.label} are the same annotation.")
-    elif not new.spans and (old.spans or old.label != new.label if old else True) and (rule is None or rule.needs_span):
+    elif not new.spans and (rule.needs_span if rule else old is None) and not (old and old.label == new.label):
         raise OffkeyError(f"A {new.label} needs a span.")
 
 

@@ -77,7 +77,8 @@ class Describer:
         return self._placed(self.speaker.brief(annotation), annotation)
 
     def whole(self, annotation: Annotation) -> str:
-        return self._placed(self.speaker.whole([annotation]), annotation)
+        brief = self.speaker.brief(annotation)
+        return self._placed(brief, annotation) + self.speaker.whole([annotation]).removeprefix(brief)
 
     def several(self, annotations: Iterable[Annotation]) -> str:
         lines = list(dict.fromkeys(map(self.whole, annotations)))

@@ -4,6 +4,7 @@ import os
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Final, NamedTuple
 
 from offkey.campaigns.loading import load, with_lone_input_placed
@@ -41,7 +42,7 @@ from offkey.review.changes import Places, Unfit, change_id, edits_of, placed, sp
 from offkey.review.claims import Claims
 from offkey.review.clashes import Footprint, Habits, clashes
 from offkey.review.corrections import Lost
-from offkey.review.keeping import KnownValues
+from offkey.review.keeping import KnownValues, disclosed
 from offkey.review.letters import REASON, SITE, TASK, Entry, read_letter
 
 ADDITION, CHANGE, REMOVAL = "addition", "change", "removal"
@@ -100,6 +101,10 @@ class Hearing(ScoredRun):
         self.unheard = unheard
         """Each with why not."""
         self.sites = sites
+
+    def but(self, *, key: Side | None = None, side: Side | None = None, measure: str | None = None) -> ScoredRun:
+        """Requests are what they are under any measure."""
+        return self
 
     def id_of(self, judgment: Judgment) -> str:
         return judgment.request
@@ -241,7 +246,7 @@ def _places(pleas: Sequence[Plea], key: Claims, run: ScoredRun, values: KnownVal
     if (
         not subject
         or is_there
-        or change_id(first.entry.unit, spelt_out(places, key, lambda *said: said[2])) != first.id
+        or change_id(first.entry.unit, spelt_out(places, key, partial(disclosed, run, True))) != first.id
     ):
         raise Unfit
     return places

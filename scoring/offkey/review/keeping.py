@@ -78,6 +78,15 @@ def hidden(run: ScoredRun, annotation: Annotation, field: str, value: str, is_ty
     return Quote((), digest(value))
 
 
+def disclosed(run: ScoredRun, with_text: bool, annotation: Annotation, field: str, value: str) -> str | Quote:
+    """What may be sent to others of a value. Without text: where the source has it whole, or its digest."""
+    rules = run.rules
+    if with_text or value in rules.codes or field in rules.coded_fields or not rules.has_text:
+        return value
+    start = (run.text(annotation.document) or "").find(value)
+    return Quote(((start, start + len(value)),) if start >= 0 else (), digest(value))
+
+
 @lru_cache(maxsize=2)
 def _folded(text: str) -> str:
     return text.casefold()

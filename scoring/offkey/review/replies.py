@@ -16,7 +16,7 @@ from offkey.review.corrections import Lost
 from offkey.review.decision import AMENDED, DENIED, GRANTED, Decision, Subject, answer_of, withdrawn
 from offkey.review.describing import Describer, Disclosure
 from offkey.review.hearing import Hearing, Request, asked_for, step_text, steps_of, task_of
-from offkey.review.keeping import hidden
+from offkey.review.keeping import disclosed, hidden
 from offkey.review.letters import ID, REASON, SITE, TASK, Entry, letter_text, read_letter
 from offkey.review.log import History
 from offkey.review.requests import askings, file_name_part, place_lines
@@ -59,7 +59,7 @@ def _entry(
     subject = unit.index.subject_of(request)
     answer = answer_of(standing.status) if subject in unit.rulings else _OPEN
     places = unit.places_of(unit.decisions[subject]) if answer == AMENDED else {}
-    hide = (lambda annotation, field, value: value) if disclosure.text else partial(hidden, hearing)
+    hide = partial(disclosed, hearing, disclosure.text)
     lines = {
         ID: request.id,
         **place_lines(hearing, request.unit, request.first, describer),

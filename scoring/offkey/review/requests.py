@@ -16,7 +16,7 @@ from offkey.review.decision import Change, Subject
 from offkey.review.describing import EVERYTHING, Describer, Disclosure
 from offkey.review.effects import Effects
 from offkey.review.hearing import step_text, steps_of, task_of
-from offkey.review.keeping import hidden
+from offkey.review.keeping import disclosed
 from offkey.review.letters import ID, REASON, SITE, TASK, Entry, letter_text
 from offkey.review.unit_adjudication import AGAINST_KEY, UnitAdjudication
 
@@ -49,7 +49,7 @@ def default_name(evaluation: Evaluation, adjudication: Adjudication, site: str |
 def askings(unit: UnitAdjudication, with_text: bool = True) -> list[Asking]:
     """In reading order. What an organiser has refused or amended is not asked again."""
     run, found = unit.index.runs[0], dict[str, Asking]()
-    hide = (lambda annotation, field, value: value) if with_text else partial(hidden, run)
+    hide = partial(disclosed, run, with_text)
     wrong = [
         (subject, ruling)
         for subject, ruling in unit.rulings.items()

@@ -1,12 +1,14 @@
 """Entities and links, on documents small enough to score on paper."""
 
 import random
+import re
 
 import pytest
 
 from offkey import evaluate
 from offkey.analysis.causes import as_text
 from offkey.measures.tempeval.graph import INVERSES
+from offkey.model.statement import Speaker
 from tests.support.timeml import document, events, write_pair
 
 
@@ -86,8 +88,8 @@ def test_a_wrong_link_shows_what_the_key_says(links, link, said):
 
 def test_a_link_with_the_creation_time_stands_at_its_other_end(links):
     run = links("e2 BEFORE e3, t0 AFTER e4, e1 BEFORE t0", "e2 BEFORE e3")
-    labels = [run.drawing.label(each.first, each.first.anchors[0]) for each in run.judgments()]
-    assert labels == ["BEFORE DCT", "BEFORE", "DCT AFTER"]
+    stated = [re.sub("“.*?”", "x", str(Speaker(run).judgment(each))) for each in run.judgments()]
+    assert stated == ["x BEFORE DCT", "x BEFORE x", "DCT AFTER x"]
 
 
 def test_begins_is_inferred_only_by_the_sound_closure(links):

@@ -88,7 +88,7 @@ class DocumentList(QWidget):
     def _list(self) -> None:
         listing, noun = self._state.listing, self._state.filter.browse_by
         if listing is None:
-            self._listed = None
+            self._listed = self._entries_of = None
             self.table.set_items(())
         elif self._listed != (listing, noun):
             self._listed = listing, noun

@@ -156,7 +156,7 @@ def _described(run: ScoredRun, annotations: Sequence[Annotation], with_text: boo
     if not annotations:
         return "nothing"
     stated, offsets = Speaker(run, with_text).line(annotations), annotations[0].offsets
-    return f"{stated} ({offsets})" if with_text and offsets else stated
+    return f"{stated} {offsets}".rstrip() if with_text else stated
 
 
 SHEETS: dict[str, Callable[[Comparison], Sheet[Any]]] = {
