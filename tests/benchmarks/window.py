@@ -8,7 +8,7 @@ import time
 
 from tests.benchmarks.timing import Figure, latency, not_measured, seconds
 from tests.support import DATA
-from tests.support.anafora import entity, write_pair
+from tests.support.anafora import entity, relation, write_pair
 
 NEWSWIRE = DATA / "timenorm/gold/Newswire", DATA / "timenorm/runs/chrono/Newswire"
 
@@ -83,6 +83,21 @@ def crowded_text(folder, length, spans, line_end="\n"):
     return write_pair(folder, key, run, text[:length])
 
 
+def linked_text(folder, links):
+    """2,000 events, with most links between near ones and a tenth of them to the first."""
+    rng, events = random.Random(0), [entity(f"e{n}", f"{n * 27},{n * 27 + 5}", "Event") for n in range(2_000)]
+
+    def link(number):
+        source = rng.randrange(1, 1_990)
+        target = 0 if rng.random() < 0.1 else source + rng.randint(1, 9)
+        return relation(
+            f"r{number}", "TLINK", Source=f"e{source}", Type=rng.choice(["BEFORE", "CONTAINS"]), Target=f"e{target}"
+        )
+
+    key, run = ([*events, *map(link, range(links))] for _ in "kr")
+    return write_pair(folder, key, run, "lorem ipsum dolor sit amet " * 2_000)
+
+
 def scrolling(name, ui):
     view = ui.find("Source text")
     frames = [on_screen(ui, lambda: view.scroll_by(72)) for _ in range(300)]
@@ -102,6 +117,8 @@ def measure(folder):
         yield not_measured("Window: Newswire")
     yield from scrolling("1 MB with 50,000 spans", ui.open(*crowded_text(folder / "1", 1_000_000, 50_000)))
     yield from scrolling("10 MB on one line", ui.open(*crowded_text(folder / "10", 10_000_000, 50_000, " ")))
+    yield from scrolling("5,000 links on each side", ui.open(*linked_text(folder / "links", 5_000)))
+    yield latency("Window: next of 5,000 links", [on_screen(ui, lambda: ui.state.step(True)) for _ in range(60)], 50)
     pile = [[entity(f"e{n}", "0,4", f"{side}{n}") for n in range(1000)] for side in "KR"]
     ui.open(*write_pair(folder / "pile", *pile, "word"))
     yield latency(

@@ -235,7 +235,9 @@ def test_the_organiser_works_in_the_window(cycle, ui, monkeypatch):
         ("addition", "Ash, Birch and Cedar"),
         ("removal", "Cedar"),
     ]
-    assert all(words in ui.inspector for words in ("Ash: The response is right", "It contradicts\nBirch: change"))
+    assert all(
+        words in ui.inspector for words in ("Ash: The response is right", "Requests that contradict", "Birch\nchange")
+    )
     ui.press("2")
     assert "that it contradicts is granted" in ui.find("The verdict").toPlainText()
     ui.press("C")

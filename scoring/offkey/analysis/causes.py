@@ -78,7 +78,11 @@ class _Account:
         if judgment.reason:
             verdict = "Correct: " if judgment.outcome is Outcome.TP else ""
             sentence = verdict + judgment.reason
-            return (f"{sentence[0].upper()}{sentence[1:]}.",)
+            is_turned = (
+                judgment.key and judgment.run and self._run.rules.notation.is_turned(judgment.key[0], judgment.run[0])
+            )
+            turned = ", which writes it the other way round" if is_turned and judgment.differs else ""
+            return (f"{sentence[0].upper()}{sentence[1:]}{turned}.",)
         return ("Key and run agree." if judgment.outcome is Outcome.TP else "This is not scored.",)
 
     def _differences(self, key: Annotation, run: Annotation) -> Iterator[Phrase]:

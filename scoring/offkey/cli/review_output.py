@@ -9,7 +9,7 @@ from offkey.model.records import Record, row_record
 from offkey.model.statement import Speaker
 from offkey.model.wording import listed
 from offkey.review.adjudication import Adjudication
-from offkey.review.aftermath import aftermath, why_idle
+from offkey.review.aftermath import new_differences, why_idle, without_effect
 from offkey.review.decision import STATUSES, Decision, answer_of
 from offkey.review.describing import Describer, progress_text, said
 from offkey.review.effort import effort_on
@@ -40,7 +40,7 @@ def print_what_waits(adjudication: Adjudication, most: int | None = None) -> Non
     conflicts = [each for own in adjudication.decisions.values() for each in own.values() if each.rivals]
     _print_decisions("In conflict", conflicts, adjudication, most)
     for run in () if adjudication.hearing else adjudication.runs:
-        new, idle = aftermath(adjudication, run)
+        new, idle = new_differences(adjudication, run), without_effect(adjudication, run)
         whose, speaker = f" of {run.name}" if adjudication.runs[1:] else "", Speaker(run)
         rows = [[run.id_of(each), each.unit, each.outcome, str(speaker.judgment(each))] for each in new[:most]]
         header = ["Id", run.rules.unit_noun.capitalize(), "Was", "Statement"]
@@ -72,11 +72,11 @@ def review_record(review: ReviewFile, evaluation: Evaluation, adjudication: Adju
             "effort": effort_on(run, review.history(), adjudication)._asdict(),
             "rank": ranked[run].rank_before,
             "what_if_rank": ranked[run].rank_after,
-            "new_differences": list(map(run.id_of, found.new)),
-            "without_effect": list(map(run.id_of, found.idle)),
+            "new_differences": list(map(run.id_of, new_differences(adjudication, run))),
+            "without_effect": list(map(run.id_of, without_effect(adjudication, run))),
         }
         for run in real_runs(evaluation)
-        for tally, found in [(adjudication.tally(run), aftermath(adjudication, run))]
+        for tally in [adjudication.tally(run)]
     ]
     verdicts = verdict_records(review, adjudication)
     return {"task": evaluation.task, "signature": evaluation.signature, "runs": runs, "verdicts": verdicts}
@@ -130,14 +130,14 @@ def flat_request_record(record: Record) -> Record:
 def print_requests(records: Sequence[Record], noun: str) -> None:
     rows = (
         [
-            *(each[name] for name in ("id", "unit", "offsets", "statement")),
+            *(each[name] for name in ("id", "unit", "offsets", "answer")),
             ", ".join(site["name"] for site in each["sites"]),
             ", ".join(each["contradicts"]),
-            each["answer"],
+            each["statement"],
         ]
         for each in records
     )
-    print_table(["Id", noun.capitalize(), "Offsets", "Request", "From", "Contradicts", "Answer"], rows, "<" * 7)
+    print_table(["Id", noun.capitalize(), "Offsets", "Answer", "From", "Contradicts", "Request"], rows, "<" * 7)
 
 
 def _id(decision: Decision, adjudication: Adjudication) -> str:

@@ -1,7 +1,6 @@
 """What verdicts did that their giver may not expect: they made new differences, or they changed nothing."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from offkey.measures.verdicts import Verdict
 from offkey.model import Judgment, Progress, ScoredRun, no_progress
@@ -12,23 +11,25 @@ from offkey.review.unit_adjudication import UnitAdjudication
 NEW_DIFFERENCES = "Made differences by the verdicts"
 
 
-class Aftermath(NamedTuple):
-    new: list[Judgment]
+def new_differences(adjudication: Adjudication, run: ScoredRun, progress: Progress = no_progress) -> list[Judgment]:
     """The run's judgments that were no differences, are so against the key as amended, and have no verdict."""
-    idle: list[Judgment]
+    return [
+        judgment
+        for unit in (adjudication.units(run, progress) if run is not adjudication.hearing else ())
+        if unit.may_make_differences(run)
+        for judgment in unit.still_differing(run)
+        if not (judgment.differs or unit.standing(run, judgment).verdict)
+    ]
+
+
+def without_effect(adjudication: Adjudication, run: ScoredRun) -> list[Judgment]:
     """Differences that were decided for the run, where that changes nothing in the key."""
-
-
-def aftermath(adjudication: Adjudication, run: ScoredRun, progress: Progress = no_progress) -> Aftermath:
-    found = Aftermath([], [])
-    for unit in adjudication.units(run, progress) if run is not adjudication.hearing else ():
-        for judgment in unit.still_differing(run):
-            standing = unit.standing(run, judgment)
-            if not (judgment.differs or standing.verdict):
-                found.new.append(judgment)
-            elif judgment.differs and standing.verdict is Verdict.RUN_RIGHT and is_idle(unit, judgment):
-                found.idle.append(judgment)
-    return found
+    return [
+        judgment
+        for unit in adjudication.units(run)
+        for judgment in unit.still_differing(run)
+        if judgment.differs and unit.standing(run, judgment).verdict is Verdict.RUN_RIGHT and is_idle(unit, judgment)
+    ]
 
 
 def is_idle(unit: UnitAdjudication, judgment: Judgment) -> bool:

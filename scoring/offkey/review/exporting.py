@@ -13,7 +13,7 @@ from offkey.files.staging import staged
 from offkey.model import Code, Evaluation, OffkeyError, Problem, Progress, no_progress
 from offkey.model.wording import counted, listed
 from offkey.review.adjudication import Adjudication
-from offkey.review.aftermath import aftermath
+from offkey.review.aftermath import new_differences, without_effect
 from offkey.review.conflicts import at_odds
 from offkey.review.decision import CONFLICT, UNDECIDED
 from offkey.review.describing import EVERYTHING, Disclosure
@@ -107,7 +107,7 @@ class Exporter(NamedTuple):
         waiting: dict[str, str] = {}
         for run in [hearing] if hearing else adjudication.runs:
             standings = adjudication.standings(run)
-            new = aftermath(adjudication, run, self.progress).new
+            new = new_differences(adjudication, run, self.progress)
             for judgment in (*(each for each in run.judgments() if each.differs), *new):
                 waiting[run.id_of(judgment)] = standings[judgment].status if judgment in standings else UNDECIDED
         tally, noun = Counter(waiting.values()), "request" if hearing else "difference"
@@ -119,7 +119,7 @@ class Exporter(NamedTuple):
 
     def _idle(self) -> list[Problem]:
         runs = self.adjudication.runs
-        names = list(dict.fromkeys(run.id_of(each) for run in runs for each in aftermath(self.adjudication, run).idle))
+        names = list(dict.fromkeys(run.id_of(each) for run in runs for each in without_effect(self.adjudication, run)))
         message = f"{counted(len(names), 'verdict')} had no effect: {listed(names)}. `offkey review show` says why."
         return [Code.NO_EFFECT.problem(message)] if names else []
 

@@ -31,6 +31,7 @@ from offkey.model import (
     Progress,
     ScoredRun,
     Side,
+    Table,
     no_progress,
     rewrite,
 )
@@ -120,11 +121,13 @@ class _HearingRules(ListingRules):
         _, *others = steps_of(judgment.places, run.key.units.get(judgment.unit, ()))
         explanations = [Explanation(str(speaker.judgment(judgment)), tuple(pleas))]
         if judgment.rivals:
-            rivals = (
-                (f"{listed(each.sites)}: ", Mention(asked_for(each, speaker), (each.run or each.key)[0]))
-                for each in judgment.rivals[:_MOST_SHOWN]
+            contested = [judgment, *judgment.rivals[:_MOST_SHOWN]]
+            rows = (
+                ((each.reason,), (Mention(asked_for(each, speaker), (each.run or each.key)[0]),)) for each in contested
             )
-            explanations.append(Explanation("It contradicts", tuple(rivals)))
+            explanations.append(
+                Explanation("Requests that contradict", table=Table(("", ""), tuple(rows), frozenset([0])))
+            )
         if others:
             rest = [(f"… and {len(others) - _MOST_SHOWN:,} more.",)] if others[_MOST_SHOWN:] else []
             steps = [(step_text(*each, speaker),) for each in others[:_MOST_SHOWN]]

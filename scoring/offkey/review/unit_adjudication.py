@@ -105,6 +105,13 @@ class UnitAdjudication:
                 self._counts[run] = total(each.counts for each in self._judged_again(run))
         return self._counts[run]
 
+    def may_make_differences(self, run: ScoredRun) -> bool:
+        """A quick test. A measure that can be tallied takes each annotation by itself, so one must be touched."""
+        if not run.measure.tally:
+            return True
+        judgments = map(self.index.of_run(run).dependencies.judgment_of, self.amendment.edits.replaced)
+        return any(each and not each.differs for each in judgments)
+
     def still_differing(self, run: ScoredRun) -> list[Judgment]:
         """The run's judgments whose annotations are in a difference against the key as amended."""
         if run not in self._differing:

@@ -73,7 +73,6 @@ class DocumentList(QWidget):
         self._has_review = False
         self._chooser = Chooser("Browse by", lambda noun: state.set_filter(browse_by=noun))
         self.table = _NameTable(window)
-        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.table.clicked.connect(self._follow_number)
         self.setLayout(column(row(self._chooser, margins=(6, 3)), self.table))
         state.filtered.connect(self._list)
@@ -136,6 +135,9 @@ class DocumentList(QWidget):
         if self._has_review:
             scored.append(Column("Left", self._left_text, 4, True, self._left, tip=self._progress_tip))
         self.table.set_columns([name, *(scored if listing.run.key.name else [count("Items", "size", Outcome.IGNORED)])])
+        # Names are often told apart by their ends, but a title begins with what matters.
+        has_titles = any(entry.title != entry.name for entry in entries[:20])
+        self.table.setTextElideMode(Qt.TextElideMode.ElideRight if has_titles else Qt.TextElideMode.ElideMiddle)
         self.table.set_items(entries)
         self._mark_place()
 

@@ -72,7 +72,7 @@ class Inspector(ExplanationView):
 
     def _sources(self, judgment: Judgment) -> str:
         sources = []
-        for side, annotations in (("Key", judgment.key), ("Run", judgment.run)):
+        for side, annotations in (("Key", judgment.key), ("Run", () if judgment.request else judgment.run)):
             for first in filter(lambda each: each.file, annotations[:1]):
                 words = f"{side} file" + (f", line {first.line}" if first.line else "")
                 is_on_disk = Path(first.file).is_file()

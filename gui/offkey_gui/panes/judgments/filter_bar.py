@@ -116,6 +116,7 @@ class FilterBar(QWidget):
     def _show_summary(self) -> None:
         state, chosen = self._state, self._state.filter
         noun = "difference" if chosen.outcomes == DIFFERENCES else "judgment"
+        noun = "request" if state.evaluation and state.run is state.evaluation.hearing else noun
         position = state.position(state.place.judgment)
         overall = counted(len(state.passing), noun)
         if position is not None:

@@ -72,16 +72,19 @@ class JudgmentTable(ItemTable[Judgment]):
         columns, digit = self.item_model.columns, self.fontMetrics().horizontalAdvance("0")
         titles = [column.title for column in columns]
         widths = {index: self.full_width(column) for index, column in enumerate(columns) if column.width}
+        needed = digit * (_NARROWEST_STATEMENT if _STATEMENT in titles else _NARROWEST_SNIPPET)
+        room = self.viewport().width() - sum(widths.values())
+        # A statement needs neither its snippet nor its offsets, so those go first.
+        hidden = [title for title, least in ((_SNIPPET, 2 * needed), ("Offsets", needed)) if room < least]
+        for index, title in enumerate(titles):
+            self.setColumnHidden(index, _STATEMENT in titles and title in hidden)
+        widths = {index: width for index, width in widths.items() if not self.isColumnHidden(index)}
+        whole = ("Offsets", "Outcome", "Request", *(["Cause"] if _STATEMENT in titles else []))
         spare = {
-            index: (
-                max(width - digit * _NARROWEST_NAME, 0) if columns[index].title not in ("Offsets", "Outcome") else 0
-            )
+            index: max(width - digit * _NARROWEST_NAME, 0) if titles[index] not in whole else 0
             for index, width in widths.items()
         }
-        needed = _NARROWEST_STATEMENT if _STATEMENT in titles else _NARROWEST_SNIPPET
-        lacking = sum(widths.values()) + digit * needed - self.viewport().width()
-        for index, title in enumerate(titles):
-            self.setColumnHidden(index, title == _SNIPPET and _STATEMENT in titles and lacking > -digit * needed)
+        lacking = sum(widths.values()) + needed - self.viewport().width()
         share = min(max(lacking, 0) / max(sum(spare.values()), 1), 1)
         for index, width in widths.items():
             self.setColumnWidth(index, round(width - share * spare[index]))
@@ -147,7 +150,7 @@ class JudgmentTable(ItemTable[Judgment]):
             *(fitted(outcome, 16) if run.key.name else []),
             *(fitted(Column(run.rules.label_noun.capitalize(), _label_text), 22) if is_plain else [statement]),
             *([cause._replace(width=24)] if run.key.name and is_plain else []),
-            *(fitted(cause, 24) if run.key.name and not is_plain else []),
+            *(fitted(cause, 18) if run.key.name and not is_plain else []),
             *([words] if is_plain or run.rules.has_text else []),
         ]
 

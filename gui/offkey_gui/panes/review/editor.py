@@ -78,7 +78,10 @@ class Editor(QWidget):
         self._offsets.textChanged.connect(self._show_words)
         self._label.editTextChanged.connect(self._offer_fields)
         relation = self._rule.relation
-        self.setFocusProxy((relation and base and self._fields.get(relation.kind)) or self._armed or self._label)
+        first_field = (relation and base and self._fields.get(relation.kind)) or self._armed or self._label
+        self.setFocusProxy(first_field)
+        if typed := first_field.lineEdit():
+            typed.selectAll()
 
     @property
     def row_count(self) -> int:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from offkey.model import Judgment, Progress, Row
 from offkey.model.judgment import DIFFERENCES
 from offkey.review.adjudication import Adjudication
-from offkey.review.aftermath import aftermath
+from offkey.review.aftermath import new_differences
 from offkey.review.deciding import DecisionMaker
 from offkey.review.decision import Decision, answer_of, login_name
 from offkey.review.review_file import ReviewFile
@@ -134,7 +134,7 @@ class OpenReview(QObject):
         def work(progress: Progress) -> Summary:
             differences = sum(listing.outcomes[outcome] for outcome in DIFFERENCES)
             tally, what_if = adjudication.tally(run, differences, progress), adjudication.what_if(run, progress)
-            return Summary(listing, tally, what_if, aftermath(adjudication, run, progress).new)
+            return Summary(listing, tally, what_if, new_differences(adjudication, run, progress))
 
         def done(summary: Summary) -> None:
             self.summary = summary

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Qt
 from offkey.model import Judgment, Outcome, Progress
 from offkey.model.judgment import DIFFERENCES
 from offkey.model.wording import counted
-from offkey.review.aftermath import NEW_DIFFERENCES, aftermath
+from offkey.review.aftermath import NEW_DIFFERENCES, new_differences
 from offkey.review.decision import CONFLICT, STATUSES, UNDECIDED
 from offkey.review.effort import by_confidence
 from offkey_gui.panes.review.open_review import OpenReview
@@ -108,7 +108,7 @@ class Queue(QObject):
     def list_new_differences(self) -> bool:
         """Says whether the verdicts have made any."""
         adjudication, run = self._open_review.adjudication, self._state.run
-        if new := aftermath(adjudication, run).new if adjudication and run else []:
+        if new := new_differences(adjudication, run) if adjudication and run else []:
             self._state.show_only(NEW_DIFFERENCES, new)
             self._window.say(f"Your verdicts have made {counted(len(new), 'new difference')}, to be decided too.")
         return bool(new)
