@@ -69,3 +69,15 @@ def test_a_mix_scores_as_the_exported_key_does(adjudicate, corpus):
     scored, _, paths = adjudicate(corpus, lambda: rng.choice(["key-right", "run-right"]))
     assert scored["headline"]["f1"] < scored["what_if"]["f1"] < 1
     assert corpus != "chrono" or anaforatools_f1(*paths) == f"{scored['what_if']['f1']:.3f}"
+
+
+def test_deciding_the_new_differences_too_brings_codl_to_full_marks(offkey, tmp_path):
+    review, sides = tmp_path / "r.offkey", (DATA / "timeml/platinum/gold", DATA / "timeml/platinum/runs/codl")
+    offkey("review", "new", review, *sides)
+    ids = [each["id"] for each in offkey("judgments", *sides, "--differences", "--format", "json").json["judgments"]]
+    rounds = []
+    while ids:
+        offkey("review", "set", review, "run-right", *ids)
+        (run,) = offkey("review", "show", review, "--format", "json").json["runs"]
+        rounds.append(len(ids := run["new_differences"]))
+    assert (rounds, run["what_if"]["f1"]) == ([120, 1, 0], 1)

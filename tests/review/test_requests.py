@@ -178,10 +178,11 @@ def test_granting_both_of_two_rivals_is_a_conflict(cycle):
     "saved",
     [
         lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+        lambda text: text.replace("\n", "\r").encode(),
         lambda text: ("Dear organisers,\n\n" + textwrap.indent(text, "> ", bool)).encode("utf-8-sig"),
         lambda text: re.sub(r"(For offkey:.{30})(.{9})", "\\1\n\\2\n", text).encode(),
     ],
-    ids=["utf-16", "quoted", "folded"],
+    ids=["utf-16", "cr", "quoted", "folded"],
 )
 def test_requests_are_read_as_mail_leaves_them(cycle, saved):
     cycle = cycle()

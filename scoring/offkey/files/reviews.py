@@ -18,8 +18,8 @@ TABLE_COLUMNS = (
 )
 
 
-REQUESTS_HEADING = re.compile(r"^[> ]*Adjudication of .*: ([\d,]+) requests?\s*$", re.MULTILINE)
-REPLY_HEADING = re.compile(r"^[> ]*Reply to .*: ([\d,]+) requests?\s*$", re.MULTILINE)
+_HEADING = r"(?:^|[\r\n])[> ]*{} [^\r\n]*: ([\d,]+) requests?[ \t]*[\r\n]"
+REQUESTS_HEADING, REPLY_HEADING = (re.compile(_HEADING.format(each)) for each in ("Adjudication of", "Reply to"))
 _LARGEST_HEAD = 4096
 
 
