@@ -71,8 +71,8 @@ def test_a_mix_scores_as_the_exported_key_does(adjudicate, corpus):
     assert corpus != "chrono" or anaforatools_f1(*paths) == f"{scored['what_if']['f1']:.3f}"
 
 
-def test_deciding_the_new_differences_too_brings_codl_to_full_marks(offkey, tmp_path):
-    review, sides = tmp_path / "r.offkey", (DATA / "timeml/platinum/gold", DATA / "timeml/platinum/runs/codl")
+def test_deciding_the_new_differences_too_brings_codl_to_full_marks(offkey, data, tmp_path):
+    review, sides = tmp_path / "r.offkey", (data / "timeml/platinum/gold", data / "timeml/platinum/runs/codl")
     offkey("review", "new", review, *sides)
     ids = [each["id"] for each in offkey("judgments", *sides, "--differences", "--format", "json").json["judgments"]]
     rounds = []
