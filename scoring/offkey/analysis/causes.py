@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 from offkey.analysis.roots import Dependencies
+from offkey.measures.straddles import MERGED
 from offkey.model import (
     Annotation,
     Cause,
@@ -31,7 +32,7 @@ def explain(run: ScoredRun, judgment: Judgment, dependencies: Dependencies | Non
     if run.rules.has_own_account:
         return list(run.rules.explain(judgment, run))
     account = _Account(run, judgment, dependencies or Dependencies(run.judgments(judgment.unit)))
-    paragraphs = [account.summary(), *account.origins(), *account.cost(), *account.twins()]
+    paragraphs = [account.summary(), *account.straddle(), *account.origins(), *account.cost(), *account.twins()]
     table = None if run.rules.tabulates_fields else account.table()
     return [Explanation(account.title(), tuple(paragraphs), table), *run.rules.explain(judgment, run)]
 
@@ -69,6 +70,9 @@ class _Account:
 
     def summary(self) -> Phrase:
         judgment = self._judgment
+        if judgment in self._dependencies.straddles and not (judgment.key and judgment.run):
+            having, lacking = ("key", "run") if judgment.key else ("run", "key")
+            return (f"The {having} says this, and the {lacking} has it only as part of a longer span.",)
         if judgment.cause == Cause.MISSED:
             return ("The key says this, and the run missed it.",)
         if judgment.cause == Cause.SPURIOUS:
@@ -122,6 +126,14 @@ class _Account:
         if isinstance((part.key or part.run)[0], Annotation):
             return (f"The {having} links {part.name} to ", *(ours or theirs), f"; the {lacking} does not. ")
         return (f"The {having} gives {part.name} as ", *(ours or theirs), f"; the {lacking} gives none. ")
+
+    def straddle(self) -> Iterator[Phrase]:
+        if found := self._dependencies.straddles.get(self._judgment):
+            whole, pieces = mention(self._run, found.whole), [mention(self._run, each) for each in found.pieces]
+            if found.kind == MERGED:
+                yield ("The run's ", whole, " merges the key's ", *joined(pieces), ".")
+            else:
+                yield ("The run splits the key's ", whole, " into ", *joined(pieces), ".")
 
     def origins(self) -> Iterator[Phrase]:
         judgment = self._judgment

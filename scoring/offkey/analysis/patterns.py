@@ -1,22 +1,23 @@
 """Where the points go: a run's differences in groups, ranked by what mending each would gain."""
 
 import heapq
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from string import digits
+from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import Literal, NamedTuple, TypeAlias
 
 from offkey.analysis.roots import Dependencies
-from offkey.model import Annotation, Cause, Counts, Judgment, Outcome, Progress, ScoredRun, no_progress, total
-from offkey.model.wording import counted, listed
-from offkey.offsets.snippets import quoted, snippet
+from offkey.analysis.traits import TraitFinder, Traits
+from offkey.files.sheets import Heading, Sheet
+from offkey.measures.straddles import straddles
+from offkey.model import Cause, Counts, Judgment, Progress, ScoredRun, no_progress, total
+from offkey.model.records import Record
+from offkey.model.wording import amount, listed
 
-Grouping: TypeAlias = Literal["wording", "label", "cause"]
+Grouping: TypeAlias = Literal["wording", "kind", "label", "cause"]
+"""From the finest. Only the first quotes the text."""
 
 _FEWEST_ALIKE = 3
-_LONGEST_WORDING = 40
-_LETTERS = re.compile(r"[^\W\d_]+")
 
 
 class Pattern(NamedTuple):
@@ -24,7 +25,7 @@ class Pattern(NamedTuple):
     labels: tuple[str, ...]
     """The commonest first. Where the two sides' differ, one reads `key's → run's`."""
     wording: str
-    """What the words have in common, if anything. It may quote the source text."""
+    """What else they have in common, if anything."""
     judgments: Sequence[Judgment]
     followers: Sequence[Judgment]
     """The differences in other groups that are wrong only for linking to these."""
@@ -32,15 +33,12 @@ class Pattern(NamedTuple):
     """In F1, if the run agreed with the key on these, and so on their followers."""
 
     @property
+    def label(self) -> str:
+        return listed(self.labels, 3)
+
+    @property
     def title(self) -> str:
-        return " · ".join(filter(None, [self.cause, self.wording, listed(self.labels, 3)]))
-
-
-class Confusion(NamedTuple):
-    labels: Sequence[str]
-    """Those with the most differences first."""
-    cells: Mapping[tuple[str | None, str | None], Sequence[Judgment]]
-    """By the key's label and the run's. None stands for a side that has nothing there."""
+        return " · ".join(filter(None, [self.cause, self.label, self.wording]))
 
 
 class _Likeness(NamedTuple):
@@ -52,57 +50,71 @@ class _Likeness(NamedTuple):
 def find_patterns(run: ScoredRun, by: Grouping = "wording", progress: Progress = no_progress) -> list[Pattern]:
     """Every difference is in exactly one group."""
     differences: list[Judgment] = []
+    alike: defaultdict[Traits, list[int]] = defaultdict(list)
     roots: dict[Judgment, Sequence[Judgment]] = {}
+    finder = TraitFinder(run)
     for done, unit in enumerate(run.units):
         progress("Grouping the differences", done, len(run.units))
-        judgments = run.judgments(unit)
-        differences += [judgment for judgment in judgments if judgment.differs]
-        if inheritors := [judgment for judgment in judgments if judgment.cause == Cause.LINK]:
-            dependencies = Dependencies(judgments)
+        own = [judgment for judgment in run.judgments(unit) if judgment.differs]
+        across = straddles(own)
+        for index, judgment in enumerate(own, len(differences)):
+            alike[finder.traits(judgment, across.get(judgment))].append(index)
+        differences += own
+        if inheritors := [judgment for judgment in own if judgment.cause == Cause.LINK]:
+            dependencies = Dependencies(own)
             roots.update({judgment: dependencies.roots(judgment) for judgment in inheritors})
 
-    groups = _by_wording(run, differences, progress) if by == "wording" else {}
-    placed = {judgment for members in groups.values() for judgment in members}
-    has_wordings = {likeness[:2] for likeness in groups}
-    for judgment in differences:
-        if judgment not in placed:
-            cause, label = _cause(judgment, by), "" if by == "cause" else _label(run, judgment)
-            rest = _Likeness(cause, label, "other words" if (cause, label) in has_wordings else "")
-            groups.setdefault(rest, []).append(judgment)
-
-    group_of = {judgment: likeness for likeness, members in groups.items() for judgment in members}
+    groups = _grouped({traits: len(indexes) for traits, indexes in alike.items()}, by)
+    members = {
+        likeness: [differences[index] for index in sorted(chain.from_iterable(alike[each] for each in traits))]
+        for likeness, traits in groups.items()
+    }
+    group_of = {judgment: likeness for likeness, judgments in members.items() for judgment in judgments}
     followers = defaultdict(list)
-    for judgment, own in roots.items():
-        if len(homes := {group_of[root] for root in own}) == 1 and group_of[judgment] not in homes:
+    for judgment, sources in roots.items():
+        if len(homes := {group_of[root] for root in sources}) == 1 and group_of[judgment] not in homes:
             followers[homes.pop()].append(judgment)
     patterns = [
         Pattern(
             likeness.cause,
-            tuple(label for label, _ in Counter(_label(run, each) for each in members).most_common()),
+            _commonest((each.label, len(alike[each])) for each in traits),
             likeness.wording,
-            members,
+            members[likeness],
             followers[likeness],
-            _gain(run, [*members, *followers[likeness]]),
+            _gain(run, [*members[likeness], *followers[likeness]]),
         )
-        for likeness, members in groups.items()
+        for likeness, traits in groups.items()
     ]
     return sorted(patterns, key=lambda pattern: (-round(pattern.gain, 12), -len(pattern.judgments), pattern.title))
 
 
-def label_confusion(run: ScoredRun) -> Confusion:
-    """A near miss whose labels agree is on the diagonal, with the hits."""
-    cells = defaultdict(list)
-    trouble: Counter[str] = Counter()
-    for judgment in run.judgments():
-        if judgment.differs or judgment.outcome is Outcome.TP:
-            key, own = run.rules.notation.kinds(judgment)
-            # Closure can credit a link that the other side only implies.
-            pair = (key, own) if judgment.differs or None not in (key, own) else (key or own, key or own)
-            cells[pair].append(judgment)
-            for label in set(pair):
-                if label is not None:
-                    trouble[label] += pair[0] != pair[1]
-    return Confusion(sorted(trouble, key=lambda label: (-trouble[label], label)), dict(cells))
+def patterns_sheet(patterns: Sequence[Pattern]) -> Sheet[Pattern]:
+    headings: list[Heading[Pattern]] = [
+        Heading("F1 gain", lambda pattern: pattern.gain, "{:+.3f}".format),
+        Heading("Count", lambda pattern: len(pattern.judgments), amount),
+        Heading("Cause", lambda pattern: pattern.cause),
+        Heading("Label", lambda pattern: pattern.label),
+        Heading("Wording", lambda pattern: pattern.wording),
+    ]
+    caption = "The gain is what F1 would rise by if the run agreed with the key on a group. Gains do not add up."
+    return Sheet("Error patterns", headings, patterns, caption)
+
+
+def pattern_record(pattern: Pattern) -> Record:
+    return {
+        "cause": pattern.cause,
+        "label": listed(pattern.labels, len(pattern.labels)),
+        "wording": pattern.wording,
+        "count": len(pattern.judgments),
+        "gain": pattern.gain,
+    }
+
+
+def _commonest(sizes: Iterable[tuple[str, int]]) -> tuple[str, ...]:
+    counts: Counter[str] = Counter()
+    for label, size in sizes:
+        counts[label] += size
+    return tuple(label for label, _ in counts.most_common())
 
 
 def _gain(run: ScoredRun, judgments: Sequence[Judgment]) -> float:
@@ -118,76 +130,32 @@ def _gain(run: ScoredRun, judgments: Sequence[Judgment]) -> float:
     return score(total([now, change]))["f1"] - score(now)["f1"]
 
 
-def _cause(judgment: Judgment, by: Grouping) -> str:
-    cause = str(judgment.cause or judgment.outcome)
-    return judgment.reason or cause if by != "cause" and cause == Cause.PROPERTY else cause
-
-
-def _label(run: ScoredRun, judgment: Judgment) -> str:
-    return " → ".join(dict.fromkeys(filter(None, run.rules.notation.kinds(judgment))))
-
-
-def _by_wording(run: ScoredRun, differences: Sequence[Judgment], progress: Progress) -> dict[_Likeness, list[Judgment]]:
-    """A difference may be like others in several ways. It goes to the largest group, the most exact on a tie."""
-    candidates: defaultdict[tuple[int, _Likeness], list[Judgment]] = defaultdict(list)
-    for done, judgment in enumerate(differences):
-        if not done % 1_000:
-            progress("Grouping the differences", done, len(differences))
-        for ranked in _likenesses(run, judgment):
-            candidates[ranked].append(judgment)
-    queue = [(-len(members), ranked) for ranked, members in candidates.items() if len(members) >= _FEWEST_ALIKE]
-    heapq.heapify(queue)
-    groups: dict[_Likeness, list[Judgment]] = {}
-    placed: set[Judgment] = set()
-    while queue:
-        size, ranked = heapq.heappop(queue)
-        members = candidates[ranked] = [judgment for judgment in candidates[ranked] if judgment not in placed]
-        if len(members) == -size:
-            groups[ranked[1]] = members
-            placed.update(members)
-        elif len(members) >= _FEWEST_ALIKE:
-            heapq.heappush(queue, (-len(members), ranked))
+def _grouped(sizes: dict[Traits, int], by: Grouping) -> dict[_Likeness, list[Traits]]:
+    groups = _by_wording(sizes) if by == "wording" else {}
+    placed = set(chain.from_iterable(groups.values()))
+    for traits in sizes:
+        if traits not in placed:
+            label, kind = "" if by == "cause" else traits.label, traits.kind if by in ("wording", "kind") else ""
+            groups.setdefault(_Likeness(traits.cause, label, kind), []).append(traits)
     return groups
 
 
-def _likenesses(run: ScoredRun, judgment: Judgment) -> Iterator[tuple[int, _Likeness]]:
-    """Each with a rank, lower for the more exact."""
-    cause, label, first = _cause(judgment, "wording"), _label(run, judgment), judgment.first
-    text = run.text(first.document)
-    if judgment.cause == Cause.BOUNDARY and judgment.key and judgment.run:
-        for edge in _edges(judgment.key[0], judgment.run[0], text):
-            yield 1, _Likeness(cause, "", edge)
-    before, words, after = snippet(first, text, _LONGEST_WORDING)
-    if not words or len(words) > _LONGEST_WORDING:
-        return
-    yield 0, _Likeness(cause, label, quoted(first, text).lower())
-    if not first.spans:
-        return
-    number = before[len(before.rstrip(digits)) :] + words + after[: len(after) - len(after.lstrip(digits))]
-    # One wrong cut in a number or a word tends to give several labels, so these groups take any.
-    if words.isdigit() and number != words:
-        yield 2, _Likeness(cause, "", f"inside a {len(number)}-digit number")
-    elif any(_is_cased(pair) for pair in (before[-1:] + words[0], words[-1] + after[:1])):
-        yield 2, _Likeness(cause, "", "part of a word")
-    elif any(map(str.isdigit, words)):
-        shape = re.sub(r"\d", "0", _LETTERS.sub("x", " ".join(words.split())))
-        yield 2, _Likeness(cause, label, f"a {len(words)}-digit number" if words.isdigit() else f"shaped like {shape}")
-
-
-def _is_cased(pair: str) -> bool:
-    """Two letters of a script that has case, and so sets its words apart."""
-    return len(pair) == 2 and all(letter.lower() != letter.upper() for letter in pair)
-
-
-def _edges(key: Annotation, run: Annotation, text: str | None) -> Iterator[str]:
-    """What the run takes in or leaves out."""
-    if len(key.spans) != 1 or len(run.spans) != 1:
-        return
-    (ours,), (theirs,) = key.spans, run.spans
-    for edge, one, other, sign in (("start", ours.start, theirs.start, -1), ("end", ours.end, theirs.end, 1)):
-        low, high = sorted((one, other))
-        if 0 < high - low <= _LONGEST_WORDING:
-            words = " ".join(text[max(low, 0) : high].lower().split()) if text else ""
-            wordless = "blank space" if text and high <= len(text) else counted(high - low, "character")
-            what = f"“{words}”" if words else wordless
-            yield f"{'takes in' if (other - one) * sign > 0 else 'leaves out'} {what} at the {edge}"
+def _by_wording(sizes: dict[Traits, int]) -> dict[_Likeness, list[Traits]]:
+    """A difference may be like others in several ways. It goes to the largest group, the most exact on a tie."""
+    candidates: defaultdict[tuple[int, _Likeness], list[Traits]] = defaultdict(list)
+    for traits in sizes:
+        for rank, wording, spans_labels in traits.wordings:
+            candidates[rank, _Likeness(traits.cause, "" if spans_labels else traits.label, wording)].append(traits)
+    queue = [(-sum(map(sizes.__getitem__, members)), ranked) for ranked, members in candidates.items()]
+    heapq.heapify(queue)
+    groups: dict[_Likeness, list[Traits]] = {}
+    placed: set[Traits] = set()
+    while queue and -queue[0][0] >= _FEWEST_ALIKE:
+        size, ranked = heapq.heappop(queue)
+        members = candidates[ranked] = [traits for traits in candidates[ranked] if traits not in placed]
+        if (left := sum(map(sizes.__getitem__, members))) == -size:
+            groups[ranked[1]] = members
+            placed.update(members)
+        else:
+            heapq.heappush(queue, (-left, ranked))
+    return groups

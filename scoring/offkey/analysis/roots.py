@@ -1,8 +1,10 @@
 """Differences that come from other differences, through links."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 
+from offkey.measures.straddles import Straddle, straddles
 from offkey.model import Annotation, Cause, Judgment
 
 
@@ -19,6 +21,10 @@ class Dependencies:
 
     def judgment_of(self, annotation: Annotation) -> Judgment | None:
         return self._of.get(annotation)
+
+    @cached_property
+    def straddles(self) -> Mapping[Judgment, Straddle]:
+        return straddles(self._judgments)
 
     def linked_differences(self, judgment: Judgment) -> list[Judgment]:
         """The other differences that its annotations link to directly."""

@@ -5,11 +5,13 @@ Pairing changes no count, and depends only on what the annotations say, never on
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby, product
 from operator import itemgetter
 from typing import TypeAlias
 
 from offkey.measures.pairing import first_come
+from offkey.measures.straddles import REASONS, straddles
 from offkey.model import NEAR_MISS, Annotation, Cause, Field, Judgment, Outcome, Part
 from offkey.model.wording import listed
 from offkey.offsets.overlaps import Place, any_overlap, overlapping_places, piled
@@ -55,6 +57,10 @@ def judge_differences(
         judgments.append(
             Judgment(unit, Outcome.NEAR_MISS, key, run, NEAR_MISS, cause=cause, reason=reason, parts=parts)
         )
+    if pairs and (missed or spurious) and (across := straddles(judgments)):
+        for index, judgment in enumerate(judgments[: len(missed) + len(spurious)]):
+            if judgment in across:
+                judgments[index] = replace(judgment, reason=REASONS[across[judgment].kind])
     return judgments
 
 

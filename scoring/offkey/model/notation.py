@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from offkey.model.annotation import Annotation, Span
@@ -46,6 +46,8 @@ class Notation:
     """Spans in these roles back an annotation up. They are drawn in this way, and only while it is selected."""
     inverses: Mapping[str, str] = {}
     """For each kind of relation, the one that says the same with the ends exchanged."""
+    heading_labels: Container[str] = ()
+    """Of annotations that stand for their whole document, so that how far a link to one reaches means nothing."""
 
     def relation(self, annotation: Annotation) -> Relation | None:
         if annotation.spans:

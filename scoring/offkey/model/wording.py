@@ -19,6 +19,10 @@ def amount(number: float) -> str:
     return f"{round(number):,}" if abs(number - round(number)) < 1e-9 else f"{number:,.2f}"
 
 
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def shortened(text: str, longest: int = 40) -> str:
     return text if len(text) <= longest else text[: longest - 1] + "…"
 

@@ -38,3 +38,8 @@ def positions_by_unit(text: str, positions: Sequence[int]) -> dict[str, list[int
     if "\r\n" in text:
         lengths["CRLF as one"] = (end - start - text.count("\r\n", start, end + 1) for start, end in stretches)
     return {title: list(accumulate(each)) for title, each in lengths.items()}
+
+
+def runs_right_to_left(text: str) -> bool:
+    strong = (kind for kind in map(unicodedata.bidirectional, text) if kind in ("L", "R", "AL"))
+    return next(strong, "L") != "L"

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import TypeAlias
 
 Place: TypeAlias = tuple[int, int]
@@ -57,3 +58,12 @@ def widened(kinds: str, place: Place) -> Place:
     while _IN_A_WORD.issuperset(kinds[end : end + 2]):
         end += 1
     return start, end
+
+
+def cuts_a_word(text: str, start: int, end: int) -> bool:
+    return (start > 0 and _is_within_a_word(text[start - 1 : start + 1])) or _is_within_a_word(text[end - 1 : end + 1])
+
+
+@lru_cache(maxsize=10_000)
+def _is_within_a_word(pair: str) -> bool:
+    return len(pair) == 2 and _IN_A_WORD.issuperset(pair.translate(_KINDS))

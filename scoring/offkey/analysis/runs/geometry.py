@@ -1,4 +1,4 @@
-"""What the window's plots and the report's have in common."""
+"""What the window's plots and the printed figures have in common."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from math import ceil, floor, isfinite, log10
@@ -35,9 +35,6 @@ class Extent(NamedTuple):
         rough = (self.high - self.low) / 8
         step = next(size for factor in (1, 2, 5, 10) if (size := factor * 10.0 ** floor(log10(rough))) >= rough)
         return [round(n * step, 9) for n in range(ceil(self.low / step - 1e-9), floor(self.high / step + 1e-9) + 1)]
-
-    def share(self, value: float) -> float:
-        return (value - self.low) / (self.high - self.low)
 
 
 def extent_round(values: Iterable[float], least_margin: float = 0.01) -> Extent:

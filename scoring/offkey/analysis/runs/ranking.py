@@ -5,7 +5,7 @@ from itertools import combinations
 from math import isnan
 from typing import NamedTuple, TypeVar
 
-from offkey.model import NOTHING, Code, OffkeyError, Problem, Progress, ScoredRun, no_progress
+from offkey.model import Code, OffkeyError, Problem, Progress, ScoredRun, no_progress
 from offkey.model.measure import score_title
 from offkey.model.wording import counted, listed, plural
 
@@ -62,13 +62,12 @@ def rank(runs: Sequence[ScoredRun], test: Test = DEFAULT_TEST, progress: Progres
     noun = runs[0].rules.unit_noun
     if not units:
         raise OffkeyError(f"There are no {plural(noun)} to compare the runs on.")
-    by_run = []
+    by_run, number_of = [], {unit: number for number, unit in enumerate(units)}
     for done, run in enumerate(runs):
         progress("Scoring the runs", done, len(runs))
-        counts = {unit: run.counts(unit) for unit in run.units}
-        by_run.append([counts.get(unit, NOTHING) for unit in units])
+        by_run.append({number_of[unit]: run.counts(unit) for unit in run.units})
     statistic = _statistic_named(test.statistic, runs[0])
-    table = resampling.CountTable(by_run, runs[0].measure.score)
+    table = resampling.CountTable(by_run, len(units), runs[0].measure.score)
     names = list(dict.fromkeys(["precision", "recall", "f1", statistic]))
     intervals = resampling.intervals(table, names, CONFIDENCE, progress)
     raw = resampling.p_values(table, statistic, test.shuffles, progress) if len(runs) > 1 else {}

@@ -1,6 +1,6 @@
 """Intervals and paired tests, from each run's counts by unit. Nothing is judged again."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import Any, TypeAlias
 
@@ -20,24 +20,38 @@ _TIE = 1e-9
 """Differences this close are equal; rounding would otherwise lose ties."""
 _CELLS = 10_000_000
 """The most numbers that one batch of draws may hold."""
-_DENSE_UP_TO = 64
-"""A measure with more extra counts than this has some for each class, and most are 0 in any one unit."""
+_DENSE_FROM = 0.02
+"""Below this share of cells that are not 0, as when each class or group has counts of its own, only those are held."""
 
 
 class CountTable:
     """Every run's counts for the same units, as one matrix, so that a batch of draws is one product."""
 
-    def __init__(self, by_run: Sequence[Sequence[Counts]], score: Callable[[Counts], Scores]) -> None:
-        self.runs, self.units = len(by_run), len(by_run[0])
+    def __init__(self, by_run: Sequence[Mapping[int, Counts]], units: int, score: Callable[[Counts], Scores]) -> None:
+        """Each run has its counts by the unit's number. A unit that it lacks counts for nothing."""
+        self.runs, self.units = len(by_run), units
         self._score = score
-        self._extras = sorted({name for run in by_run for counts in run for name in counts.extra})
+        self._extras = sorted({name for run in by_run for counts in run.values() for name in counts.extra})
         self._width = 4 + len(self._extras)
-        self._cells = self._sparse(by_run) if len(self._extras) > _DENSE_UP_TO else self._dense(by_run)
-        self.totals = self.sums(np.ones((1, self.units)))
+        amounts, rows, columns = self._cells(by_run)
+        self._dense = None
+        if len(amounts) >= _DENSE_FROM * self.runs * self._width * units:
+            self._dense = np.zeros((self.runs * self._width, units))
+            self._dense[rows, columns] = amounts
+        else:
+            order = np.argsort(rows, kind="stable")
+            self._amounts, self._columns = amounts[order], columns[order]
+            self._rows, self._row_starts = np.unique(rows[order], return_index=True)
+        self.totals = self.sums(np.ones((1, units)))
 
     def sums(self, weights: NDArray[Any]) -> Array:
         """For each run, count and draw, the sum over units weighted by that draw's row of `weights`."""
-        flat: Array = self._cells @ weights.T.astype(np.float64)
+        if self._dense is not None:
+            flat = self._dense @ weights.T.astype(np.float64)
+        else:
+            flat = np.zeros((self.runs * self._width, len(weights)))
+            for draw, own in enumerate(weights if len(self._rows) else ()):
+                flat[self._rows, draw] = np.add.reduceat(own[self._columns] * self._amounts, self._row_starts)
         return flat.reshape(self.runs, self._width, len(weights))
 
     def statistics(self, sums: Array, names: Sequence[str]) -> list[Array]:
@@ -51,39 +65,32 @@ class CountTable:
         size = max(_CELLS // max(self.units, self.totals.size), 1)
         return (range(start, min(start + size, draws)) for start in range(0, draws, size))
 
-    def _dense(self, by_run: Sequence[Sequence[Counts]]) -> Any:
-        cells = np.zeros((self.runs * self._width, self.units))
+    def _cells(self, by_run: Sequence[Mapping[int, Counts]]) -> tuple[Array, NDArray[np.intp], NDArray[np.intp]]:
+        """The amount, row and unit of each that is not 0."""
+        row_of = {name: 4 + index for index, name in enumerate(self._extras)}
+        parts = []
         for index, run in enumerate(by_run):
-            cells[index * self._width : index * self._width + 4] = np.array([counts[:4] for counts in run]).T
-        for amount, row, unit in self._extra_cells(by_run):
-            cells[row, unit] = amount
-        return cells
-
-    def _sparse(self, by_run: Sequence[Sequence[Counts]]) -> Any:
-        from scipy.sparse import csr_array
-
-        main = (
-            (amount, index * self._width + column, unit)
-            for index, run in enumerate(by_run)
-            for unit, counts in enumerate(run)
-            for column, amount in enumerate(counts[:4])
-        )
-        amounts, rows, units = map(np.array, zip(*main, *self._extra_cells(by_run), strict=True))
-        cells: Any = amounts, (rows, units)
-        return csr_array(cells, shape=(self.runs * self._width, self.units), dtype=np.float64)
-
-    def _extra_cells(self, by_run: Sequence[Sequence[Counts]]) -> Iterator[tuple[float, int, int]]:
-        column_of = {name: 4 + index for index, name in enumerate(self._extras)}
-        for index, run in enumerate(by_run if self._extras else ()):
-            for unit, counts in enumerate(run):
-                for name, amount in counts.extra.items():
-                    yield amount, index * self._width + column_of[name], unit
+            first, units = index * self._width, np.fromiter(run, float, len(run))
+            main = np.array([counts[:4] for counts in run.values()], float).reshape(-1, 4)
+            parts.append(np.array([main.ravel(), np.tile(np.arange(first, first + 4), len(run)), units.repeat(4)]))
+            extras = [
+                (amount, first + row_of[name], unit)
+                for unit, counts in (run.items() if row_of else ())
+                for name, amount in counts.extra.items()
+            ]
+            parts.append(np.array(extras, float).reshape(-1, 3).T)
+        cells = np.concatenate(parts, axis=1)
+        amounts, rows, columns = cells[:, cells[0] != 0]
+        return amounts, rows.astype(np.intp), columns.astype(np.intp)
 
 
 def intervals(
-    table: CountTable, names: Sequence[str], level: float, progress: Progress = no_progress
+    table: CountTable, names: Sequence[str], level: float, progress: Progress = no_progress, of_parts: bool = False
 ) -> list[dict[str, tuple[float, float]]]:
-    """Percentile bootstrap intervals of each run's named scores. All runs share the draws."""
+    """Percentile bootstrap intervals of each run's named scores. All runs share the draws.
+
+    Where they are parts of one run, a draw that holds nothing of a part says nothing of its score, and is left out.
+    """
     random = np.random.default_rng(SEED)
     values = np.empty((table.runs, len(names), RESAMPLES))
     for batch in table.batches(RESAMPLES):
@@ -92,8 +99,10 @@ def intervals(
         sums = table.sums(np.array([np.bincount(picked, minlength=table.units) for picked in picks]))
         for run in range(table.runs):
             values[run, :, batch.start : batch.stop] = table.statistics(sums[run], names)
+            if of_parts:
+                values[run, :, batch.start : batch.stop][:, ~sums[run].any(axis=0)] = np.nan
     tail = (1 - level) / 2
-    ends = np.quantile(values, [tail, 1 - tail], axis=2, method="inverted_cdf")
+    ends = (np.nanquantile if of_parts else np.quantile)(values, [tail, 1 - tail], axis=2, method="inverted_cdf")
     return [
         {name: (float(low), float(high)) for name, low, high in zip(names, *ends[:, run], strict=True)}
         for run in range(table.runs)

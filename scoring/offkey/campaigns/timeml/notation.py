@@ -12,6 +12,7 @@ LINK_FIELDS = Relation("source", "relType", "target")
 
 class TimeMLNotation(Notation):
     inverses = INVERSES
+    heading_labels = (DCT,)
 
     def relation(self, annotation: Annotation) -> Relation | None:
         return LINK_FIELDS if annotation.label == LINK else None

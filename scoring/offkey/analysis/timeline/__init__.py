@@ -1,0 +1,1 @@
+"""Judgments as bars over time, for the window and for print."""
