@@ -17,6 +17,7 @@ open_every_sample() {
         test -s "$name.png"
         rm "$name.png"
     done
+    env/bin/python -c "from offkey_resources import manual_folder; (manual_folder() / 'docs/browsing.md').read_bytes()"
     echo "Every sample opens from $1."
 }
 

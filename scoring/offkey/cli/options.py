@@ -13,6 +13,7 @@ from offkey.campaigns.registry import CAMPAIGNS
 from offkey.cli.helping import show_help
 from offkey.cli.printing import progress_line
 from offkey.files.reviews import is_review
+from offkey.files.sheets import FORMATS
 from offkey.model import Evaluation, Inputs, OffkeyError, Option, Progress
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -23,6 +24,13 @@ format_option = click.option(
     "--format",
     "output_format",
     type=click.Choice(["table", "json", "tsv"], case_sensitive=False),
+    default="table",
+    help="How to print the results.",
+)
+sheet_format_option = click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["table", "json", *FORMATS], case_sensitive=False),
     default="table",
     help="How to print the results.",
 )
@@ -111,6 +119,10 @@ def load_with_progress(
     cycle: list[object] = [evaluation]
     cycle.append(cycle)
     return evaluation
+
+
+def load_one_run(key: str, run: str | None, given: Mapping[str, Any]) -> Evaluation:
+    return load_with_progress(inputs_from(key, [run] if run else [], given))
 
 
 def _distinct_options(campaigns: Sequence[Campaign]) -> Iterable[Option]:

@@ -9,7 +9,10 @@ from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import Any
 
+import click
+
 from offkey.files.output import harmless, records_as_tsv
+from offkey.files.sheets import FORMATS, Sheet
 from offkey.model import Code, Problem, Progress, Severity, no_progress
 from offkey.model.records import Record
 
@@ -45,6 +48,18 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], alignment:
     for line in lines:
         cells = zip(line, alignment, widths, strict=True)
         print("  ".join(f"{cell:{side}{width - cell_len(cell) + len(cell)}}" for cell, side, width in cells).rstrip())
+
+
+def print_sheet(sheet: Sheet[Any], output_format: str = "table") -> None:
+    if output_format == "table":
+        print_table(sheet.header, sheet.rows, "".join(sheet.alignment("<", ">")))
+        return
+    for line in FORMATS[output_format](sheet).split("\n")[:-1]:
+        print("\t".join(map(harmless, line.split("\t"))))
+
+
+def print_paragraph(text: str) -> None:
+    print(click.wrap_text(harmless(text), 110))
 
 
 def _print_fitted(lines: Sequence[Sequence[str]], alignment: str) -> None:

@@ -1,4 +1,4 @@
-"""Excel workbooks, for `table` and `table_copy`."""
+"""Excel workbooks, read and written."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from openpyxl.cell.cell import Cell, MergedCell
 
 LONGEST_CELL = 32_767
-_LAST_ROW = 1_048_576
+LAST_ROW = 1_048_576
 # A workbook spells what XML cannot hold, and a carriage return, as _x000D_ (ECMA-376, ST_Xstring).
 _TO_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 _ESCAPE = re.compile("_x(00[01][0-9A-F]|FFF[EF])_", re.IGNORECASE)
@@ -55,7 +55,7 @@ def read_sheets(file: SourceFile, last_row: int | None = None) -> list[tuple[str
         for sheet in workbook.worksheets:
             # Some programs record the wrong extent, which would hide rows.
             sheet.reset_dimensions()
-            numbered = zip(range(1, (last_row or _LAST_ROW) + 1), sheet.iter_rows(values_only=True), strict=False)
+            numbered = zip(range(1, (last_row or LAST_ROW) + 1), sheet.iter_rows(values_only=True), strict=False)
             rows = [(number, list(map(_unescaped, values))) for number, values in numbered if values]
             filled = [row for row in rows if any(map(str.strip, row[1]))]
             sheets.append((sheet.title, sheet.sheet_state != "visible", filled))

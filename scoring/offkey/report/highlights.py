@@ -31,8 +31,8 @@ def stretches(text: str, document: str, judgments: Iterable[Judgment], run: Scor
     changes: defaultdict[int, Counter[str]] = defaultdict(Counter)
     tags: defaultdict[int, dict[Tag, None]] = defaultdict(dict)
     for judgment in judgments:
-        for kind, annotation in _halves(judgment):
-            for span, label in _drawn(annotation, run) if annotation.document == document else ():
+        for kind, annotation in halves(judgment):
+            for span, label in drawn_spans(annotation, run) if annotation.document == document else ():
                 start, end = max(span.start, 0), min(span.end, len(text))
                 if start < end:
                     changes[start][kind] += 1
@@ -45,7 +45,7 @@ def stretches(text: str, document: str, judgments: Iterable[Judgment], run: Scor
         yield Stretch(text[start:end], tuple(kind for kind in _KINDS if depth[kind]), list(tags.get(end, ())))
 
 
-def _drawn(annotation: Annotation, run: ScoredRun) -> list[tuple[Span, str]]:
+def drawn_spans(annotation: Annotation, run: ScoredRun) -> list[tuple[Span, str]]:
     """Each span with its tag. The page has no lanes, so a justification is left out and a relation is told in words."""
     notation, text = run.rules.notation, run.text(annotation.document)
     spans = notation.extent(annotation, text)
@@ -56,7 +56,7 @@ def _drawn(annotation: Annotation, run: ScoredRun) -> list[tuple[Span, str]]:
     return [(span, notation.tag(annotation, span, run)) for span in spans]
 
 
-def _halves(judgment: Judgment) -> Iterator[tuple[str, Annotation]]:
+def halves(judgment: Judgment) -> Iterator[tuple[str, Annotation]]:
     if judgment.outcome is Outcome.TP:
         yield from (("tp", annotation) for annotation in judgment.run or judgment.key)
     if judgment.outcome in (Outcome.FN, Outcome.NEAR_MISS):

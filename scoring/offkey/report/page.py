@@ -5,9 +5,8 @@ from typing import Any, NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from offkey.analysis.patterns import Pattern
+from offkey.analysis.patterns import Pattern, find_patterns, patterns_sheet
 from offkey.analysis.runs.comparison import Comparison
-from offkey.analysis.runs.ranking import CONFIDENCE
 from offkey.analysis.runs.tables import curves_sheet, key_errors_sheet, pairs_sheet, ranking_sheet
 from offkey.files.sheets import Sheet
 from offkey.model import Evaluation, Judgment, Problem, Row, ScoredRun, Severity
@@ -15,11 +14,16 @@ from offkey.model.measure import score_text, score_title
 from offkey.model.wording import amount, counted, plural
 from offkey.report import tables
 from offkey.report.documents import Excerpts, excerpts
-from offkey.report.figures import intervals_figure, trade_off_figure
+from offkey.report.figures.paper import inline_svg
+from offkey.report.figures.parts import labels_figure
+from offkey.report.figures.runs import curve_figure, ranking_figure
 from offkey.review.adjudication import Adjudication
 from offkey_resources import FOLDER
 
 ENDINGS = (".html", ".htm")
+
+_FIGURE_WIDTH = 12
+_MOST_LABELS, _MOST_RUNS_BY_LABEL = 40, 4
 
 
 class _Section(NamedTuple):
@@ -41,6 +45,8 @@ def report_html(
     """The page has no script and fetches nothing. `problems` are any besides the evaluation's own."""
     ranking, has_several = comparison.ranking, len(comparison.given) > 1
     sections = [_section(each.run, comparison, adjudication, with_text) for each in ranking.standings]
+    curve = curve_figure(comparison)
+    labels = labels_figure(comparison.given, _MOST_LABELS) if len(comparison.given) <= _MOST_RUNS_BY_LABEL else None
     return (
         _environment()
         .get_template("report.html")
@@ -52,10 +58,11 @@ def report_html(
             warnings=sum(each.severity is Severity.WARNING for each in evaluation.problems),
             ranking=ranking_sheet(ranking),
             caveats=ranking.problems,
-            intervals=intervals_figure(ranking),
-            intervals_title=f"{score_title(ranking.statistic)}, with its {CONFIDENCE:.0%} interval",
+            intervals=inline_svg(ranking_figure(ranking), _FIGURE_WIDTH) if len(ranking.standings) > 1 else "",
             pairs=pairs_sheet(comparison) if has_several else None,
-            trade_off=trade_off_figure(comparison),
+            trade_off=curve,
+            trade_off_svg=inline_svg(curve, _FIGURE_WIDTH),
+            labels=inline_svg(labels, _FIGURE_WIDTH) if labels else "",
             thresholds=curves_sheet(list(comparison.curves.values())),
             key_errors=key_errors_sheet(comparison.key_errors, with_text) if has_several else None,
             sections=sections,
@@ -74,7 +81,7 @@ def _section(run: ScoredRun, comparison: Comparison, adjudication: Adjudication 
     return _Section(
         run,
         adjudication.what_if(run, progress) if adjudication else None,
-        tables.patterns_sheet(run, with_text, progress),
+        patterns_sheet(find_patterns(run, "wording" if with_text else "kind", progress)),
         [sheet for sheet in scores if sheet.items],
         tables.verdicts_sheet(run, adjudication, with_text) if adjudication else None,
         excerpts(run, with_text, verdict_of, len(comparison.runs), progress),

@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from pathlib import PurePath
 
-from offkey.analysis.patterns import Pattern, find_patterns
 from offkey.analysis.runs.tables import count_headings, score_heading, sides_headings
 from offkey.files.sheets import Heading, Sheet
-from offkey.model import Judgment, Measure, Problem, Progress, Row, ScoredRun, Severity
+from offkey.model import Judgment, Measure, Problem, Row, ScoredRun, Severity
 from offkey.model.measure import Grid
-from offkey.model.wording import amount
 from offkey.review.adjudication import Adjudication
 from offkey.review.describing import progress_text
 
@@ -34,17 +32,6 @@ def grid_sheet(grid: Grid) -> Sheet[str]:
     headings: list[Heading[str]] = [Heading("", str)]
     headings += (column(index, title) for index, title in enumerate(grid.columns))
     return Sheet(grid.title, headings, list(grid.rows))
-
-
-def patterns_sheet(run: ScoredRun, with_text: bool, progress: Progress) -> Sheet[Pattern]:
-    headings: list[Heading[Pattern]] = [
-        Heading("Pattern", lambda pattern: pattern.title),
-        Heading("Differences", lambda pattern: len(pattern.judgments), amount),
-        Heading("F1 if mended", lambda pattern: pattern.gain, "{:+.3f}".format),
-    ]
-    return Sheet(
-        "The largest error patterns", headings, find_patterns(run, "wording" if with_text else "label", progress)
-    )
 
 
 def verdicts_sheet(run: ScoredRun, adjudication: Adjudication, with_text: bool) -> Sheet[Judgment]:

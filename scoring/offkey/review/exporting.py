@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from offkey.campaigns.correcting import write_edited
 from offkey.campaigns.protecting import refuse_replacing
 from offkey.files.output import write_file
-from offkey.files.sheets import Sheet, as_latex, as_markdown, as_tsv
+from offkey.files.sheets import Sheet, content_for
 from offkey.files.staging import staged
 from offkey.model import Code, Evaluation, OffkeyError, Problem, Progress, no_progress
 from offkey.model.wording import counted, listed
@@ -147,6 +147,4 @@ class Exporter(NamedTuple):
 
 
 def _write_sheet(sheet: Sheet[Any], target: Path) -> None:
-    ending = target.suffix.lower()
-    # Spreadsheets take a file for UTF-8 only if it starts with a byte order mark.
-    write_file(target, {".md": as_markdown, ".tex": as_latex}.get(ending, lambda own: "\ufeff" + as_tsv(own))(sheet))
+    write_file(target, content_for(sheet, target))

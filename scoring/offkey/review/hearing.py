@@ -228,6 +228,8 @@ def _letters(evaluation: Evaluation, problems: list[Problem]) -> Iterator[tuple[
             problems += letter.problems
             letters.append((letter.head.get(SITE) or file.name, file, letter.entries))
     if not letters:
+        if not problems:
+            raise OffkeyError("This holds no file of requests.", str(evaluation.inputs.requests[0]))
         raise OffkeyError(problems[0].message.removesuffix(" The file is left out."), problems[0].file)
     sites, files = Counter(site for site, _, _ in letters), Counter((site, file.name) for site, file, _ in letters)
     for number, (site, file, entries) in enumerate(letters, 1):

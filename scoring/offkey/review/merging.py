@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import reduce
 from pathlib import Path
 from types import MappingProxyType
 from typing import NamedTuple
@@ -18,6 +19,7 @@ from offkey.review.log import Log
 from offkey.review.opening import located
 from offkey.review.review_file import ReviewFile
 from offkey.review.sources import KEY, REQUESTS, RUN, Sources
+from offkey.review.tagging import Tagging
 from offkey.review.unit_adjudication import AGAINST_KEY
 
 
@@ -113,9 +115,9 @@ def merge_into_new(reviews: Sequence[ReviewFile], target: Path, who: str, progre
         problems.append(Code.UNCHECKED.problem(f"Overlapping spans were not looked for. {error}", str(target)))
     merger = merge_all(first, others, adjudication, who)
     steps = [*first.steps, Step("merge", who, now(), tuple(merger.decisions))]
-    ReviewFile.create(
-        target, sources, steps, {"status": CONFLICT} if merger.conflicts else first.place, merger.kept
-    ).close()
+    place = {"status": CONFLICT} if merger.conflicts else first.place
+    tagging = reduce(Tagging.joined, (review.tagging for review in reviews))
+    ReviewFile.create(target, sources, steps, place, merger.kept, tagging).close()
     return merger._replace(problems=[*problems, *merger.problems])
 
 

@@ -6,6 +6,7 @@ from datetime import date
 from functools import partial
 from typing import NamedTuple
 
+from offkey.measures.straddles import straddles
 from offkey.measures.verdicts import Ruling, Verdict
 from offkey.model import Annotation, Counts, Evaluation, Progress, ScoredRun, no_progress, total
 from offkey.model.measure import score_title
@@ -106,6 +107,7 @@ def place_lines(run: ScoredRun, unit: str, about: Annotation, describer: Describ
 def _entries(unit: UnitAdjudication, describer: Describer, disclosure: Disclosure) -> Iterator[Entry]:
     own, index = askings(unit, disclosure.text), unit.index
     effects = [(run, Effects(unit, run)) for run in index.runs if own]
+    across = straddles(index.runs[0].judgments(index.unit)) if own else {}
     for name, change, subjects in own:
         ruling, amendment = unit.rulings[subjects[0]], unit.amended_by(subjects[:1])
         steps = steps_of(amendment.places, index.in_key)
@@ -120,11 +122,16 @@ def _entries(unit: UnitAdjudication, describer: Describer, disclosure: Disclosur
             if each not in amendment.places and amendment.changes(each)
         ]
         notes = dict.fromkeys(describer.note(unit.decisions[each].note) for each in subjects)
+        key, response = describer.several(before), describer.several(ruling.run)
+        judgment = index.judgment_on(subjects[0])
+        if judgment in across and not (judgment.key and judgment.run):
+            within = f"(only as part of) {describer.several([across[judgment].whole])}"
+            key, response = (key, within) if judgment.key else (within, response)
         lines = {
             ID: name,
             **place_lines(index.runs[0], index.unit, _first(ruling), describer),
-            "Key": describer.several(before),
-            "Response": describer.several(ruling.run),
+            "Key": key,
+            "Response": response,
             "Proposed key": describer.several(amendment.proposed),
             "With it": "; ".join(further),
             REASON: " ".join([_reason(unit, subjects[0], bool(before), describer), *filter(None, notes)]),

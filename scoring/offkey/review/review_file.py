@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from offkey.review.keeping import Kept
 from offkey.review.log import Log
 from offkey.review.sources import Sources
 from offkey.review.store import Contents, Store
+from offkey.review.tagging import Tagging
 
 
 class ReviewFile(Log):
@@ -24,6 +25,7 @@ class ReviewFile(Log):
         self.place: Mapping[str, Any]
         self.kept: Mapping[str, Kept]
         """By fingerprint, the runs' annotations that verdicts need. It is replaced rather than changed."""
+        self.tagging: Tagging
         self._store = Store(self.path)
         try:
             self._load()
@@ -39,9 +41,10 @@ class ReviewFile(Log):
         steps: Sequence[Step] = (),
         place: Mapping[str, Any] | None = None,
         kept: Mapping[str, Kept] | None = None,
+        tagging: Tagging | None = None,
     ) -> ReviewFile:
         refuse_overwriting(path, sources.paths())
-        Store.create(path, Contents(sources, place or {}, steps, kept or {}))
+        Store.create(path, Contents(sources, place or {}, steps, kept or {}, tagging or Tagging()))
         return cls(path)
 
     @staticmethod
@@ -61,7 +64,7 @@ class ReviewFile(Log):
 
     def delete_if_copied_to(self, copy: ReviewFile) -> None:
         self.claim()
-        if self.steps == copy.steps:
+        if (self.steps, self.tagging) == (copy.steps, copy.tagging):
             self.close()
             self.path.unlink()
 
@@ -103,6 +106,12 @@ class ReviewFile(Log):
             self._store.save(kept=kept)
             self.kept = {**self.kept, **kept}
 
+    def change_tagging(self, change: Callable[[Tagging], Tagging]) -> None:
+        self.claim()
+        if (tagging := change(self.tagging)) != self.tagging:
+            self._store.save(tagging=tagging)
+            self.tagging = tagging
+
     def save_place(self, place: Mapping[str, Any]) -> None:
         self.claim()
         if place != self.place:
@@ -117,5 +126,5 @@ class ReviewFile(Log):
         self.take(step)
 
     def _load(self) -> None:
-        self.sources, self.place, steps, self.kept = self._store.read()
+        self.sources, self.place, steps, self.kept, self.tagging = self._store.read()
         super().__init__(steps)

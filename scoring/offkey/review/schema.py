@@ -12,6 +12,7 @@ from offkey.measures.verdicts import Verdict
 from offkey.model import Scope, Span
 from offkey.review.decision import AsInRun, Change, Correction, Decision, Edit, Link, Pointer, Quote, Stored, Subject
 from offkey.review.keeping import Kept
+from offkey.review.tagging import Sample, Tagging
 
 APPLICATION_NUMBER = int.from_bytes(APPLICATION_ID)
 
@@ -130,6 +131,16 @@ def kept_from(text: str) -> Kept:
         differs=None if record["differs"] is None else bool(record["differs"]),
         partners=_texts_from(record["partners"]),
     )
+
+
+def tagging_from(record: Any) -> Tagging:
+    def sample(own: Any) -> Sample:
+        members = tuple((checked(unit, str), checked(name, str)) for unit, name in own["members"])
+        run, measure = _texts_from([own["run"], own["measure"]])
+        return Sample(run, measure, checked(own["seed"], int), checked(own["drawn_from"], int), members)
+
+    tags = {name: _texts_from(own) for name, own in checked(record["tags"], dict).items()}
+    return Tagging(_texts_from(record["categories"]), tuple(map(sample, record["samples"])), tags)
 
 
 DAMAGE = (ValueError, TypeError, LookupError, RecursionError)

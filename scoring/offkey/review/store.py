@@ -17,6 +17,7 @@ from offkey.review.decision import Step, StepKind
 from offkey.review.keeping import Kept
 from offkey.review.schema import checked
 from offkey.review.sources import KEY, Input, Sources, relative_path
+from offkey.review.tagging import Tagging
 
 _PATIENCE_MS = 5000
 _VERDICT_COLUMNS = ", ".join(["step", *schema.VERDICT_COLUMNS])
@@ -40,6 +41,7 @@ class Contents(NamedTuple):
     place: Mapping[str, Any]
     steps: Sequence[Step]
     kept: Mapping[str, Kept]
+    tagging: Tagging
 
 
 class Store:
@@ -69,6 +71,7 @@ class Store:
             schema.create_tables(connection)
             _write(connection, path.resolve().parent, contents.steps, contents.sources, contents.place)
             _write_kept(connection, contents.kept)
+            _write_tagging(connection, contents.tagging)
             connection.execute("COMMIT")
 
     def read(self) -> Contents:
@@ -122,6 +125,7 @@ class Store:
         sources: Sources | None = None,
         place: Mapping[str, Any] | None = None,
         kept: Mapping[str, Kept] | None = None,
+        tagging: Tagging | None = None,
     ) -> None:
         """All of it or, with an OffkeyError, none. Call `claim` first."""
         try:
@@ -129,6 +133,8 @@ class Store:
                 schema.migrate(self._connection)
                 _write(self._connection, self._folder, steps, sources, place)
                 _write_kept(self._connection, kept or {})
+                if tagging is not None:
+                    _write_tagging(self._connection, tagging)
                 self._connection.execute("COMMIT")
         finally:
             with suppress(sqlite3.Error, OffkeyError):
@@ -256,7 +262,12 @@ def _read(connection: sqlite3.Connection, folder: Path) -> Contents:
     kept = {
         name: schema.kept_from(text) for name, text in _rows(connection, "SELECT fingerprint, annotation FROM kept")
     }
-    return Contents(sources, checked(settings.get("place", {}), dict), steps, kept)
+    tagging = schema.tagging_from(settings["tagging"]) if "tagging" in settings else Tagging()
+    return Contents(sources, checked(settings.get("place", {}), dict), steps, kept, tagging)
+
+
+def _write_tagging(connection: sqlite3.Connection, tagging: Tagging) -> None:
+    _insert(connection, "settings", "name, value", [("tagging", json.dumps(tagging.record()))])
 
 
 def _write_kept(connection: sqlite3.Connection, kept: Mapping[str, Kept]) -> None:

@@ -10,11 +10,10 @@ from offkey.analysis.runs.ranking import Pair, Standing
 from offkey.analysis.runs.tables import SHEETS
 from offkey.campaigns.loading import collector_paused
 from offkey.cli.comparing import comparison_from, comparison_options
-from offkey.cli.options import input_options, inputs_from, load_with_progress
-from offkey.cli.printing import print_json, print_line, print_table, progress_line, report_briefly
+from offkey.cli.options import input_options, inputs_from, load_with_progress, sheet_format_option
+from offkey.cli.printing import print_json, print_line, print_paragraph, print_sheet, progress_line, report_briefly
 from offkey.cli.score_output import run_record, scores_record
-from offkey.files.output import harmless
-from offkey.files.sheets import FORMATS, Sheet
+from offkey.files.sheets import Sheet
 from offkey.model import Evaluation, OffkeyError
 from offkey.model.records import Record, judgment_record, row_record
 
@@ -31,13 +30,7 @@ _MOST_ROWS = {"pairs": 28, "key-errors": 5}
     type=click.Choice(list(SHEETS), case_sensitive=False),
     help="Print this table alone, and whole. TSV, Markdown and LaTeX give the ranking unless told otherwise.",
 )
-@click.option(
-    "--format",
-    "output_format",
-    type=click.Choice(["table", "json", *FORMATS], case_sensitive=False),
-    default="table",
-    help="How to print the results.",
-)
+@sheet_format_option
 @input_options
 def command(key: str, runs: tuple[str, ...], table: str | None, output_format: str, **given: Any) -> int:
     """Rank runs, test their differences, and count what each fixed and broke."""
@@ -55,24 +48,24 @@ def command(key: str, runs: tuple[str, ...], table: str | None, output_format: s
     elif output_format == "table":
         for name, sheet in sheets.items():
             if sheet.items or table:
-                _print_sheet(sheet, name, None if table else _MOST_ROWS.get(name))
+                _print_first_rows(sheet, name, None if table else _MOST_ROWS.get(name))
         for run in evaluation.runs:
             for aside in run.asides:
                 print_line(f"{run.name}: {aside}")
         print_line(comparison.signature(evaluation))
     else:
-        for line in FORMATS[output_format](sheets[names[0]]).split("\n")[:-1]:
-            print("\t".join(map(harmless, line.split("\t"))))
+        print_sheet(sheets[names[0]], output_format)
     return report_briefly([*evaluation.problems, *ranking.problems])
 
 
-def _print_sheet(sheet: Sheet[Any], name: str, most: int | None) -> None:
+def _print_first_rows(sheet: Sheet[Any], name: str, most: int | None) -> None:
     shown = sheet._replace(items=sheet.items[:most])
     print_line(sheet.title)
-    print_table(shown.header, shown.rows, "".join(shown.alignment("<", ">")))
+    print_sheet(shown)
     if len(shown.items) < len(sheet.items):
         print_line(f"… and {len(sheet.items) - len(shown.items):,} more, which --table {name} lists.")
-    print(click.wrap_text(harmless(sheet.caption), 110), end="\n\n")
+    print_paragraph(sheet.caption)
+    print_line()
 
 
 def _record(evaluation: Evaluation, comparison: Comparison) -> Record:

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from offkey.cli.options import format_option, input_options, inputs_from, load_with_progress
+from offkey.cli.options import format_option, input_options, load_one_run
 from offkey.cli.printing import print_json, print_table, print_tsv, report_briefly
 from offkey.model import Judgment, ScoredRun
 from offkey.model.records import flat_judgment_record, judgment_record, problem_record
@@ -20,7 +20,7 @@ from offkey.offsets.snippets import in_context
 @input_options
 def command(key: str, run_path: str | None, differences: bool, output_format: str, **given: Any) -> int:
     """List every hit and miss, with its cause."""
-    evaluation = load_with_progress(inputs_from(key, [run_path] if run_path else [], given))
+    evaluation = load_one_run(key, run_path, given)
     run = evaluation.runs[0]
     judgments = [judgment for judgment in run.judgments() if judgment.differs or not differences]
     if output_format == "json":

@@ -9,8 +9,24 @@ from typing import Any, get_args
 
 import click
 
-from offkey.cli.options import format_option, input_options, inputs_from, load_with_progress, with_wildcards_expanded
-from offkey.cli.printing import print_json, print_line, print_tsv, progress_line, report, report_briefly
+from offkey.cli.options import (
+    format_option,
+    input_options,
+    inputs_from,
+    load_with_progress,
+    sheet_format_option,
+    with_wildcards_expanded,
+)
+from offkey.cli.printing import (
+    print_json,
+    print_line,
+    print_paragraph,
+    print_sheet,
+    print_tsv,
+    progress_line,
+    report,
+    report_briefly,
+)
 from offkey.cli.review_output import (
     flat_request_record,
     print_requests,
@@ -40,6 +56,7 @@ from offkey.review.opening import Opened, changes, keep_from_present_runs, lapse
 from offkey.review.requests import default_name
 from offkey.review.review_file import ReviewFile
 from offkey.review.sources import Sources
+from offkey.review.tagging import categories_sheet
 from offkey.review.typed import Typed, TypedVerdictReader, parse_field
 
 _WAIT_MS = 2000
@@ -221,7 +238,7 @@ def export_(path: Path, kind: Export, output: Path | None, no_text: bool, keep_n
 
     table: .xlsx, .tsv or .csv, as OUT ends.
 
-    changes: each change to the key. ranking: each run's score and rank, before and after. Both are .tsv, .md or .tex.
+    changes: each change to the key. ranking: each run's score and rank, before and after. Both are any kind of table.
 
     replies: a folder, with a reply to each site.
     """
@@ -272,6 +289,45 @@ def show(path: Path, output_format: str) -> int:
     else:
         print_review(review, evaluation, adjudication)
     return report_briefly([*(each for each in problems if each.severity is Severity.NOTE), *_errors(evaluation)])
+
+
+@command.command("tags")
+@review_argument
+@sheet_format_option
+def tags(path: Path, output_format: str) -> int:
+    """Give the table of categories for each sample that was tagged in the window."""
+    with ReviewFile(path) as review:
+        evaluation, tagging = _open(review).evaluation, review.tagging
+    measured = [
+        (sample, run.but(measure=sample.measure))
+        for run in evaluation.runs
+        for sample in tagging.samples
+        if sample.run == run.name
+    ]
+    sheets = [categories_sheet(tagging, sample, run) for sample, run in measured]
+    if not sheets:
+        raise OffkeyError(
+            "It has no sample of these runs. Draw one in the window, with Review > Tag a Sample.", str(path)
+        )
+    if output_format == "json":
+        titles = ("category", "count", "share", "interval", "example")
+        records = [
+            {
+                "run": sample.run,
+                "method": sheet.caption,
+                "categories": [
+                    {title: heading.value(row) for title, heading in zip(titles, sheet.headings, strict=True)}
+                    for row in sheet.items
+                ],
+            }
+            for (sample, _), sheet in zip(measured, sheets, strict=True)
+        ]
+        print_json({"samples": records})
+    for sheet in sheets if output_format != "json" else ():
+        print_sheet(sheet, output_format)
+        if output_format == "table":
+            print_paragraph(sheet.caption)
+    return report_briefly(_errors(evaluation))
 
 
 @command.command("locate")

@@ -1,0 +1,1 @@
+"""Figures drawn for print. Matplotlib is imported only when one is saved."""
