@@ -109,11 +109,13 @@ QStatusBar {{ border-top: 1px solid {line}; }}
 QStatusBar::item {{ border: 0; }}
 QToolTip {{ background: {paper}; color: {text}; border: 1px solid {line}; padding: 4px; }}
 #header {{ border-bottom: 1px solid {line}; }}
-#notice {{ background: {stress}; border-bottom: 1px solid {line}; }}
+#notice {{ background: {stress}; border-top: 1px solid {line}; }}
 #card {{ background: {paper}; border: 1px solid {line}; border-radius: 8px; }}
 QLineEdit {{ background: {paper}; border: 1px solid {line}; border-radius: 3px; padding: 2px; }}
 QLineEdit:focus {{ border-color: {accent}; }}
-QCheckBox::indicator:unchecked {{ width: 12px; height: 12px; background: {paper}; border: 1px solid {faint}; }}
+QCheckBox::indicator:unchecked, QListView::indicator:unchecked {{
+    width: 12px; height: 12px; background: {paper}; border: 1px solid {faint};
+}}
 QLabel[faint="true"] {{ color: {faint}; }}
 QPushButton[primary="true"] {{
     background: {accent}; color: {paper}; border: 2px solid {accent}; border-radius: 4px; padding: 4px 20px;

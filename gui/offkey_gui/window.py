@@ -9,7 +9,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 import offkey_gui.panes
 from offkey.files.staging import clear_abandoned
@@ -19,14 +19,17 @@ from offkey_gui.preferences import Preferences
 from offkey_gui.state import State
 from offkey_gui.theme import Theme
 from offkey_gui.widgets.basic import boxed, column, row, splitter
+from offkey_gui.widgets.exportable import TableHost
 from offkey_gui.widgets.notices import Notices
 from offkey_gui.widgets.tables import Column
 from offkey_gui.widgets.tabs import LazyTabs
 
 _WRITTEN_TO = "written to"
+_LOWEST_TABLE = 9
+"""In lines of text, with the filters."""
 
 
-class Window(QMainWindow):
+class Window(TableHost):
     problems_found = Signal(object)
     """Further problems of the run on screen, to be listed but not announced. They replace the last such."""
     closing = Signal()
@@ -62,15 +65,19 @@ class Window(QMainWindow):
         self.awaiting_words: QWidget | None = None
         """A form that takes the words selected in the text. Enter and Esc, pressed there, are meant for it."""
 
-        self._centre = _splitter(Qt.Orientation.Vertical, self.tabs, boxed(self.bottom), stretch=0)
+        # A notice takes its room from the foot of the table or of the start page, so that no control moves.
+        self._feet = column(self.start_page), column(self.bottom)
+        lower = boxed(self._feet[1])
+        lower.setMinimumHeight(_LOWEST_TABLE * self.fontMetrics().height())
+        self._centre = _splitter(Qt.Orientation.Vertical, self.tabs, lower, stretch=0)
         self._usual_heights: list[int] = []
         self._across = _splitter(Qt.Orientation.Horizontal, boxed(self.left), self._centre, self.side_tabs, stretch=1)
         self._pages = QStackedWidget()
-        self._pages.addWidget(boxed(self.start_page))
+        self._pages.addWidget(boxed(self._feet[0]))
         work = column(boxed(column(self.header, self.under_header, margins=(8, 4), spacing=0), "header"), self._across)
         work.setStretch(1, 1)
         self._pages.addWidget(boxed(work))
-        self.setCentralWidget(boxed(column(self.notices, self._pages)))
+        self.setCentralWidget(self._pages)
 
         self.theme.changed.connect(self._restyle)
         self.state.opened.connect(self.notices.withdraw)
@@ -99,6 +106,8 @@ class Window(QMainWindow):
 
     def show_start_page(self, shown: bool = True) -> None:
         self._pages.setCurrentIndex(0 if shown else 1)
+        self._feet[not shown].addWidget(self.notices)
+        self._feet[not shown].setStretch(0, 1)
         self.state.hold_reloads("start page", shown)
         self.menus.refresh(is_open=not shown)
 

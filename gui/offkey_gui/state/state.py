@@ -255,6 +255,15 @@ class State(QObject):
         """One that is in no judgment, such as what a review has added to the key."""
         self._go(Place(self.place.shelf, annotation.document, None, annotation))
 
+    def show_words(self, document: str, span: Span, judgment: Judgment | None) -> None:
+        """A place in a text, and the judgment that lies there if one does."""
+        words = Annotation(document, "", (span,))
+        if judgment:
+            self.select(judgment, words)
+        elif self._view:
+            is_shelf = document in self._view.listing.shelves[self.filter.browse_by]
+            self._go(Place(document if is_shelf else self.place.shelf, document, None, words))
+
     def offer_to_point_at(self, spans: Sequence[Span]) -> None:
         self.pointable = spans
         self.pointable_changed.emit()

@@ -1,6 +1,5 @@
 """Lines whose text has several colours and weights, drawn without markup."""
 
-import unicodedata
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -8,6 +7,7 @@ from PySide6.QtCore import QObject, QRect, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
+from offkey.offsets.characters import runs_right_to_left
 from offkey_gui.widgets.tables import LEFT, Index
 
 _SHORTEST_CUT = 70
@@ -24,11 +24,6 @@ class Piece(NamedTuple):
     """It is cut in the middle, so that the pieces after it stay whole."""
     is_spare: bool = False
     """Nothing shrinks to make room for it."""
-
-
-def runs_right_to_left(text: str) -> bool:
-    strong = (kind for kind in map(unicodedata.bidirectional, text) if kind in ("L", "R", "AL"))
-    return next(strong, "L") != "L"
 
 
 def draw_pieces(painter: QPainter, box: QRect, base: QFont, pieces: Sequence[Piece], backwards: bool = False) -> None:

@@ -1,5 +1,6 @@
 """Choosing files and folders."""
 
+import mimetypes
 import re
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from offkey_gui.widgets.basic import button, row
 SEPARATOR = " | "
 
 _ENDING = re.compile(r"\*(\.\w+)")
+_OTHER_KINDS = {*mimetypes.types_map, ".docx", ".xlsx", ".ods", ".md"}
+"""A name that ends in one of these asks for that kind. In any other, such as `run.v2`, the dot is part of the name."""
 
 
 def dropped_paths(data: QMimeData) -> list[str]:
@@ -26,6 +29,10 @@ def ask_where_to_save(parent: QWidget, title: str, name: str, kinds: str = "") -
     endings = _ENDING.findall(kind + kinds)
     if not endings or Path(typed).suffix.lower() in endings:
         return Path(typed)
+    if Path(typed).suffix.lower() in _OTHER_KINDS:
+        advice = f"This cannot be saved as that kind of file. End the name in {' or '.join(dict.fromkeys(endings))}."
+        QMessageBox.warning(parent, title, advice)
+        return ask_where_to_save(parent, title, str(Path(typed).with_suffix(endings[0])), kinds)
     target = Path(typed + endings[0])
     # The dialog could ask only about the name as typed.
     if target.exists():

@@ -1,46 +1,18 @@
-"""A Sheet on screen, and the menu by which any sheet is copied or saved."""
+"""A Sheet on screen."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QMenu, QPushButton
+from PySide6.QtGui import QResizeEvent
 
-from offkey.files.sheets import FORMATS, Heading, Sheet
-from offkey_gui.widgets.basic import button
-from offkey_gui.widgets.saving import save_as
+from offkey.files.sheets import Heading, Sheet
 from offkey_gui.widgets.tables import Column, ItemTable
-from offkey_gui.window import Window
 
 Item = TypeVar("Item")
 
-_KINDS = {".tsv": "TSV", ".md": "Markdown", ".tex": "LaTeX"}
 _WIDEST = 34
 _ROWS_MEASURED = 60
-
-
-def sheet_export_button(window: Window, sheet: Callable[[], Sheet[Any]]) -> QPushButton:
-    def text(ending: str) -> str:
-        return FORMATS[_KINDS[ending].lower()](sheet())
-
-    def copy(ending: str) -> None:
-        QGuiApplication.clipboard().setText(text(ending))
-        window.say(f"Copied the table as {_KINDS[ending]}.")
-
-    def save() -> None:
-        kinds = ";;".join(f"{kind} (*{ending})" for ending, kind in _KINDS.items())
-        save_as(window, "Save the table", "-".join(sheet().title.lower().split()), kinds, text)
-
-    opener: QPushButton = button(
-        "Export the table…", lambda: menu.popup(opener.mapToGlobal(opener.rect().bottomLeft())), "link"
-    )
-    menu: QMenu = QMenu(opener)
-    for ending, kind in _KINDS.items():
-        menu.addAction(f"Copy as {kind}", partial(copy, ending))
-    menu.addAction("Save…", save)
-    return opener
 
 
 class SheetTable(ItemTable[Item]):
@@ -49,6 +21,7 @@ class SheetTable(ItemTable[Item]):
     def __init__(self, name: str, follow: Callable[[Item, str], object] | None = None) -> None:
         super().__init__(name)
         self._sheet: Sheet[Item] = Sheet(name, (), ())
+        self._widths: list[int] = []
         if follow:
 
             def follow_cell(index: QModelIndex) -> None:
@@ -71,9 +44,22 @@ class SheetTable(ItemTable[Item]):
         self.set_columns([Column(each.title, each.text, 1, bool(each.number), _order(each)) for each in sheet.headings])
         self.set_items(sheet.items)
         width = self.fontMetrics().horizontalAdvance
-        for index, heading in enumerate(sheet.headings):
-            texts = [heading.title, *map(heading.text, sheet.items[:_ROWS_MEASURED])]
-            self.setColumnWidth(index, min(max(map(width, texts)), width("0") * _WIDEST) + 16)
+        measured = sheet.items[:_ROWS_MEASURED]
+        self._widths = [max(map(width, [each.title, *map(each.text, measured)])) + 16 for each in sheet.headings]
+        self._share_room()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self._share_room()
+
+    def _share_room(self) -> None:
+        """Long texts are cut short only as far as they must be."""
+        most = self.fontMetrics().horizontalAdvance("0") * _WIDEST + 16
+        spare = max(self.viewport().width() - sum(min(each, most) for each in self._widths), 0)
+        for index, wanted in enumerate(self._widths):
+            self.setColumnWidth(index, given := min(wanted, most + spare))
+            spare -= max(given - most, 0)
 
 
 def _order(heading: Heading[Item]) -> Callable[[Item], Any]:

@@ -1,13 +1,16 @@
 """Tables over plain Python sequences, of any length."""
 
 from collections.abc import Callable, Sequence
+from math import isfinite
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QPointF, QRect, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTableView
+from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTableView, QWidget
 
+from offkey.files.sheets import Heading, Sheet
 from offkey_gui.widgets.basic import tooltip
+from offkey_gui.widgets.exportable import Exportable
 
 Item = TypeVar("Item")
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
@@ -34,6 +37,42 @@ class Column(NamedTuple, Generic[Item]):
     colour: Callable[[Item], str] | None = None
     tip: Callable[[Item], str] | None = None
     """By default the text, unless it is a number."""
+    exported: Callable[[Item], str] | None = None
+    """By default, the text."""
+
+    def heading(self) -> Heading[Item]:
+        text, key = self.exported or self.text, self.sort_key
+        if not self.numeric:
+            return Heading(self.title, text)
+
+        def value(item: Item) -> Any:
+            shown, number = text(item), key and key(item)
+            return number if shown and isinstance(number, int | float) and isfinite(number) else shown
+
+        return Heading(self.title, value, str, shown=text)
+
+
+class SortHeader(QHeaderView):
+    """Its arrow stands above the title. Qt's own stands beside it, and covers it in a narrow column."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(Qt.Orientation.Horizontal, parent)
+        self.setSectionsClickable(True)
+        self.setDefaultAlignment(LEFT)
+
+    def paintSection(self, painter: QPainter, rect: QRect, index: int) -> None:
+        painter.save()
+        super().paintSection(painter, rect, index)
+        painter.restore()
+        if index == self.sortIndicatorSection():
+            tip, base = (0.5, 4.5) if self.sortIndicatorOrder() == Qt.SortOrder.AscendingOrder else (4.5, 0.5)
+            middle, top = rect.center().x(), rect.top()
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(self.palette().accent())
+            painter.drawPolygon(
+                [QPointF(middle, top + tip), *(QPointF(middle + side, top + base) for side in (-4.5, 4.5))]
+            )
 
 
 class ItemModel(QAbstractTableModel, Generic[Item]):
@@ -68,7 +107,7 @@ class ItemModel(QAbstractTableModel, Generic[Item]):
         return None if column.numeric and not column.tip else tooltip((column.tip or column.text)(item)[:500])
 
 
-class ItemTable(QTableView, Generic[Item]):
+class ItemTable(Exportable, QTableView, Generic[Item]):
     """`chosen` is called when the user, not the program, moves to another row."""
 
     def __init__(self, name: str, chosen: Callable[[Item], object] | None = None) -> None:
@@ -79,6 +118,7 @@ class ItemTable(QTableView, Generic[Item]):
         self._is_being_set = False
         self._sort: tuple[int, bool] | None = None
         self._unsorted: Sequence[Item] = ()
+        self.setHorizontalHeader(SortHeader(self))
         self.setModel(self.item_model)
         self.setAccessibleName(name)
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -101,6 +141,12 @@ class ItemTable(QTableView, Generic[Item]):
     @property
     def items(self) -> Sequence[Item]:
         return self.item_model.items
+
+    def sheet(self) -> Sheet[Item]:
+        shown = [
+            each for index, each in enumerate(self.item_model.columns) if each.title and not self.isColumnHidden(index)
+        ]
+        return Sheet(self.accessibleName(), [each.heading() for each in shown], self.items)
 
     def set_columns(self, columns: Sequence[Column[Item]]) -> None:
         model, header = self.item_model, self.horizontalHeader()
@@ -145,7 +191,7 @@ class ItemTable(QTableView, Generic[Item]):
         header.blockSignals(True)
         header.setSortIndicator(index, Qt.SortOrder.DescendingOrder if descending else Qt.SortOrder.AscendingOrder)
         header.blockSignals(False)
-        header.setSortIndicatorShown(sort is not None)
+        header.viewport().update()
 
     def set_current(self, index: int | None) -> None:
         self._is_being_set = True

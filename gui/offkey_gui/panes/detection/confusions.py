@@ -5,16 +5,25 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTableWidget, QTableWidgetItem
 
+from offkey.files.sheets import Heading, Sheet
 from offkey.model import Judgment, Outcome, ScoredRun
 from offkey.model.detection import Confusions, Detecting
 from offkey.model.wording import counted, plural
 from offkey_gui.theme import GLYPHS, tinted
 from offkey_gui.widgets.basic import ElidedLabel, column, tool_row, tooltip
+from offkey_gui.widgets.exportable import Exportable, export_button
 from offkey_gui.widgets.on_show import RefreshedWhenShown
 from offkey_gui.window import Window
 
 _SHORT_FROM = 7
 """With this many targets, their headings are cut to three letters."""
+
+
+class _Map(Exportable, QTableWidget):
+    shown: Sheet[str] = Sheet("Confusion map", (), ())
+
+    def sheet(self) -> Sheet[str]:
+        return self.shown
 
 
 class ConfusionsPane(RefreshedWhenShown):
@@ -24,7 +33,7 @@ class ConfusionsPane(RefreshedWhenShown):
         self._run: ScoredRun | None = None
         self._confusions = Confusions((), (), {})
         self._behind: dict[tuple[int, int], tuple[str, Sequence[Judgment]]] = {}
-        self.table = table = QTableWidget()
+        self.table = table = _Map()
         table.setAccessibleName("Confusion map")
         table.setFrameShape(QFrame.Shape.NoFrame)
         table.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
@@ -38,7 +47,7 @@ class ConfusionsPane(RefreshedWhenShown):
         table.cellClicked.connect(self._follow)
         table.cellActivated.connect(self._follow)
         self._about = ElidedLabel(faint=True)
-        self.setLayout(column(tool_row(self._about), table))
+        self.setLayout(column(tool_row(self._about, None, export_button(table)), table))
         self.setFocusProxy(table)
         window.state.judged.connect(self.invalidate)
         window.theme.changed.connect(self._draw)
@@ -71,6 +80,15 @@ class ConfusionsPane(RefreshedWhenShown):
         self.table.setHorizontalHeaderLabels([name if len(targets) < _SHORT_FROM else name[:3] for name in targets])
         errors = {pair: [each.judgment for each in trials if each.judgment.differs] for pair, trials in cells.items()}
         worst = max((len(errors[pair]) / len(trials) for pair, trials in cells.items()), default=0)
+        rates = {pair: 100 * len(errors[pair]) / len(trials) for pair, trials in cells.items()}
+
+        def heading(target: str) -> Heading[str]:
+            return Heading(target, lambda truth: rates.get((truth, target)), "{:.1f}".format)
+
+        caption = (
+            f"Per cent of each row's {plural(noun)} that the column's target wrongly accepts or, if its own, misses."
+        )
+        self.table.shown = Sheet("Confusion map", [Heading("Key", str), *map(heading, targets)], truths, caption)
         self._behind = {}
         for (truth, target), trials in cells.items():
             wrong = errors[truth, target]

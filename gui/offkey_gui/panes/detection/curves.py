@@ -7,7 +7,7 @@ from offkey.model.detection import DetCurve, Detecting, Trial
 from offkey_gui.panes.detection.plots import DetPlot, Histograms
 from offkey_gui.widgets.basic import boxed, column, splitter, tool_row
 from offkey_gui.widgets.on_show import RefreshedWhenShown
-from offkey_gui.widgets.plot_export import export_button
+from offkey_gui.widgets.saving import figure_button
 from offkey_gui.window import Window
 
 
@@ -16,9 +16,12 @@ class CurvesPane(RefreshedWhenShown):
         super().__init__(window.state)
         self.det = DetPlot(window.theme)
         self.histograms = Histograms(window.theme, window.state.show_only)
-        plots = {"det": self.det, "scores": self.histograms}
+        plots: dict[str, DetPlot | Histograms] = {"det": self.det, "scores": self.histograms}
         halves = splitter(
-            *(boxed(column(tool_row(None, export_button(window, plot, name)), plot)) for name, plot in plots.items())
+            *(
+                boxed(column(tool_row(None, figure_button(window, name, plot.figure)), plot))
+                for name, plot in plots.items()
+            )
         )
         halves.setSizes([580, 420])
         self.setLayout(column(halves))

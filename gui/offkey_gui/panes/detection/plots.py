@@ -14,6 +14,8 @@ from offkey.analysis.runs.geometry import DET_PERCENTS, LEAST_RATE
 from offkey.model import Judgment
 from offkey.model.detection import DetCurve, Trial
 from offkey.model.wording import counted
+from offkey.report.figures.paper import Drawing
+from offkey.report.figures.runs import det_figure, histogram_figure
 from offkey_gui.theme import Theme, tinted
 from offkey_gui.widgets.basic import local_shortcut
 from offkey_gui.widgets.plots import Plot, escaped
@@ -43,6 +45,9 @@ class DetPlot(Plot):
     def show_curves(self, curves: Mapping[str, DetCurve], current: str) -> None:
         self.curves, self._current = curves, current
         self.redraw()
+
+    def figure(self) -> Callable[[], Drawing] | None:
+        return partial(det_figure, self.curves, len(self.curves)) if self.curves else None
 
     def redraw(self) -> None:
         colours = self.theme.colours
@@ -107,17 +112,11 @@ class Histograms(Plot):
         self.plot.clear()
         self._legend.setLabelTextColor(colours.text)
         tallest = 1.0
-        for name, chosen, colour, style in (
-            ("target", self._is_target, colours.tp, Qt.PenStyle.SolidLine),
-            ("non-target", ~self._is_target, colours.neutral, Qt.PenStyle.DashLine),
-        ):
-            shares = (
-                np.histogram(self._scores[chosen], self._edges)[0] * 100 / max(chosen.sum(), 1) if chosen.size else []
-            )
-            if len(shares):
-                tallest = max(tallest, *shares)
-                look = {"pen": pg.mkPen(colour, width=1.5, style=style), "brush": tinted(colour, 0.25), "fillLevel": 0}
-                self.plot.plot(self._edges, shares, stepMode="center", name=f"{name} ({chosen.sum():,})", **look)
+        looks = (colours.tp, Qt.PenStyle.SolidLine), (colours.neutral, Qt.PenStyle.DashLine)
+        for (name, shares), (colour, style) in zip(self._shares().items(), looks, strict=False):
+            tallest = max(tallest, *shares)
+            look = {"pen": pg.mkPen(colour, width=1.5, style=style), "brush": tinted(colour, 0.25), "fillLevel": 0}
+            self.plot.plot(self._edges, shares, stepMode="center", name=name, **look)
         if self._bar is not None:
             low, high = self._edges[self._bar : self._bar + 2]
             shade = {"brush": tinted(colours.accent, 0.25), "pen": pg.mkPen(None)}
@@ -127,6 +126,18 @@ class Histograms(Plot):
         self.set_title(escaped(short))
         self.plot.setLabel("bottom", "Score", color=colours.text)
         self.plot.setLabel("left", "Trials of each kind (%)", color=colours.text)
+
+    def figure(self) -> Callable[[], Drawing] | None:
+        return partial(histogram_figure, self._edges.tolist(), self._shares()) if self._trials else None
+
+    def _shares(self) -> dict[str, list[float]]:
+        kinds = (("target", self._is_target), ("non-target", ~self._is_target)) if self._trials else ()
+        return {
+            f"{name} ({chosen.sum():,})": (
+                np.histogram(self._scores[chosen], self._edges)[0] * 100 / max(chosen.sum(), 1)
+            ).tolist()
+            for name, chosen in kinds
+        }
 
     def _clicked(self, point: QPointF) -> None:
         if 0 < (index := int(np.searchsorted(self._edges, point.x()))) <= _BINS:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QModelIndex, Qt
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QAction, QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from offkey.measures.verdicts import Verdict
 from offkey.model import Outcome, Progress, total
@@ -16,7 +16,9 @@ from offkey.model.wording import counted, plural
 from offkey_gui.state import Listing
 from offkey_gui.state.filtering import FALSE_ALARMS, MISSES
 from offkey_gui.state.state import QUICK
-from offkey_gui.widgets.basic import Chooser, column, row, takes_typing
+from offkey_gui.widgets.basic import Chooser, column, takes_typing
+from offkey_gui.widgets.names import NameDelegate, Names
+from offkey_gui.widgets.saving import save_figure
 from offkey_gui.widgets.tables import Column, ItemTable
 from offkey_gui.window import Window
 
@@ -54,11 +56,9 @@ class _NameTable(ItemTable[_Entry]):
     def keyboardSearch(self, search: str) -> None:
         is_new = time.monotonic() > self._typed_at + _TYPING_PAUSE
         self._typed, self._typed_at = search if is_new else self._typed + search, time.monotonic()
-        wanted = self._typed.casefold()
-        names = [entry.name for entry in self.items if wanted in entry.title.casefold()]
-        if names:
-            self._window.state.show_shelf(min(names, key=lambda name: (name.casefold().find(wanted), len(name))))
-        found = "Going to" if names else "No name has"
+        if best := _best_match(self.items, self._typed.casefold()):
+            self._window.state.show_shelf(best)
+        found = "Going to" if best else "No name has"
         self._window.say(f"{found} “{self._typed}”. Enter goes back to the judgments, where keys give verdicts.")
 
 
@@ -74,7 +74,12 @@ class DocumentList(QWidget):
         self._chooser = Chooser("Browse by", lambda noun: state.set_filter(browse_by=noun))
         self.table = _NameTable(window)
         self.table.clicked.connect(self._follow_number)
-        self.setLayout(column(row(self._chooser, margins=(6, 3)), self.table))
+        self._names = NameDelegate(self.table)
+        self._filter = QLineEdit(placeholderText="Go to (Ctrl+G)", clearButtonEnabled=True)
+        self._filter.setAccessibleName("Filter by name")
+        self._filter.setToolTip("Type part of a name to filter the list. Enter goes to the best match.")
+        self._filter.textChanged.connect(self._show_entries)
+        self.setLayout(column(column(self._chooser, self._filter, margins=(6, 3), spacing=3), self.table))
         state.filtered.connect(self._list)
         state.moved.connect(self._mark_place)
         state.verdicts_changed.connect(self._show_progress)
@@ -84,10 +89,38 @@ class DocumentList(QWidget):
             index = self.table.currentIndex().row() + (1 if forwards else -1)
             self._state.show_shelf(entries[index % len(entries)].name)
 
+    def start_typing(self) -> None:
+        self._filter.setFocus()
+        self._filter.selectAll()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Keys that the field leaves alone."""
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self.step(event.key() == Qt.Key.Key_Down)
+        elif event.key() == Qt.Key.Key_Escape:
+            self._filter.clear()
+            self._window.focus_judgments.emit()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.table.items:
+            typed = self._filter.text().strip().casefold()
+            best = _best_match(self.table.items, typed) or self.table.items[0].name
+            if self.table.currentIndex().row() < 0 or best.casefold() == typed:
+                self._state.show_shelf(best)
+            self._window.focus_judgments.emit()
+        else:
+            event.ignore()
+
+    def _show_entries(self) -> None:
+        words = self._filter.text().casefold().split()
+        self.table.empty_text = "No name has this." if words else ""
+        self.table.set_items([each for each in self._entries if all(word in each.title.casefold() for word in words)])
+        self._mark_place()
+
     def _list(self) -> None:
         listing, noun = self._state.listing, self._state.filter.browse_by
         if listing is None:
             self._listed = self._entries_of = None
+            self._entries = ()
+            self._filter.clear()
             self.table.set_items(())
         elif self._listed != (listing, noun):
             self._listed = listing, noun
@@ -119,6 +152,7 @@ class DocumentList(QWidget):
             lambda entry: ("∅ " if entry.is_lacking else "") + entry.title,
             colour=lambda entry: theme.colours.faint if entry.is_lacking else theme.colours.text,
             sort_key=lambda entry: entry.title,
+            exported=lambda entry: entry.title,
             tip=lambda entry: entry.title + (" (not in the run)" if entry.is_lacking else ""),
         )
         score = Column[_Entry](
@@ -135,11 +169,11 @@ class DocumentList(QWidget):
         if self._has_review:
             scored.append(Column("Left", self._left_text, 4, True, self._left, tip=self._progress_tip))
         self.table.set_columns([name, *(scored if listing.run.key.name else [count("Items", "size", Outcome.IGNORED)])])
-        # Names are often told apart by their ends, but a title begins with what matters.
+        # A title begins with what matters.
         has_titles = any(entry.title != entry.name for entry in entries[:20])
-        self.table.setTextElideMode(Qt.TextElideMode.ElideRight if has_titles else Qt.TextElideMode.ElideMiddle)
-        self.table.set_items(entries)
-        self._mark_place()
+        self._names.names = Names(map(name.text, entries))
+        self.table.setItemDelegateForColumn(0, self.table.itemDelegate() if has_titles else self._names)
+        self._show_entries()
 
     def _show_progress(self) -> None:
         """The column comes with the review, and only the rows on screen are counted."""
@@ -182,6 +216,11 @@ class DocumentList(QWidget):
             )
 
 
+def _best_match(entries: Sequence[_Entry], wanted: str) -> str | None:
+    names = (entry.name for entry in entries if wanted in entry.title.casefold())
+    return min(names, key=lambda name: (name.casefold().find(wanted), len(name)), default=None)
+
+
 def _count_text(count: float) -> str:
     return f"{count:,.1f}".removesuffix(".0")
 
@@ -207,9 +246,21 @@ def _entries(listing: Listing, noun: str, progress: Progress) -> list[_Entry]:
     return entries
 
 
+def _save_figure(window: Window) -> None:
+    from offkey.report.figures.parts import documents_figure
+
+    if run := window.state.run:
+        save_figure(window, "documents", lambda: documents_figure([run]))
+
+
 def install(window: Window) -> None:
     pane = DocumentList(window)
     window.left.addWidget(pane)
+    figure = QAction("Save the Worst as a Figure…", pane.table)
+    figure.triggered.connect(lambda: _save_figure(window))
+    pane.table.addAction(figure)
+    window.state.judged.connect(lambda: figure.setEnabled(window.state.is_scored))
     window.menus.add("Go", "Next Document", lambda: pane.step(True), ["]", "Alt+Down"], section=20)
     window.menus.add("Go", "Previous Document", lambda: pane.step(False), ["[", "Alt+Up"], section=20)
+    window.menus.add("Go", "Document by Name…", pane.start_typing, "Ctrl+G", section=20)
     window.menus.add("Go", "List of Documents", pane.table.setFocus, "Ctrl+D", section=40)

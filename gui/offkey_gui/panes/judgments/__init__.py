@@ -1,16 +1,19 @@
 """The table of judgments, and the filters that choose its rows."""
 
-from PySide6.QtGui import QGuiApplication
+from operator import itemgetter
+from pathlib import Path
+
+from PySide6.QtGui import QAction, QGuiApplication
+from PySide6.QtWidgets import QSizePolicy
 
 from offkey.analysis.causes import as_text
-from offkey.campaigns.protecting import refuse_replacing
-from offkey.files.output import records_as_tsv, write_file
+from offkey.files.sheets import KINDS, Heading, Sheet, content_for
 from offkey.model import Progress
 from offkey.model.records import Record, flat_judgment_record
 from offkey.model.wording import counted
 from offkey_gui.panes.judgments.filter_bar import FilterBar
 from offkey_gui.panes.judgments.table import JudgmentTable
-from offkey_gui.widgets.paths import ask_where_to_save
+from offkey_gui.widgets.saving import save_as
 from offkey_gui.window import Window
 
 
@@ -21,6 +24,8 @@ def install(window: Window) -> None:
     preceding = add("Go", "Previous Difference", lambda: state.step(False), "P", section=10)
     steppers = [window.menus.tool_button(preceding, "previous"), window.menus.tool_button(following, "next")]
     filters = FilterBar(window, steppers, table)
+    filters.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+    table.setMinimumHeight(1)
     window.bottom.addWidget(filters)
     window.bottom.addWidget(table, 1)
     state.opened.connect(table.take_focus)
@@ -29,8 +34,9 @@ def install(window: Window) -> None:
     copy = add(
         "Edit", "Copy Judgment", lambda: _copy(window), "Ctrl+Shift+C", section=20, enabled=lambda: state.place.judgment
     )
-    export = add("File", "Export the Table…", lambda: _export(window), "Ctrl+E", section=30)
-    table.addActions([copy, export])
+    export = QAction("Save With Every Field…", table)
+    export.triggered.connect(lambda: _export(window))
+    table.addActions([export, copy])
     table.copy_asked.connect(copy.trigger)
     add("Edit", "Search Judgments", filters.start_search, ["/", "Ctrl+Shift+F"], section=30)
     add("View", "This Document or Whole Corpus", filters.switch_scope, "W", section=10)
@@ -48,18 +54,17 @@ def _copy(window: Window) -> None:
 
 def _export(window: Window) -> None:
     state = window.state
-    run, rows, evaluation = state.run, state.rows, state.evaluation
-    target = run and ask_where_to_save(window, "Export the table", f"{run.name}-judgments.tsv", "Tab-separated (*.tsv)")
-    if not (run and target and evaluation):
+    run, rows = state.run, state.rows
+    if run is None:
         return
 
-    def work(progress: Progress) -> None:
-        refuse_replacing(target, evaluation)
+    def make(target: Path, progress: Progress) -> tuple[bytes | str, str]:
         records: list[Record] = []
         for judgment in rows:
             progress("Exporting", len(records), len(rows))
             records.append(flat_judgment_record(run, judgment))
-        # Spreadsheets take a file for UTF-8 only if it starts with a byte order mark.
-        write_file(target, "\ufeff" + records_as_tsv(records))
+        headings = [Heading(name, itemgetter(name)) for name in next(iter(records), ())]
+        return content_for(Sheet("Judgments", headings, records), target), f"It has {counted(len(rows), 'row')}."
 
-    state.background.write(target, work, lambda _: window.say(f"Wrote {counted(len(rows), 'row')} to {target}."))
+    kinds = {ending: KINDS[ending] for ending in (".tsv", ".xlsx", ".csv")}
+    save_as(window, "Save the judgments", f"{run.name}-judgments.tsv", kinds, make)

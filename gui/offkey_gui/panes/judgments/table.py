@@ -1,6 +1,7 @@
 """The table itself."""
 
 from collections.abc import Callable, Sequence
+from itertools import islice
 from operator import attrgetter
 
 from PySide6.QtCore import Qt, Signal
@@ -10,9 +11,10 @@ from offkey.model import Cause, Judgment, Outcome, ScoredRun
 from offkey.model.annotation import format_spans, selected_text
 from offkey.model.statement import Statement
 from offkey.model.wording import with_breaks_shown, with_edges_shown
-from offkey.offsets.snippets import passage
+from offkey.offsets.snippets import in_context, passage
 from offkey_gui.theme import GLYPHS
 from offkey_gui.widgets.cells import Piece, PiecesDelegate
+from offkey_gui.widgets.names import NameDelegate, Names
 from offkey_gui.widgets.tables import Column, ItemTable
 from offkey_gui.window import Window
 
@@ -36,10 +38,9 @@ class JudgmentTable(ItemTable[Judgment]):
             _SNIPPET: self._snippet_pieces,
         }
         self._arranged_for: object = None
-        # Documents and queries are often told apart by the ends of their names.
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setItemDelegate(PiecesDelegate(self._pieces_at, self))
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self._names = NameDelegate(self)
         self._state.filtered.connect(self._arrange)
         self._state.moved.connect(self._show_place)
         window.state.verdicts_changed.connect(self._columns_changed)
@@ -102,9 +103,15 @@ class JudgmentTable(ItemTable[Judgment]):
             self._arranged_for = arrangement
             self.set_items(())
             self.set_columns([*self._columns(state.run), *extra] if state.run else [])
+            self._shorten_names(state.run)
             self._share_room()
         if state.filter.sort_key is None:
             self.show_sorted_by(None)
+
+    def _shorten_names(self, run: ScoredRun | None) -> None:
+        has_names = run and self._mixes_units() and all(run.rules.unit_title(each) == each for each in run.units[:20])
+        self._names.names = Names(run.units if run and has_names else ())
+        self.setItemDelegateForColumn(0, self._names if has_names else self.itemDelegate())
 
     def _mixes_units(self) -> bool:
         chosen, run = self._state.filter, self._state.run
@@ -114,9 +121,13 @@ class JudgmentTable(ItemTable[Judgment]):
         listing = self._state.listing
         sample = listing.judgments[:: len(listing.judgments) // 300 + 1] if listing else []
 
-        def fitted(column: Column[Judgment], most: int) -> list[Column[Judgment]]:
+        differences = (
+            [*sample, *islice((each for each in listing.judgments[:5_000] if each.differs), 100)] if listing else []
+        )
+
+        def fitted(column: Column[Judgment], most: int, among: Sequence[Judgment] = sample) -> list[Column[Judgment]]:
             """As wide as its cells, and left out if they are all empty."""
-            longest = sorted(set(map(column.text, sample)), key=len)[-10:]
+            longest = sorted(set(map(column.text, among)), key=len)[-10:]
             width = max(map(self.fontMetrics().horizontalAdvance, longest), default=1)
             digits = width // self.fontMetrics().horizontalAdvance("0") + 1
             return [column._replace(width=min(max(digits, len(column.title)), most))] if width else []
@@ -124,11 +135,17 @@ class JudgmentTable(ItemTable[Judgment]):
         notation = run.rules.notation
         unit = Column[Judgment](run.rules.unit_noun.capitalize(), lambda each: run.rules.unit_title(each.unit))
         offsets = Column[Judgment]("Offsets", _offsets_text, sort_key=_start)
-        outcome = Column[Judgment]("Outcome", _outcome_text, sort_key=attrgetter("outcome", "code"))
+        outcome = Column[Judgment](
+            "Outcome",
+            _outcome_text,
+            sort_key=attrgetter("outcome", "code"),
+            exported=lambda each: f"{each.outcome} {each.code}".strip(),
+        )
         words = Column[Judgment](
             _SNIPPET,
             lambda each: "".join(piece.text for piece in self._snippet_pieces(each)),
             sort_key=listing.words if listing else None,
+            exported=lambda each: in_context(each.first, run, _CONTEXT),
         )
         # Where an annotation is only a label on some words, those two columns are its statement.
         is_plain = all([term.slot for term in notation.terms([each.first], run)] == _PLAIN for each in sample)
@@ -149,8 +166,7 @@ class JudgmentTable(ItemTable[Judgment]):
             *(fitted(offsets, 15) if has_highlights else []),
             *(fitted(outcome, 16) if run.key.name else []),
             *(fitted(Column(run.rules.label_noun.capitalize(), _label_text), 22) if is_plain else [statement]),
-            *([cause._replace(width=24)] if run.key.name and is_plain else []),
-            *(fitted(cause, 18) if run.key.name and not is_plain else []),
+            *(fitted(cause, 18, differences) if run.key.name else []),
             *([words] if is_plain or run.rules.has_text else []),
         ]
 

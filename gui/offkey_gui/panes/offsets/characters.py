@@ -1,16 +1,19 @@
 """The character inspector: the selected span letter by letter, with its position in each unit."""
 
+from operator import itemgetter
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTableView
 
+from offkey.files.sheets import Heading, Sheet
 from offkey.model import Span
 from offkey.model.wording import listed
 from offkey.offsets.characters import described, is_invisible, positions_by_unit, sign
 from offkey_gui.theme import Theme
 from offkey_gui.widgets.basic import ElidedLabel, button, column, row, tooltip
+from offkey_gui.widgets.exportable import Exportable
 from offkey_gui.widgets.on_show import RefreshedWhenShown
 from offkey_gui.widgets.tables import Index
 from offkey_gui.window import Window
@@ -76,6 +79,21 @@ class _Model(QAbstractTableModel):
         return Qt.AlignmentFlag.AlignCenter if role == _ROLE.TextAlignmentRole else None
 
 
+class _Strip(Exportable, QTableView):
+    def __init__(self, model: _Model) -> None:
+        super().__init__()
+        self.setModel(model)
+
+    def sheet(self) -> Sheet[list[str]]:
+        """Turned, so that each character has a row."""
+        model, lines = self.model(), range(self.model().rowCount())
+        headings: list[Heading[list[str]]] = [
+            Heading(model.headerData(line, Qt.Orientation.Vertical), itemgetter(line)) for line in lines
+        ]
+        cells = [[model.index(line, place).data() for line in lines] for place in range(model.columnCount())]
+        return Sheet("Characters", headings, cells)
+
+
 class CharacterInspector(RefreshedWhenShown):
     """It follows the selection in the text or, with none, the selected judgment."""
 
@@ -84,8 +102,7 @@ class CharacterInspector(RefreshedWhenShown):
         self._model = _Model(window.theme)
         self._about = ElidedLabel()
         self._about.setAccessibleName("The character")
-        self._table = table = QTableView()
-        table.setModel(self._model)
+        self._table = table = _Strip(self._model)
         table.setAccessibleName("Characters")
         table.setFrameShape(QFrame.Shape.NoFrame)
         table.setTabKeyNavigation(False)

@@ -13,6 +13,7 @@ from offkey.offsets.checking import Findings
 from offkey_gui.panes.offsets.checker import Checker
 from offkey_gui.panes.offsets.suspects import Line
 from offkey_gui.widgets.basic import boxed, button, column, splitter, tool_row
+from offkey_gui.widgets.names import NameDelegate, Names
 from offkey_gui.widgets.plot_loading import load_plots
 from offkey_gui.widgets.tables import Column, ItemTable
 from offkey_gui.window import Window
@@ -59,6 +60,8 @@ class DocumentsView(QWidget):
                 Column("State", lambda each: each.state),
             ]
         )
+        self._names = NameDelegate(table)
+        table.setItemDelegateForColumn(0, self._names)
         table.activated.connect(self._show_spans)
         shortcut = QShortcut(QKeySequence("Space"), table)
         shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
@@ -76,6 +79,7 @@ class DocumentsView(QWidget):
             load_plots(self._window.state.background, self._add_plot)
 
     def show_standings(self, standings: list[Standing]) -> None:
+        self._names.names = Names(map(self.table.item_model.columns[0].text, standings))
         self.table.set_items(standings)
         self.table.set_current(0 if standings else None)
         self.refresh()

@@ -13,6 +13,7 @@ from offkey.offsets.words import Place
 from offkey_gui.panes.offsets.checker import Checker
 from offkey_gui.state.state import QUICK
 from offkey_gui.widgets.cells import Piece, PiecesDelegate
+from offkey_gui.widgets.names import NameDelegate, Names
 from offkey_gui.widgets.tables import Column, ItemTable
 from offkey_gui.window import Window
 
@@ -60,6 +61,7 @@ class SuspectTable(ItemTable[Line]):
         self._window = window
         self._checker = checker
         self.setItemDelegate(PiecesDelegate(self._pieces_at, self))
+        self._names = NameDelegate(self)
 
     @property
     def line(self) -> Line | None:
@@ -77,6 +79,9 @@ class SuspectTable(ItemTable[Line]):
                 Column(_CORRECTED, self._outcome, tip=self.why),
             ]
         )
+        self._names.names = Names({line.annotation.document for line in lines})
+        for index, column in enumerate(self.item_model.columns[:2]):
+            self.setItemDelegateForColumn(index, self._names if column.title == "Document" else self.itemDelegate())
         # Sorting more would stall the window.
         self.horizontalHeader().setSectionsClickable(len(lines) <= QUICK)
         if len(lines) > QUICK:

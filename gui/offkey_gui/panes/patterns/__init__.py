@@ -1,4 +1,4 @@
-"""Where the points go: the differences in groups, beside a label confusion matrix."""
+"""Where the points go: the differences in groups, and a label confusion matrix."""
 
 from PySide6.QtWidgets import QWidget
 

@@ -6,15 +6,17 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QItemSelection, QModelIndex, Qt
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QTableView
 
-from offkey.analysis.patterns import Confusion
+from offkey.analysis.confusion import Confusion, confusion_sheet
+from offkey.files.sheets import Sheet
 from offkey.model import Judgment
 from offkey_gui.theme import Theme, tinted
 from offkey_gui.widgets.basic import tooltip
+from offkey_gui.widgets.exportable import Exportable
 from offkey_gui.widgets.tables import Index
 
 _ROLE = Qt.ItemDataRole
 _NO_PARENT = QModelIndex()
-_LONGEST_HEADING = 14
+_LONGEST_HEADING = 40
 
 
 class _Model(QAbstractTableModel):
@@ -23,13 +25,13 @@ class _Model(QAbstractTableModel):
     def __init__(self, theme: Theme) -> None:
         super().__init__()
         self._theme = theme
-        self._confusion = Confusion((), {})
+        self.confusion = Confusion((), {})
         self._labels: list[str | None] = []
         self._worst = 1
 
     def show(self, confusion: Confusion) -> None:
         self.beginResetModel()
-        self._confusion, self._labels = confusion, [None, *confusion.labels] if confusion.labels else []
+        self.confusion, self._labels = confusion, [None, *confusion.labels] if confusion.labels else []
         self._worst = max((len(own) for (key, run), own in confusion.cells.items() if key != run), default=1)
         self.endResetModel()
 
@@ -38,7 +40,7 @@ class _Model(QAbstractTableModel):
         title = f"{key} in both" if key == run else f"{key} in the key, {run} in the run"
         if key is None or run is None:
             title = f"{run} in the run only" if key is None else f"{key} in the key only"
-        return title, self._confusion.cells.get((key, run), ())
+        return title, self.confusion.cells.get((key, run), ())
 
     def rowCount(self, parent: Index = _NO_PARENT) -> int:
         return len(self._labels)
@@ -76,7 +78,7 @@ class _Model(QAbstractTableModel):
         return Qt.AlignmentFlag.AlignCenter if role == _ROLE.TextAlignmentRole else None
 
 
-class ConfusionMatrix(QTableView):
+class ConfusionMatrix(Exportable, QTableView):
     def __init__(self, theme: Theme, chosen: Callable[[str, Sequence[Judgment]], object]) -> None:
         super().__init__()
         self._model = _Model(theme)
@@ -93,6 +95,13 @@ class ConfusionMatrix(QTableView):
             header.setMinimumSectionSize(1)
             header.setSectionsClickable(False)
             header.setHighlightSections(False)
+
+    @property
+    def confusion(self) -> Confusion:
+        return self._model.confusion
+
+    def sheet(self) -> Sheet[str | None]:
+        return confusion_sheet(self.confusion)
 
     def show_confusion(self, confusion: Confusion) -> None:
         self._model.show(confusion)

@@ -1,18 +1,33 @@
 """The Patterns tab."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Final, Literal
 
-from offkey.analysis.patterns import Confusion, Grouping, Pattern, find_patterns, label_confusion
+from PySide6.QtWidgets import QStackedWidget
+
+from offkey.analysis.confusion import Confusion, label_confusion
+from offkey.analysis.patterns import Grouping, Pattern, find_patterns
 from offkey.model import Judgment, Progress, ScoredRun
 from offkey.model.wording import counted
+from offkey.report.figures.matrix import MOST_LABELS, confusion_figure
+from offkey.report.figures.paper import Drawing
+from offkey.report.figures.parts import patterns_figure
 from offkey_gui.panes.patterns.matrix import ConfusionMatrix
-from offkey_gui.widgets.basic import Chooser, ElidedLabel, boxed, button, column, splitter, tool_row
+from offkey_gui.widgets.basic import Chooser, ElidedLabel, button, column, tool_row
+from offkey_gui.widgets.exportable import export_button
 from offkey_gui.widgets.on_show import RefreshedWhenShown
+from offkey_gui.widgets.saving import figure_button
 from offkey_gui.widgets.tables import Column, ItemTable
 from offkey_gui.window import Window
 
-_GROUPINGS = (("By cause, label and wording", "wording"), ("By cause and label", "label"), ("By cause", "cause"))
+_GROUPINGS = (
+    ("By wording", "wording"),
+    ("By kind of fault", "kind"),
+    ("By cause and label", "label"),
+    ("By cause", "cause"),
+)
+_MATRIX: Final = "Confusion matrix"
 
 
 class PatternsPane(RefreshedWhenShown):
@@ -21,8 +36,9 @@ class PatternsPane(RefreshedWhenShown):
         self._window = window
         self._shown: tuple[ScoredRun | None, Grouping] | None = None
         self._chosen: tuple[str, Sequence[Judgment]] = "", ()
-        self._grouping = Chooser("How to group the differences", lambda by: self.invalidate(), 19)
-        self._grouping.offer(_GROUPINGS, "wording")
+        self._by: Grouping = "wording"
+        self._grouping = Chooser("How to group the differences", self._choose_view, 14)
+        self._grouping.offer([*_GROUPINGS, (_MATRIX, _MATRIX)], self._by)
         self._verdict = button("Give a Verdict…", self._ask_verdict, tip="One verdict for the whole group (G)")
         self._groups = ItemTable[Pattern]("Groups of differences", self._choose_group)
         self._groups.set_columns(
@@ -30,22 +46,31 @@ class PatternsPane(RefreshedWhenShown):
                 Column(
                     "F1 gain", lambda each: f"{each.gain:+.3f}", 6, True, lambda each: each.gain, tip=_gain_explained
                 ),
-                Column("Count", self._count, 6, True, lambda each: len(each.judgments), tip=self._count_explained),
+                Column(
+                    "Count",
+                    self._count,
+                    6,
+                    True,
+                    lambda each: len(each.judgments),
+                    tip=self._count_explained,
+                    exported=lambda each: f"{len(each.judgments):,}",
+                ),
                 Column("Group", lambda each: each.title),
             ]
         )
         self._matrix = ConfusionMatrix(window.theme, self._choose_cell)
-        caption = ElidedLabel("Key's labels down, run's across", faint=True)
-        caption.setFixedHeight(self._grouping.sizeHint().height())
-        self._widener = button("Widen", self._widen, "link", "Give the matrix the whole width, or share it again")
-        halves = self._halves = splitter(
-            boxed(column(tool_row(self._grouping, None, self._verdict), self._groups)),
-            boxed(column(tool_row(caption, None, self._widener), self._matrix)),
+        self._caption = ElidedLabel(faint=True)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self._groups)
+        self._pages.addWidget(self._matrix)
+        export = export_button(lambda: self._matrix if self._pages.currentIndex() else self._groups)
+        bar = tool_row(
+            self._grouping, self._verdict, self._caption, export, figure_button(window, "errors", self._figure)
         )
-        halves.setSizes([600, 400])
+        bar.setStretch(2, 1)
         for table in (self._groups, self._matrix):
             table.activated.connect(lambda: window.tabs.show_nth(0))
-        self.setLayout(column(halves))
+        self.setLayout(column(bar, self._pages))
         self.setFocusProxy(self._groups)
         self._state.judged.connect(self.invalidate)
         window.state.verdicts_changed.connect(self._groups.viewport().update)
@@ -55,7 +80,7 @@ class PatternsPane(RefreshedWhenShown):
         self._show(None, ([], Confusion((), {})))
 
     def refresh(self) -> None:
-        run, by = wanted = self._state.run, self._grouping.value
+        run, by = wanted = self._state.run, self._by
         if wanted == self._shown:
             return
         # Judgments of another run must not be offered while the new ones are worked out.
@@ -63,7 +88,7 @@ class PatternsPane(RefreshedWhenShown):
         if run:
 
             def work(progress: Progress) -> tuple[list[Pattern], Confusion]:
-                return find_patterns(run, by, progress), label_confusion(run)
+                return find_patterns(run, by, progress), label_confusion(run, progress)
 
             self._state.background.submit("patterns", work, self.awaiting(partial(self._show, wanted)))
 
@@ -74,11 +99,21 @@ class PatternsPane(RefreshedWhenShown):
         self._matrix.show_confusion(found[1])
         self._choose("", ())
 
-    def _widen(self) -> None:
-        groups = self._halves.widget(0)
-        if groups:
-            self._widener.setText("Narrow" if groups.isVisible() else "Widen")
-            groups.setVisible(not groups.isVisible())
+    def _choose_view(self, view: Grouping | Literal["Confusion matrix"]) -> None:
+        self._pages.setCurrentIndex(view == _MATRIX)
+        self._caption.setText("Key down, run across" if view == _MATRIX else "")
+        self.setFocusProxy(self._matrix if view == _MATRIX else self._groups)
+        if view != _MATRIX:
+            self._by = view
+        self.invalidate()
+
+    def _figure(self) -> Callable[[], Drawing] | None:
+        run, confusion = self._state.run, self._matrix.confusion
+        if not (run and self._shown):
+            return None
+        if self._pages.currentIndex():
+            return partial(confusion_figure, confusion, run.rules.label_noun, MOST_LABELS)
+        return partial(patterns_figure, sorted(self._groups.items, key=lambda pattern: -round(pattern.gain, 12)))
 
     def _decided(self, pattern: Pattern) -> int:
         return sum(map(bool, map(self._window.state.verdict_of, pattern.judgments)))

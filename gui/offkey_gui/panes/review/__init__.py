@@ -113,6 +113,9 @@ class ReviewLoader(QObject):
 
         add(40, self._has_key, "Next Undecided", lambda commands: commands.queue.advance(), "Shift+N")
         add(40, self._has_key, "Review by Confidence", lambda commands: commands.queue.by_confidence())
+        sampling = partial(add, 45, lambda: state.is_scored)
+        sampling("Draw a Sample to Tag…", lambda commands: commands.sampler.ask_to_draw())
+        sampling("Tag the Sample", lambda commands: commands.sampler.resume())
         begun = when(lambda commands: commands.open_review.review)
         add(40, begun, "Key As It Is or As Amended", lambda commands: commands.indicators.switch_key(), "K")
 

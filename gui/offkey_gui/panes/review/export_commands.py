@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from contextlib import ExitStack
 from datetime import date
+from functools import partial, reduce
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog
@@ -19,6 +20,7 @@ from offkey.review.importing import Imported, read_verdicts
 from offkey.review.merging import merge_all
 from offkey.review.requests import default_name
 from offkey.review.review_file import ReviewFile
+from offkey.review.tagging import Tagging
 from offkey_gui.panes.review.open_review import OpenReview
 from offkey_gui.panes.review.queue import Queue
 from offkey_gui.panes.review.saving import ReviewSaver
@@ -26,7 +28,7 @@ from offkey_gui.widgets.paths import ask_where_to_save
 from offkey_gui.widgets.remarks import first_problems
 
 _TABLES = "Workbook (*.xlsx);;Tab-separated (*.tsv);;Comma-separated (*.csv)"
-_SHEETS = "Tab-separated (*.tsv);;Markdown (*.md);;LaTeX (*.tex)"
+_SHEETS = "Tab-separated (*.tsv);;Workbook (*.xlsx);;Markdown (*.md);;LaTeX (*.tex)"
 _NOTICE = "exports"
 
 
@@ -112,6 +114,8 @@ class ExportCommands:
             self._window.tell(error)
             return
         if self._saver.record(merger.decisions, "merge", merger.kept):
+            theirs = [each.tagging for each in others]
+            self._saver.change(lambda review: review.change_tagging(partial(reduce, Tagging.joined, theirs)))
             self._tell(merger.summary, merger.problems, "review merge")
             if merger.conflicts:
                 self._queue.list_all(CONFLICT)

@@ -170,8 +170,8 @@ class ReviewSaver(QObject):
             return
         was_draft = self.is_draft
         try:
-            steps, kept = (old.steps, old.kept) if old else ((), {})
-            new = ReviewFile.create(path, self._required_sources(), steps, self._queue.place, kept)
+            steps, kept, tagging = (old.steps, old.kept, old.tagging) if old else ((), {}, None)
+            new = ReviewFile.create(path, self._required_sources(), steps, self._queue.place, kept, tagging)
             new.claim()
         except OffkeyError as error:
             self._window.notices.post(_UNSAVED, str(error), {"Choose another name…": self.save_as})

@@ -1,7 +1,8 @@
 """Puts the parts of the pane together, and leads from a command to the form or dialog that it needs."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QInputDialog, QMessageBox, QWidget
@@ -26,6 +27,9 @@ from offkey_gui.panes.review.recording import VerdictRecorder
 from offkey_gui.panes.review.saving import ReviewSaver
 from offkey_gui.state.state import QUICK
 from offkey_gui.window import Window
+
+if TYPE_CHECKING:
+    from offkey_gui.panes.review.sampling import Sampler
 
 _INSPECTOR = "Judgment"
 _REFUSAL = "refused verdict"
@@ -59,6 +63,12 @@ class VerdictCommands(QObject):
             application.focusChanged.connect(self._focus_moved)
         window.closing.connect(self._close)
         self._opened()
+
+    @cached_property
+    def sampler(self) -> "Sampler":
+        from offkey_gui.panes.review.sampling import Sampler
+
+        return Sampler(self.open_review, self.saver)
 
     def overview(self) -> Overview:
         return Overview(self.open_review, self.saver, self.queue, self.verdicts, self.exports, self.ask_for_name)

@@ -11,7 +11,8 @@ from offkey_gui.panes.runs.comparing import Comparing, Page
 from offkey_gui.state import Shortlist
 from offkey_gui.state.filtering import EVERYTHING
 from offkey_gui.widgets.basic import Chooser, column, label, tool_row
-from offkey_gui.widgets.sheets import SheetTable, sheet_export_button
+from offkey_gui.widgets.exportable import export_button
+from offkey_gui.widgets.sheets import SheetTable
 
 
 class ChangesPage(Page):
@@ -24,7 +25,7 @@ class ChangesPage(Page):
         self._caption = label(faint=True, scale=0.9, wrap=True)
         self.table: SheetTable[Pair] = SheetTable("Fixed and broken", self._follow)
         self.table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
-        bar = tool_row(label("From", faint=True), self._baseline, None, sheet_export_button(window, self.table.sheet))
+        bar = tool_row(label("From", faint=True), self._baseline, None, export_button(self.table))
         self.setLayout(column(bar, self.table, tool_row(self._caption)))
         self.setFocusProxy(self.table)
         window.state.judged.connect(self._drop_second_run)

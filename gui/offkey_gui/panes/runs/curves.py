@@ -10,8 +10,9 @@ from offkey_gui.panes.runs.comparing import Comparing, Page
 from offkey_gui.panes.runs.threshold import ThresholdBar
 from offkey_gui.panes.runs.trade_off import TradeOffPlot
 from offkey_gui.widgets.basic import ElidedLabel, column, tool_row, tooltip
-from offkey_gui.widgets.plot_export import export_button
-from offkey_gui.widgets.sheets import SheetTable, sheet_export_button
+from offkey_gui.widgets.exportable import export_button
+from offkey_gui.widgets.saving import figure_button
+from offkey_gui.widgets.sheets import SheetTable
 
 _MOST_ROWS = 3
 
@@ -24,8 +25,8 @@ class CurvesPage(Page):
         self._hint = ElidedLabel(faint=True)
         self.chart = TradeOffPlot(window.theme, threshold, window.state.show_run)
         self.table: SheetTable[Curve] = SheetTable("Thresholds", self._follow)
-        self._export_table = sheet_export_button(window, self.table.sheet)
-        bar = tool_row(self._hint, self._export_table, export_button(window, self.chart, "curves"))
+        self._export_table = export_button(self.table)
+        bar = tool_row(self._hint, self._export_table, figure_button(window, "curves", self.chart.figure))
         bar.setStretch(0, 1)
         layout = column(bar, self.chart, self.table)
         layout.setStretch(1, 1)

@@ -1,6 +1,7 @@
 """Each run's score with its interval, and the groups that do not differ."""
 
 from collections.abc import Callable
+from functools import partial
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
@@ -9,6 +10,8 @@ from offkey.analysis.runs.geometry import extent_round
 from offkey.analysis.runs.ranking import CONFIDENCE, Ranking
 from offkey.model import ScoredRun
 from offkey.model.measure import score_title
+from offkey.report.figures.paper import Drawing
+from offkey.report.figures.runs import ranking_figure
 from offkey_gui.theme import Theme
 from offkey_gui.widgets.plots import Plot
 
@@ -32,6 +35,9 @@ class IntervalPlot(Plot):
         # Two lines more, for the axis and its title.
         self.setMinimumHeight((len(ranking.standings) + 2) * self.fontMetrics().height() + 16 if ranking else 0)
         self.redraw()
+
+    def figure(self) -> Callable[[], Drawing] | None:
+        return self._ranking and partial(ranking_figure, self._ranking)
 
     def redraw(self) -> None:
         self.plot.clear()

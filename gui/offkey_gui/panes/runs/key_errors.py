@@ -6,19 +6,20 @@ from offkey_gui.panes.runs.comparing import Comparing, Page
 from offkey_gui.state import Shortlist
 from offkey_gui.state.filtering import EVERYTHING
 from offkey_gui.widgets.basic import button, column, label, tool_row
-from offkey_gui.widgets.sheets import SheetTable, sheet_export_button
+from offkey_gui.widgets.exportable import export_button
+from offkey_gui.widgets.sheets import SheetTable
 
 
 class KeyErrorsPage(Page):
     def __init__(self, comparing: Comparing) -> None:
         super().__init__(comparing)
-        self._window = window = comparing.window
+        self._window = comparing.window
         self._errors: KeyErrors | None = None
         self._caption = label(faint=True, scale=0.9, wrap=True)
         self._count = label(faint=True)
         self.table: SheetTable[Suspect] = SheetTable("Likely key errors", lambda each, _: self._review(each))
         start = button("Review Them in Order", lambda: self._review(next(iter(self.table.items), None)))
-        bar = tool_row(start, self._count, None, sheet_export_button(window, self.table.sheet))
+        bar = tool_row(start, self._count, None, export_button(self.table))
         self.setLayout(column(bar, self.table, tool_row(self._caption)))
         self.setFocusProxy(self.table)
 

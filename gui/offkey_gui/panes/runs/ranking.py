@@ -10,9 +10,10 @@ from offkey_gui.panes.runs.comparing import Comparing, Page
 from offkey_gui.panes.runs.ensembles import EnsembleButton
 from offkey_gui.panes.runs.intervals import IntervalPlot
 from offkey_gui.widgets.basic import Chooser, Scroller, column, label, splitter, tool_row
+from offkey_gui.widgets.exportable import export_button
 from offkey_gui.widgets.figures import outcomes_behind
-from offkey_gui.widgets.plot_export import export_button
-from offkey_gui.widgets.sheets import SheetTable, sheet_export_button
+from offkey_gui.widgets.saving import figure_button
+from offkey_gui.widgets.sheets import SheetTable
 
 
 class RankingPage(Page):
@@ -24,7 +25,7 @@ class RankingPage(Page):
         self.table: SheetTable[Standing] = SheetTable("Ranking", self._follow)
         self.chart = IntervalPlot(window.theme, self._state.show_run)
         self._halves = splitter(self.table, Scroller("Intervals", self.chart), direction=Qt.Orientation.Vertical)
-        exports = sheet_export_button(window, self.table.sheet), export_button(window, self.chart, "ranking")
+        exports = export_button(self.table), figure_button(window, "ranking", self.chart.figure)
         bar = tool_row(label("Rank by", faint=True), self._statistic, EnsembleButton(comparing), None, *exports)
         layout = column(bar, self._halves, tool_row(self._method))
         layout.setStretch(1, 1)

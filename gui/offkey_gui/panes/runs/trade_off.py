@@ -1,6 +1,7 @@
 """The plot of precision against recall."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from math import ceil, dist
 
 import pyqtgraph as pg
@@ -11,6 +12,8 @@ from PySide6.QtWidgets import QSizePolicy
 from offkey.analysis.runs.curves import Curve
 from offkey.analysis.runs.geometry import RUN_COLOURS, SHAPES, Extent, equal_f_lines, trade_off_extents
 from offkey.model import ScoredRun
+from offkey.report.figures.paper import Drawing
+from offkey.report.figures.runs import trade_off_figure
 from offkey_gui.panes.runs.threshold import ThresholdBar
 from offkey_gui.theme import DARK, Theme
 from offkey_gui.widgets.plots import Plot, escaped
@@ -43,6 +46,9 @@ class TradeOffPlot(Plot):
     def show_runs(self, runs: Sequence[ScoredRun], curves: Mapping[ScoredRun, Curve]) -> None:
         self._runs, self._curves, self._held = runs, curves, None
         self.redraw()
+
+    def figure(self) -> Callable[[], Drawing] | None:
+        return partial(trade_off_figure, self._runs, self._curves) if self._runs else None
 
     def redraw(self) -> None:
         colours, rows = self.theme.colours, [run.headline for run in self._runs]

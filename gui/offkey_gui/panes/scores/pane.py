@@ -1,30 +1,34 @@
 """The Scores tab, in which every number leads to its judgments."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 
+from offkey.analysis.breakdowns import counts_by_kind
 from offkey.files.sheets import Sheet
 from offkey.model import Counts, Outcome, Progress, Row, RowSource, ScoredRun
-from offkey.model.scoring import counts_by_label
+from offkey.report.figures.paper import MOST_ROWS, Drawing
+from offkey.report.figures.parts import labels_figure
 from offkey.report.tables import grid_sheet
+from offkey_gui.panes.scores.breakdown import BreakdownPage
 from offkey_gui.panes.scores.chart import LabelChart
 from offkey_gui.panes.scores.tree import ScoreTree
 from offkey_gui.state import Shortlist
 from offkey_gui.state.filtering import EVERYTHING
 from offkey_gui.widgets.basic import Chooser, ElidedLabel, column, splitter, tool_row
+from offkey_gui.widgets.exportable import Exportable, export_button
 from offkey_gui.widgets.figures import outcomes_behind
 from offkey_gui.widgets.on_show import RefreshedWhenShown
-from offkey_gui.widgets.plot_export import export_button
-from offkey_gui.widgets.sheets import SheetTable, sheet_export_button
+from offkey_gui.widgets.saving import figure_button
+from offkey_gui.widgets.sheets import SheetTable
 from offkey_gui.window import Window
 
 _WIDEST_NAMES, _NARROWEST_CHART, _HEIGHT_FOR_BOTH = 260, 200, 480
 _CORPUS, _CURRENT = ("corpus", ""), ("current", "")
-_TABLE, _CHART = "Table", "Chart"
+_TABLE, _CHART, _BREAKDOWN = "Table", "Chart", "Breakdown"
 _TOPIC = "scores"
 
 
@@ -42,17 +46,20 @@ class ScoresPane(RefreshedWhenShown):
         super().__init__(window.state)
         self._scored: _Scored | None = None
         self._asked: object = None
-        self._view = Chooser("Which table or chart", lambda view: self._show_view(), 6)
+        self._view = Chooser("Which table or chart", lambda view: self._show_view(), 8)
         self._part = Chooser("Which part of the corpus", lambda part: self.invalidate(), 10)
         self._signature = ElidedLabel(faint=True)
         self.tree = ScoreTree(self._follow_cell)
         self.chart = LabelChart(window.theme, self._follow_bar)
         self._grid: SheetTable[str] = SheetTable("The campaign's table")
-        self._halves = splitter(self.tree, self.chart, self._grid)
-        self._export_table = sheet_export_button(window, self._sheet)
-        self._export_plot = export_button(window, self.chart, "errors")
-        bar = tool_row(self._view, self._part, self._signature, self._export_table, self._export_plot)
-        bar.setStretch(2, 1)
+        self.breakdown = BreakdownPage(window)
+        self._halves = splitter(self.tree, self.chart, self._grid, self.breakdown)
+        self._export_table = export_button(self._table)
+        self._export_plot = figure_button(window, "scores", self._figure)
+        bar = tool_row(
+            self._view, self._part, self.breakdown.chooser, self._signature, self._export_table, self._export_plot
+        )
+        bar.setStretch(3, 1)
         layout = column(bar, self._halves)
         layout.setStretch(1, 1)
         self.setLayout(layout)
@@ -100,7 +107,7 @@ class ScoresPane(RefreshedWhenShown):
 
     def _show(self, scored: _Scored) -> None:
         self._scored = scored
-        self._view.offer([(title, title) for title in (_TABLE, _CHART, *scored.grids)], self._view.value)
+        self._view.offer([(title, title) for title in (_TABLE, _CHART, _BREAKDOWN, *scored.grids)], self._view.value)
         self.chart.show_counts(scored.by_label, scored.run.rules.label_noun)
         self.tree.show_rows(scored.run, scored.rows)
         self._show_view()
@@ -117,24 +124,32 @@ class ScoresPane(RefreshedWhenShown):
         numbers = sum(map(tree.columnWidth, range(1, tree.columnCount()))) + tree.verticalScrollBar().sizeHint().width()
         numbers += 2 * self._halves.handleWidth()
         spare = self.width() - names - numbers
-        is_beside, is_grid = spare >= _NARROWEST_CHART, view not in (_TABLE, _CHART)
+        is_beside, is_grid = spare >= _NARROWEST_CHART, view not in (_TABLE, _CHART, _BREAKDOWN)
         has_chart = view == _CHART or (view == _TABLE and (is_beside or self.height() >= _HEIGHT_FOR_BOTH))
         for widget, is_shown in (
             (tree, view == _TABLE),
             (self.chart, has_chart),
             (self._grid, is_grid),
-            (self._part, not is_grid),
+            (self.breakdown, view == _BREAKDOWN),
+            (self.breakdown.chooser, view == _BREAKDOWN),
+            (self._part, view in (_TABLE, _CHART)),
             (self._export_table, view != _CHART),
-            (self._export_plot, has_chart),
+            (self._export_plot, not is_grid),
         ):
             widget.setVisible(is_shown)
         self.setFocusProxy(self._grid if is_grid else tree if view == _TABLE else self._view)
         self._halves.setOrientation(Qt.Orientation.Horizontal if is_beside else Qt.Orientation.Vertical)
-        self._halves.setSizes([names + numbers, spare, 1000] if is_beside else [3000, 2000, 1000])
+        self._halves.setSizes([names + numbers, spare, 1000, 1000] if is_beside else [3000, 2000, 1000, 1000])
         tree.setColumnWidth(0, names if is_beside else names + max(spare, 0))
 
-    def _sheet(self) -> Sheet[Any]:
-        return self.tree.sheet if self._view.value == _TABLE else self._grid.sheet()
+    def _table(self) -> Exportable:
+        tables: dict[str, Exportable] = {_TABLE: self.tree, _BREAKDOWN: self.breakdown.table}
+        return tables.get(self._view.value, self._grid)
+
+    def _figure(self) -> Callable[[], Drawing] | None:
+        if self._view.value == _BREAKDOWN:
+            return self.breakdown.figure()
+        return self._scored and partial(labels_figure, [self._scored.run], MOST_ROWS, self._scored.units)
 
     def _follow_cell(self, row: Row, source: RowSource, heading: str) -> None:
         if heading in row.tallies:
@@ -170,6 +185,6 @@ def _score(run: ScoredRun, units: Sequence[str], progress: Progress) -> _Scored:
     for done, unit in enumerate(units):
         progress("Scoring", done, len(units))
         run.tally(unit)
-    by_label = counts_by_label(judgment for unit in units for judgment in run.judgments(unit))
+    by_label = counts_by_kind(run, units)
     grids = {grid.title: grid_sheet(grid) for grid in run.rules.grids(run)}
     return _Scored(run, units, run.rows_of(units), by_label, grids)

@@ -21,6 +21,8 @@ class Start(QWidget):
         super().__init__()
         self._window = window
         self._page: StartPage | None = None
+        self._is_behind = False
+        """Whether the page has yet to be given the files in view."""
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
         self._patience.timeout.connect(self._build_if_wanted)
         self.setObjectName("start")
@@ -39,6 +41,10 @@ class Start(QWidget):
         return False
 
     def showEvent(self, event: object) -> None:
+        evaluation = self._window.state.evaluation
+        if evaluation and self._is_behind:
+            self._is_behind = False
+            self.page().fill(evaluation.inputs)
         if self._page:
             self._page.refresh()
         self._patience.start()
@@ -56,6 +62,7 @@ class Start(QWidget):
         evaluation = self._window.state.evaluation
         if evaluation and not self.isVisible():
             self.page().fill(evaluation.inputs if len(paths) == 1 else Inputs())
+            self._is_behind = False
         self._window.show_start_page()
         self.page().take(paths)
 
@@ -64,6 +71,7 @@ class Start(QWidget):
             self.page()
 
     def _opened(self) -> None:
+        self._is_behind = True
         if evaluation := self._window.state.evaluation:
             remember(self._window.preferences, evaluation)
 

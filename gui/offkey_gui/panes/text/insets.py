@@ -7,9 +7,10 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 
 from offkey.model import Span
+from offkey.offsets.characters import runs_right_to_left
 from offkey.offsets.snippets import passage
 from offkey_gui.theme import Colours
-from offkey_gui.widgets.cells import Piece, draw_pieces, runs_right_to_left
+from offkey_gui.widgets.cells import Piece, draw_pieces
 
 KEY = "F"
 _CONTEXT = 90

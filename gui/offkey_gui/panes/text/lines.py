@@ -12,8 +12,8 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QTextLayout, QTextLine, QTextOption
 
 from offkey.model import Span
+from offkey.offsets.characters import runs_right_to_left
 from offkey.offsets.conventions import Convention, Ruler
-from offkey_gui.widgets.cells import runs_right_to_left
 
 # A paragraph is laid out in pieces of about this size, cut at places that do not depend on where it starts.
 _PIECE = 4096

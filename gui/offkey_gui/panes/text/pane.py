@@ -21,7 +21,7 @@ from offkey_gui.panes.text.scene import Scene
 from offkey_gui.panes.text.view import TextView
 from offkey_gui.state.listing import DOCUMENT, Listing
 from offkey_gui.theme import GLYPHS
-from offkey_gui.widgets.basic import Chooser, boxed, button, column, label, row
+from offkey_gui.widgets.basic import Chooser, boxed, button, column, label, row, splitter
 from offkey_gui.window import Window
 
 _QUICK_MARKS = 2_000
@@ -77,11 +77,12 @@ class TextPane(QWidget):
         self._absence.setAlignment(Qt.AlignmentFlag.AlignCenter)
         choose = button("Choose the Folder of Texts…", self._choose_texts)
         self._pages = QStackedWidget()
-        self._pages.addWidget(boxed(column(self._titles, row(self.view, self._map, spacing=0), self.finder)))
+        self._pages.addWidget(boxed(column(self._titles, row(self.view, self._map, spacing=0))))
         self._pages.addWidget(
             boxed(column(None, self._absence, row(None, choose, None), None, margins=(30, 0), spacing=12))
         )
-        self.setLayout(column(self._pages))
+        self._halves = splitter(boxed(column(self._pages, self.finder)), direction=Qt.Orientation.Vertical)
+        self.setLayout(column(self._halves))
         self.setFocusProxy(self.view)
         self._apply_zoom()
 
@@ -103,6 +104,10 @@ class TextPane(QWidget):
             form.keyPressEvent(event)
             return True
         return False
+
+    def add_below(self, widget: QWidget) -> None:
+        self._halves.addWidget(widget)
+        self._halves.setSizes([1000, 1000])
 
     def switch_layout(self) -> None:
         self._set_overlaid(not self._overlaid)

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
 
+from offkey.analysis.timeline.rows import ENDLESS, Row
 from offkey.model import Outcome
 from offkey.model.timeline import Interval, moment_text
-from offkey_gui.panes.timeline.rows import ENDLESS, Row
 from offkey_gui.theme import LINES, Colours, tinted
 
 LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft

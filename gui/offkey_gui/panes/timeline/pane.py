@@ -5,12 +5,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QLabel
 
+from offkey.analysis.timeline.rows import rows_of
 from offkey.model import Judgment, ScoredRun
 from offkey_gui.panes.timeline.plot import TimelinePlot
-from offkey_gui.panes.timeline.rows import rows_of
 from offkey_gui.widgets.basic import ElidedLabel, button, column, local_shortcut, row, tool_row
 from offkey_gui.widgets.on_show import RefreshedWhenShown
-from offkey_gui.widgets.plot_export import export_button
+from offkey_gui.widgets.saving import figure_button
 from offkey_gui.window import Window
 
 # Working out bars takes time, so a long document is shown in pages.
@@ -41,7 +41,14 @@ class TimelinePane(RefreshedWhenShown):
             local_shortcut(key, self, action)
         titles = {"+": "Zoom in", "-": "Zoom out", "Home": "Fit selected", "End": "Fit all"}
         buttons = [button(title, actions[key], "link", f"{title} ({key})") for key, title in titles.items()]
-        tools = row(self._legend, None, *buttons, export_button(window, plot, "timeline"), margins=(6, 3), spacing=2)
+        tools = row(
+            self._legend,
+            None,
+            *buttons,
+            figure_button(window, "timeline", plot.figure, "Figure…"),
+            margins=(6, 3),
+            spacing=2,
+        )
         self.setLayout(column(tools, row(plot, plot.scroll_bar, spacing=0), tool_row(self._caption)))
         self.setFocusProxy(plot.view)
         self._state.moved.connect(self.invalidate)

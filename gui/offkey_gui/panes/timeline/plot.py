@@ -1,6 +1,7 @@
 """Rows of bars over a date axis that pans and zooms."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import pyqtgraph as pg
@@ -8,11 +9,13 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QScrollBar, QToolTip
 
+from offkey.analysis.timeline.rows import Row, fitting
+from offkey.analysis.timeline.ticks import ticks
 from offkey.model import Judgment, Outcome
 from offkey.model.timeline import DAY
+from offkey.report.figures.paper import Drawing
+from offkey.report.figures.timeline import timeline_figure
 from offkey_gui.panes.timeline.painting import LEFT, Scale, paint_row, paint_sides, row_height
-from offkey_gui.panes.timeline.rows import Row, fitting
-from offkey_gui.panes.timeline.ticks import ticks
 from offkey_gui.theme import GLYPHS, Theme, tinted
 from offkey_gui.widgets.basic import tooltip
 from offkey_gui.widgets.plots import Plot
@@ -73,6 +76,11 @@ class TimelinePlot(Plot):
     def stretch(self) -> tuple[float, float]:
         first, last = self._box.viewRange()[0]
         return first, last
+
+    def figure(self) -> Callable[[], Drawing] | None:
+        """Of the rows and the stretch of time that are in view."""
+        shown = slice(self.scroll_bar.value(), self.scroll_bar.value() + max(self.scroll_bar.pageStep(), 1))
+        return partial(timeline_figure, self.rows[shown], self._names[shown], *self.stretch) if self.rows else None
 
     def show_rows(self, rows: Sequence[Row], names: Sequence[str]) -> None:
         self.rows, self._names, self._selected = rows, names, ()

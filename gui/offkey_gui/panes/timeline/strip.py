@@ -4,9 +4,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from offkey.analysis.timeline.rows import Row, fitting, rows_of
+from offkey.analysis.timeline.ticks import ticks
 from offkey_gui.panes.timeline.painting import LEFT, Scale, paint_row, paint_sides, row_height
-from offkey_gui.panes.timeline.rows import Row, fitting, rows_of
-from offkey_gui.panes.timeline.ticks import ticks
 from offkey_gui.widgets.basic import tooltip
 from offkey_gui.window import Window
 
