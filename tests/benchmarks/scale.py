@@ -10,11 +10,11 @@ import time
 from itertools import pairwise
 from pathlib import Path
 
-from tests.benchmarks.timing import OFFKEY, Figure, process_cost
+from tests.benchmarks.timing import OFFKEY, Figure, process_cost, seconds
 from tests.benchmarks.window import driver, on_screen
 from tests.support.anafora import entity, write_pair
 
-TEXT = "The meeting moved to the third of May, before the long summer break.\n" * 50
+TEXT = "The meeting moved to the third of May, before the long summer break.\n" * 50 + "That was unusual."
 
 
 def corpus(folder, documents):
@@ -58,8 +58,22 @@ def measure(folder):
     yield growth("A million annotations: window, memory", small["memory"], large["memory"], "MB", cap=1500)
     stall = large["stall"] * 1000
     yield Figure("A million annotations: window, longest stall", f"{stall:.0f} ms", "≤ 100 ms", stall <= 100)
-    for name, seconds in large["actions"].items():
-        yield Figure(f"A million annotations: {name}", f"{seconds:.2f} s", "< 1 s", seconds < 1)
+    for name, taken in large["analyses"].items():
+        yield Figure(f"A million annotations: {name}", f"{taken:.2f} s", "< 2 s", taken < 2)
+    for name, taken in large["actions"].items():
+        yield Figure(f"A million annotations: {name}", f"{taken:.2f} s", "< 1 s", taken < 1)
+
+
+def analyses_in(ui):
+    from offkey.analysis.concordance import pattern_for
+
+    ui.menu("Clear the Filters")
+    yield "patterns", lambda: ui.tab("Patterns")
+    ui.tab("Scores")
+    yield "a breakdown", lambda: ui.choose("Which table or chart", "Breakdown")
+    ui.menu("Find in All the Texts")
+    places = ui.find("Places in all the texts").parent()
+    yield "find a word in the texts, 10,000 times", lambda: (places.search(pattern_for("unusual")), ui.settle())
 
 
 def use_window(key, run):
@@ -83,16 +97,17 @@ def use_window(key, run):
 
     actions = {
         "list all judgments": lambda: state.set_filter(whole_corpus=True, outcomes=EVERYTHING),
-        "sort them by label": lambda: sort_by("Label"),
+        "sort them by label": lambda: sort_by("Statement"),
         "sort them by offsets": lambda: sort_by("Offsets"),
         "filter them by label": lambda: state.set_filter(label="Type-3", sort_key=None),
         "search them": lambda: state.set_filter(label=None, search="may,"),
     }
     times = {name: on_screen(ui, action) for name, action in actions.items()}
+    analyses = {name: seconds(action) for name, action in analyses_in(ui)}
     stall = max(later - earlier for earlier, later in pairwise(beats))
     # Not ru_maxrss, which starts at the parent's peak.
     memory = int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
-    print(json.dumps({"open": opened, "stall": stall, "memory": memory, "actions": times}))
+    print(json.dumps({"open": opened, "stall": stall, "memory": memory, "actions": times, "analyses": analyses}))
 
 
 if __name__ == "__main__":

@@ -93,6 +93,9 @@ def other_command_lines(out):
         ["as", "anafora.evaluate", "-r", SAMPLES / "anafora/gold", "-p", SAMPLES / "anafora/parser"],
         ["convert", SAMPLES / "anafora/gold", "--to", "brat", "-o", out / "converted"],
         ["demo", "--screenshot", out / "demo.png"],
+        ["patterns", SAMPLES / "runs/key.tsv", SAMPLES / "runs/rules.tsv"],
+        ["breakdown", SAMPLES / "runs/key.tsv", SAMPLES / "runs/rules.tsv"],
+        ["plot", "labels", SAMPLES / "runs/key.tsv", SAMPLES / "runs/rules.tsv", "-o", out / "labels.pdf"],
         ["inspect", SAMPLES / "anafora/gold"],
         ["fuse", *files_in(lre / "bundles"), "--key", lre / "dev.key", "-o", out / "fused"],
     ]

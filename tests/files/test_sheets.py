@@ -1,6 +1,13 @@
-"""Tables as TSV, Markdown and LaTeX."""
+"""Tables as TSV, a workbook, Markdown and LaTeX."""
 
-from offkey.files.sheets import Heading, Sheet, as_latex, as_markdown, as_tsv
+import io
+
+import pytest
+from openpyxl import load_workbook
+
+from offkey.files.latex import PRINTABLE
+from offkey.files.sheets import Heading, Sheet, as_latex, as_markdown, as_tsv, as_workbook
+from tests.support.latex import compiled
 
 SHEET = Sheet(
     "Scores",
@@ -43,3 +50,27 @@ def test_latex_keeps_names_as_text():
         r"\end{tabular}",
         r"\caption{Scores. At p $\leq$ 0.05.}",
     ]
+
+
+def test_a_workbook_has_numbers_as_numbers_and_no_formula():
+    rows = list(load_workbook(io.BytesIO(as_workbook(SHEET))).worksheets[0].iter_rows())
+    assert [cell.value for cell in rows[1]] == [SHEET.items[0][0], 0.125, 0.1, 0.75]
+    assert rows[1][0].data_type == "s"
+
+
+def texts(*cells):
+    return Sheet("T", [Heading("Text", str), Heading("n", len, str)], cells)
+
+
+@pytest.mark.parametrize("engine", ["pdflatex", "xelatex"])
+def test_any_text_compiles(engine, tmp_path):
+    odd = ["".join(map(chr, range(0x180))), PRINTABLE, "αβλω ✓☑∅○⚠␣↵↓→", "中文 😀 שלום \ud800", "[1] * ^^41", "a--b"]
+    printed = compiled([as_latex(SHEET), as_latex(texts(*odd))], tmp_path, engine)
+    assert "a--b" in printed
+    assert r"\input{x} & 5%" in printed
+    assert engine != "pdflatex" or "U+4E2D" in printed
+
+
+def test_a_long_table_of_long_texts_loses_no_row_off_the_page(tmp_path):
+    printed = compiled([as_latex(texts(*(f"row{n}x {'long words ' * 12}end{n}x" for n in range(900))))], tmp_path)
+    assert all(f"row{n}x" in printed and f"end{n}x" in printed for n in range(900))

@@ -107,4 +107,5 @@ def test_the_filtered_table_is_exported(ui, tmp_path, monkeypatch):
     target = tmp_path / "table.tsv"
     monkeypatch.setattr("PySide6.QtWidgets.QFileDialog.getSaveFileName", lambda *_: (str(target), ""))
     ui.open_sample().press("Ctrl+E")
+    ui.pick("Save With Every Field")
     assert len(target.read_text(encoding="utf-8-sig").splitlines()) == 1 + 11

@@ -30,7 +30,7 @@ def test_one_verdict_goes_to_a_whole_group_and_is_undone_at_once(ui):
 
 def test_a_cell_of_the_matrix_leads_to_its_judgments(ui):
     ui.open_sample("runs").tab("Patterns")
-    ui.click("Widen")
+    ui.choose("How to group the differences", "Confusion matrix")
     cells = ui.cells("Label confusion matrix")
     row, column = next((r, c) for r in range(1, 5) for c in range(1, 5) if r != c and cells[r][str(c)])
     ui.click_cell("Label confusion matrix", row, column)

@@ -7,7 +7,7 @@ from lxml import etree
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QMenu
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from offkey.analysis.runs import comparison
 from offkey.analysis.runs.thresholds import at_threshold
@@ -204,14 +204,16 @@ def test_a_page_whose_work_was_cancelled_starts_again(four, monkeypatch):
 
 def test_tables_and_plots_are_exported(four, save_as, tmp_path):
     page(four, "Ranking")
-    pick(four.find("Export the table…").findChild(QMenu), "Copy as Markdown")
+    four.click("Export the table…")
+    four.pick("Copy as Markdown")
     assert "| 1 | tagger-v2 | a | 80 |" in QGuiApplication.clipboard().text()
     save_as(tmp_path / "ranking", "LaTeX (*.tex)")
-    pick(four.find("Export the table…").findChild(QMenu), "Save")
+    four.click("Export the table…")
+    four.pick("Save")
     assert "1 & tagger-v2 & a & 80 &" in (tmp_path / "ranking.tex").read_text(encoding="utf-8")
     page(four, "Curves")
     drawing = save_as(tmp_path / "curves.svg")
-    four.click("Save the plot…")
+    four.click("Save the figure…")
     assert {"name-list", "F 0.8", "Recall"} <= {text.strip() for text in etree.parse(drawing).getroot().itertext()}
 
 
@@ -234,5 +236,5 @@ def test_names_that_look_like_markup_stay_text_in_the_legend(ui, tmp_path, save_
     ui.open(inputs.key, inputs.runs[0], (tmp_path / "copy/runs/rules.tsv").rename(tmp_path / f"copy/runs/{name}.tsv"))
     page(ui, "Curves")
     drawing = save_as(tmp_path / "curves.svg")
-    ui.click("Save the plot…")
+    ui.click("Save the figure…")
     assert name in "".join(etree.parse(drawing).getroot().itertext())

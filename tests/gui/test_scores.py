@@ -1,7 +1,6 @@
 """The Scores tab."""
 
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QMenu
 
 from offkey_gui.state.filtering import MISSES
 
@@ -10,7 +9,7 @@ def go_to_column(ui, heading):
     tree = ui.tab("Scores").tree
     tree.setFocus()
     tree.setCurrentItem(tree.topLevelItem(0), 0)
-    while tree.sheet.header[tree.currentColumn()] != heading:
+    while tree.sheet().header[tree.currentColumn()] != heading:
         before = tree.currentColumn()
         ui.press("Right")
         assert tree.currentColumn() == before + 1
@@ -36,5 +35,5 @@ def test_a_campaigns_own_tables_are_shown_and_exported(ui):
     grid = ui.state.run.rules.grids(ui.state.run)[0]
     ui.choose("Which table or chart", grid.title)
     assert [row[""] for row in ui.cells("The campaign's table")] == list(grid.rows)
-    ui.find("Export the table…").findChild(QMenu).actions()[0].trigger()
+    ui.export("The campaign's table", "Copy as TSV")
     assert QGuiApplication.clipboard().text().splitlines()[0].split("\t")[1:] == list(grid.columns)

@@ -3,10 +3,10 @@
 import pytest
 from PySide6.QtCore import QPoint
 
+from offkey.analysis.timeline.ticks import ticks
 from offkey.model import Span
 from offkey.model.timeline import DAY, moment
-from offkey_gui.panes.timeline.ticks import ticks
-from offkey_gui.widgets.plot_export import picture_of
+from offkey.report.figures.paper import printed
 from offkey_resources import SAMPLES
 from tests.support.anafora import entity, relation, write_pair
 from tests.support.scate import entities, operator, period, year
@@ -87,7 +87,7 @@ def test_times_beyond_any_calendar_are_drawn(ui, tmp_path):
     plot = ui.tab("Timeline").plot
     for judgment in ui.state.run.judgments():
         ui.state.select(judgment)
-        drawing = picture_of(plot, ".svg")
+        drawing = printed(plot.figure()(), ".svg").content
         ui.tab("Text")
         assert not ui.find(STRIP).grab().isNull()
         ui.tab("Timeline")

@@ -1,7 +1,7 @@
 """Using the real window as a person would."""
 
 from PySide6.QtCore import QEvent, QPoint, Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QContextMenuEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QTextBrowser, QWidget
 
@@ -98,6 +98,21 @@ class Driver:
         )
         assert command.isEnabled(), f"{title} is disabled"
         command.trigger()
+        self.settle()
+
+    def export(self, table, entry):
+        """Choose from the menu of a table, as a right click opens it."""
+        widget = self.find(table).viewport()
+        QApplication.sendEvent(widget, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, QPoint(5, 5), QPoint(5, 5)))
+        self.pick(entry)
+
+    def pick(self, entry):
+        """The first entry of the open menu that starts with these words."""
+        menu = QApplication.activePopupWidget()
+        command = next(each for each in menu.actions() if each.text().startswith(entry))
+        menu.hide()
+        command.trigger()
+        self.window.activateWindow()
         self.settle()
 
     def tab(self, title):

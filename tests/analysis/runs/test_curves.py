@@ -73,7 +73,7 @@ def test_lines_of_equal_f_stay_in_the_plot(recall, precision):
     for f, recalls, precisions in lines:
         for r, p in zip(recalls, precisions, strict=True):
             assert f_measure(p, r) == pytest.approx(f)
-            assert -1e-9 <= recall.share(r) <= 1 + 1e-9 and -1e-9 <= precision.share(p) <= 1 + 1e-9
+            assert all(low - 1e-9 <= value <= high + 1e-9 for value, (low, high) in ((r, recall), (p, precision)))
 
 
 @pytest.mark.parametrize(

@@ -123,5 +123,5 @@ def test_many_extra_counts_give_the_same_numbers_as_a_sparse_matrix(monkeypatch)
     by_run = [[each._replace(extra={str(each.run % 2): each.fp}) for each in noisy(seed, 30)] for seed in (1, 2)]
     runs = counted_runs(*by_run, score=score, lead="err")
     dense = rank(runs)
-    monkeypatch.setattr(resampling, "_DENSE_UP_TO", 0)
+    monkeypatch.setattr(resampling, "_DENSE_FROM", 2)
     assert rank(runs) == dense
