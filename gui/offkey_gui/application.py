@@ -13,9 +13,11 @@ from PySide6.QtWidgets import QApplication
 
 from offkey.campaigns.protecting import refuse_replacing
 from offkey.files.output import write_file
+from offkey.files.reviews import is_review
 from offkey.model import Evaluation, Inputs, OffkeyError
 from offkey_gui.collector import Collector
 from offkey_gui.preferences import Preferences
+from offkey_gui.state.opening import HeadStart
 from offkey_gui.window import Window
 
 PICTURE_SIZE = (1440, 900)
@@ -37,9 +39,12 @@ def configure() -> None:
 
 
 def run_window(inputs: Inputs | None, document: str | None = None) -> None:
+    configure()
+    head_start = HeadStart(inputs) if inputs and not any(map(is_review, inputs.paths)) else None
     app = application()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = Window(Preferences())
+    window.state.head_start = head_start
     window.setWindowIcon(window.theme.icon("offkey", 128))
     sys.excepthook = lambda kind, error, trace: _survive(window, error, trace)
     Collector(window)

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -25,6 +26,8 @@ class _Job:
     done: Callable[[Any], object]
     failed: Callable[[OffkeyError], object] | None
     quiet: bool
+    is_long: bool
+    """Among jobs that were held back, it goes last."""
     writes: bool = False
     cancelled: bool = False
     reported_at: float = 0
@@ -76,10 +79,11 @@ class Background(QObject):
         *,
         quiet: bool = False,
         inline: bool = False,
+        is_long: bool = False,
     ) -> None:
         """A job displaces any earlier one on its topic. A quiet one shows no progress; an inline one is done now."""
         self.cancel(topic)
-        job = self._jobs[topic] = _Job(topic, work, done, failed, quiet)
+        job = self._jobs[topic] = _Job(topic, work, done, failed, quiet, is_long)
         if inline:
             self._deliver(job, *_attempt(work, no_progress))
             return
@@ -137,7 +141,7 @@ class Background(QObject):
 
     def _release(self) -> None:
         held, self._held = self._held, deque()
-        self._start(held)
+        self._start(deque(sorted(held, key=attrgetter("is_long"))))
 
     def _start(self, jobs: deque[_Job]) -> None:
         def run_in_turn() -> None:

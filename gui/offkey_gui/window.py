@@ -163,7 +163,7 @@ class Window(TableHost):
     def _opened(self) -> None:
         evaluation = self.state.evaluation
         if evaluation:
-            self.tabs.refresh(self.state.run is not evaluation.hearing)
+            self.tabs.refresh(self.state.run is not evaluation.hearing and not evaluation.pending)
             self.side_tabs.refresh()
         self.setWindowTitle(f"{evaluation.title} – offkey" if evaluation else "offkey")
         self.show_start_page(evaluation is None)

@@ -87,7 +87,10 @@ def use_window(key, run):
     heart = QTimer(interval=5)
     heart.timeout.connect(lambda: beats.append(time.perf_counter()))
     heart.start()
-    state, opened = ui.state, on_screen(ui, lambda: ui.window.open(Inputs(key, (run,))))
+    state, firsts = ui.state, []
+    state.opened.connect(lambda: firsts.append(time.perf_counter()))
+    started = time.perf_counter()
+    opened = on_screen(ui, lambda: ui.window.open(Inputs(key, (run,))))
     ui.settle()
     header = ui.find("Judgments").horizontalHeader()
 
@@ -99,15 +102,26 @@ def use_window(key, run):
         "list all judgments": lambda: state.set_filter(whole_corpus=True, outcomes=EVERYTHING),
         "sort them by label": lambda: sort_by("Statement"),
         "sort them by offsets": lambda: sort_by("Offsets"),
-        "filter them by label": lambda: state.set_filter(label="Type-3", sort_key=None),
+        "filter them by label": lambda: state.set_filter(label="Type-3", order=None),
         "search them": lambda: state.set_filter(label=None, search="may,"),
     }
     times = {name: on_screen(ui, action) for name, action in actions.items()}
     analyses = {name: seconds(action) for name, action in analyses_in(ui)}
+    before = megabytes("VmRSS")
+    for measure in ("Span and type", "Span, type") * 2:
+        ui.choose("Measure", measure)
+    for_measures = (megabytes("VmRSS") - before) / 4
+    changed = next(Path(run).glob("*/*.xml"))
+    changed.write_text(changed.read_text().replace("Type-1<", "Type-2<"))
+    reload = on_screen(ui, state.reopen)
     stall = max(later - earlier for earlier, later in pairwise(beats))
-    # Not ru_maxrss, which starts at the parent's peak.
-    memory = int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
-    print(json.dumps({"open": opened, "stall": stall, "memory": memory, "actions": times, "analyses": analyses}))
+    figures = {"open": opened, "first": firsts[0] - started, "stall": stall, "memory": megabytes("VmHWM")}
+    print(json.dumps({**figures, "reload": reload, "measure": for_measures, "actions": times, "analyses": analyses}))
+
+
+def megabytes(name):
+    """Not ru_maxrss, which starts at the parent's peak."""
+    return int(re.search(rf"{name}:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
 
 
 if __name__ == "__main__":

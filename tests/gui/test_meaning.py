@@ -9,8 +9,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from offkey.model import Inputs, Span
 from offkey.review import exporting
-from offkey_gui.state import Listing
-from offkey_gui.state import state as state_module
+from offkey_gui.state import Listing, opening
 from offkey_resources import SAMPLES
 from tests.support.driver import Driver
 from tests.support.spans import corpus, save
@@ -76,15 +75,15 @@ def test_a_cancelled_measure_leaves_the_header(ui, monkeypatch):
 
 def test_a_run_that_changes_while_it_loads_is_read_again(ui, qtbot, tmp_path, monkeypatch):
     key, run = corpus(tmp_path)
-    load = state_module.load
+    load = opening.load
 
     def load_then_change(*given):
-        monkeypatch.setattr(state_module, "load", load)
+        monkeypatch.setattr(opening, "load", load)
         evaluation = load(*given)
         shutil.copy(key, run)
         return evaluation
 
-    monkeypatch.setattr(state_module, "load", load_then_change)
+    monkeypatch.setattr(opening, "load", load_then_change)
     assert ui.open(key, run).state.run.headline.f1 < 1
     qtbot.waitUntil(lambda: ui.state.run.headline.f1 == 1, timeout=15_000)
 
@@ -92,8 +91,8 @@ def test_a_run_that_changes_while_it_loads_is_read_again(ui, qtbot, tmp_path, mo
 def test_a_reload_waits_for_the_user_s_own_open(ui, qtbot, tmp_path, monkeypatch):
     key, run = corpus(tmp_path)
     ui.open(key, run)
-    let_go, load = threading.Event(), state_module.load
-    monkeypatch.setattr(state_module, "load", lambda *given: let_go.wait(20) and load(*given))
+    let_go, load = threading.Event(), opening.load
+    monkeypatch.setattr(opening, "load", lambda *given: let_go.wait(20) and load(*given))
     ui.window.open(Inputs(str(SAMPLES / "anafora/gold"), (str(SAMPLES / "anafora/parser"),)))
     shutil.copy(key, run)
     qtbot.wait(3500)

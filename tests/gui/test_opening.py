@@ -204,7 +204,7 @@ def test_a_task_that_cannot_read_the_files_does_not_stay_chosen(ui):
 
 def test_files_that_are_slow_to_open_are_named_meanwhile_and_kept_after_cancelling(qtbot, monkeypatch):
     let_go = threading.Event()
-    monkeypatch.setattr("offkey_gui.state.state.load", lambda inputs, progress: let_go.wait(10))
+    monkeypatch.setattr("offkey_gui.state.opening.load", lambda *given: let_go.wait(10))
     window, inputs = Window(Preferences()), samples()["spans"].inputs
     qtbot.addWidget(window)
     window.open(inputs)

@@ -1,8 +1,12 @@
 """Where the user is, and where they have been."""
 
+from collections.abc import Sequence
 from typing import Generic, NamedTuple, TypeVar
+from weakref import ref
 
-from offkey.model import Annotation, Judgment
+from offkey.model import Annotation, Judgment, ScoredRun
+from offkey.model.rows import Rows
+from offkey_gui.state.filtering import Filter, Shortlist
 from offkey_gui.state.listing import Listing
 
 Entry = TypeVar("Entry")
@@ -31,6 +35,33 @@ def carried_over(place: Place, before: Listing, after: Listing) -> Judgment | No
         key=lambda new: (after.run.id_of(new) != old_id, abs(new.position[1] - start), new.label != label),
         default=None,
     )
+
+
+class Visit(NamedTuple):
+    """A place to come back to. It holds addresses, so that it keeps no judgments or indexes alive."""
+
+    run: ref[ScoredRun]
+    likeness: ScoredRun
+    """One with nothing worked out, for when the run itself is gone."""
+    filter: Filter
+    """Without the shortlist."""
+    shortlist: tuple[str, Sequence[int]] | None
+    place: Place
+    address: int | None
+
+    @classmethod
+    def of(cls, run: ScoredRun, chosen: Filter, place: Place) -> "Visit":
+        listed = chosen.shortlist and (chosen.shortlist.title, Rows.of(run, chosen.shortlist.judgments).addresses)
+        address = run.address_of(place.judgment) if place.judgment else None
+        return cls(ref(run), run.but(), chosen._replace(shortlist=None), listed, place._replace(judgment=None), address)
+
+    def filter_for(self, run: ScoredRun) -> Filter:
+        return self.filter._replace(
+            shortlist=self.shortlist and Shortlist(self.shortlist[0], Rows(run, self.shortlist[1]))
+        )
+
+    def place_in(self, run: ScoredRun) -> Place:
+        return self.place._replace(judgment=None if self.address is None else run.at(self.address))
 
 
 class History(Generic[Entry]):

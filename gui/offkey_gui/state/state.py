@@ -1,22 +1,22 @@
 """The state object."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from offkey.analysis.causes import explain
-from offkey.analysis.runs.thresholds import has_confidences
-from offkey.campaigns.loading import load, with_lone_input_placed
-from offkey.files.reviews import is_requests
 from offkey.model import Annotation, Evaluation, Explanation, Inputs, Judgment, OffkeyError, Progress, ScoredRun, Span
+from offkey.model.rows import Rows
 from offkey.review.decision import UNDECIDED, answer_of
 from offkey_gui.background import Background
-from offkey_gui.state.filtering import EVERYTHING, Filter, Shortlist
+from offkey_gui.state.filtering import EVERYTHING, Filter, Shortlist, Test
 from offkey_gui.state.listing import Listing
-from offkey_gui.state.place import History, Place, carried_over
+from offkey_gui.state.opening import Choice, HeadStart, Opened, afresh, first_look, whole
+from offkey_gui.state.place import History, Place, Visit, carried_over
 from offkey_gui.state.view import View
-from offkey_gui.state.watching import RunWatcher, stamp_of
+from offkey_gui.state.watching import RunWatcher
 
 # Up to this many judgments, going to the background and back takes longer than the work.
 QUICK = 5_000
@@ -35,14 +35,8 @@ class _Wanted(NamedTuple):
     """Whether Back should lead to what is on screen now."""
     starts_afresh: bool = False
     then: Callable[[], object] | None = None
-
-
-def _load(inputs: Inputs, progress: Progress) -> Evaluation:
-    if inputs.requests or any(map(is_requests, inputs.runs)):
-        from offkey.review.hearing import load_with_requests
-
-        return load_with_requests(inputs, progress)
-    return load(with_lone_input_placed(inputs), progress)
+    visit: Visit | None = None
+    """Where Back or Forward is leading."""
 
 
 class State(QObject):
@@ -70,8 +64,11 @@ class State(QObject):
         self.evaluation: Evaluation | None = None
         self.asked_for = Inputs()
         """What was last to be opened, whether or not that has been done."""
+        self.head_start: HeadStart | None = None
+        self.awaited_document = ""
+        """One that was chosen before it had been read."""
         self.place = Place()
-        self.history: History[tuple[View, Place]] = History()
+        self.history: History[Visit] = History()
         self.beside: ScoredRun | None = None
         """A second run, drawn in the text next to the first."""
         self.draft: ScoredRun | None = None
@@ -85,6 +82,7 @@ class State(QObject):
         self._wanted = _Wanted()
         self._explanations: Sequence[Explanation] | None = None
         self._holding_reloads: set[str] = set()
+        self._held_back: Callable[[], None] | None = None
         self._watcher = RunWatcher(self.background, self._reload)
         self.background.busy_changed.connect(self._forget_if_given_up, Qt.ConnectionType.QueuedConnection)
 
@@ -134,7 +132,7 @@ class State(QObject):
 
     def position(self, judgment: Judgment | None) -> int | None:
         """Its index in `passing`, or None if it does not pass the filter."""
-        return self._view.passing.position.get(judgment) if self._view and judgment else None
+        return self._view.passing.position_of(judgment) if self._view and judgment else None
 
     @property
     def explanations(self) -> Sequence[Explanation]:
@@ -145,44 +143,68 @@ class State(QObject):
         return self._explanations or ()
 
     def open(self, inputs: Inputs, *, keep_place: bool = False, then: Callable[[], object] | None = None) -> None:
+        """Of a corpus of very many files, a few documents are shown first."""
         before, wanted = self._wanted[:2] if keep_place else (None, None)
         was_headline = bool(before and self.evaluation and before.measure.name == self.evaluation.runs[0].measure.name)
+        choice = Choice(before, None if was_headline or not before else before.measure.name, wanted)
+        earlier = self.evaluation.survey if self.evaluation and keep_place else None
 
-        def work(progress: Progress) -> tuple[Evaluation, View, int]:
-            stamp = stamp_of(inputs)
-            evaluation = _load(inputs, progress)
-            runs = [*filter(None, [evaluation.hearing]), *evaluation.runs]
-            run = next((run for run in runs if before and run.name == before.name), runs[0])
-            if before and not was_headline and before.measure.name in (each.name for each in run.rules.measures):
-                run = run.but(measure=before.measure.name)
-            # Asked here so that the answers are known, since the window needs them before it draws.
-            any(map(has_confidences, evaluation.runs))
-            listing = Listing(run, progress)
-            chosen = wanted._replace(shortlist=None) if wanted else Filter()
-            chosen = chosen if evaluation.key else chosen._replace(outcomes=EVERYTHING)
-            return evaluation, View.of(listing, chosen, progress), stamp
+        begun, self.head_start = self.head_start, None
 
-        def done(result: tuple[Evaluation, View, int]) -> None:
-            # The old evaluation was still in use meanwhile.
-            self.background.cancel("view")
+        def work(progress: Progress) -> Opened:
+            if keep_place:
+                return whole(inputs, choice, earlier, progress)
+            return begun.result(progress) if begun and begun.inputs == inputs else afresh(inputs, progress)
+
+        def done(opened: Opened) -> None:
+            if self.evaluation and self.evaluation.pending and "form" in self._holding_reloads:
+                self._held_back = partial(done, opened)
+                return
             meanwhile = self._wanted if keep_place and self._wanted[:2] != (before, wanted) else None
-            self.evaluation, view, stamp = result
-            self._watcher.watch(inputs, stamp)
-            place = self._place_in(view) if keep_place else None
-            self.history, self.beside = History(), None
-            with self.background.hushed():
-                self._show(view, place or view.first_place(), opened=True)
+            self._take(opened, keep_place)
+            if opened.evaluation.pending:
+                self.open(inputs, keep_place=True)
+            else:
+                self._watcher.watch(inputs, opened.stamp)
             if meanwhile:
                 self._want_again(meanwhile)
             if then:
                 then()
 
         def failed(error: OffkeyError) -> None:
+            if self.evaluation and self.evaluation.pending:
+                self.close()
             self.open_failed.emit(error, inputs)
 
-        self.asked_for = inputs
+        self.asked_for, self._held_back = inputs, None
         self.background.cancel("view")
-        self.background.submit("open", work, done, failed)
+        self.background.cancel("look")
+        self.background.submit("open", work, done, failed, is_long=True)
+
+    def _take(self, opened: Opened, keep_place: bool) -> None:
+        # The old evaluation was still in use meanwhile.
+        self.background.cancel("view")
+        self.background.cancel("look")
+        self.evaluation, view, awaited = opened.evaluation, opened.view, self.awaited_document
+        place = self._place_in(view) if keep_place else None
+        if keep_place and awaited in view.listing.shelves[view.filter.browse_by]:
+            place = view.shelf_place(awaited)
+        self.history, self.beside, self.awaited_document = History(), None, ""
+        with self.background.hushed():
+            self._show(view, place or view.first_place(), opened=True)
+
+    def _look_at(self, name: str) -> None:
+        """A document that the first look left for later."""
+        if not (self.evaluation and self.run):
+            return
+        inputs, choice = self.evaluation.inputs, Choice(self.run, self.run.measure.name, self.filter)
+
+        def done(opened: Opened | None) -> None:
+            if opened and self.evaluation and self.evaluation.pending and "form" not in self._holding_reloads:
+                self._take(opened, keep_place=True)
+
+        self.awaited_document = name
+        self.background.submit("look", lambda progress: first_look(inputs, [name], choice, progress), done, quiet=True)
 
     def reopen(self, **changes: Any) -> None:
         """Read the files again, with some of the Inputs changed, and keep the place."""
@@ -192,9 +214,17 @@ class State(QObject):
     def hold_reloads(self, why: str, is_held: bool) -> None:
         """While the user is in the middle of something that an automatic reload would throw away."""
         (self._holding_reloads.add if is_held else self._holding_reloads.discard)(why)
+        if self._held_back and not is_held:
+            QTimer.singleShot(0, self, self._take_what_was_held_back)
+
+    def _take_what_was_held_back(self) -> None:
+        held, self._held_back = self._held_back, None
+        if held:
+            held()
 
     def stop(self) -> None:
         self._watcher.stop()
+        self._held_back = None
         self.background.cancel_all_but_writes()
 
     def close(self) -> None:
@@ -220,7 +250,7 @@ class State(QObject):
     def show_only(self, title: str, judgments: Sequence[Judgment], run: ScoredRun | None = None) -> None:
         """List these judgments of a run, by default the one on screen."""
         if shown := run or self.run:
-            shortlist = Shortlist(title, judgments)
+            shortlist = Shortlist(title, Rows.of(shown, judgments))
             self.show_run(shown, self.filter.cleared(outcomes=EVERYTHING, shortlist=shortlist, whole_corpus=True))
 
     def show_beside(self, run: ScoredRun | None) -> None:
@@ -234,9 +264,9 @@ class State(QObject):
 
     def set_filter(self, **changes: Any) -> None:
         """Change some fields of the Filter and stay in place. With no changes, apply it afresh."""
-        self._want(self._wanted._replace(filter=self._wanted.filter._replace(**changes)))
+        self._want(self._wanted._replace(filter=self._wanted.filter._replace(**changes), visit=None))
 
-    def set_test(self, name: str, test: Callable[[Judgment], bool] | None) -> None:
+    def set_test(self, name: str, test: Test | None) -> None:
         others = {each: value for each, value in self._wanted.filter.tests.items() if each != name}
         self.set_filter(tests=others | ({name: test} if test else {}))
 
@@ -272,6 +302,8 @@ class State(QObject):
         """Go to a line of the list on the left, and to its first judgment that passes the filter."""
         if self._view and name in self._view.listing.shelves[self.filter.browse_by]:
             self._go(self._view.shelf_place(name))
+        elif self.evaluation and name in self.evaluation.pending:
+            self._look_at(name)
 
     def show_document(self, name: str) -> bool:
         """Go to a document or other unit, however the list on the left is arranged."""
@@ -284,7 +316,9 @@ class State(QObject):
                 elif listing.shelves[noun][name]:
                     self.select(listing.shelves[noun][name][0])
                 return True
-        return False
+        if is_pending := bool(self.evaluation and name in self.evaluation.pending):
+            self._look_at(name)
+        return is_pending
 
     def neighbour(self, forwards: bool, wanted: Callable[[Judgment], bool] | None = None) -> Judgment | None:
         """The next or previous difference that passes the filter, going round at the end."""
@@ -296,9 +330,16 @@ class State(QObject):
             self.select(judgment)
 
     def retrace(self, backwards: bool) -> None:
-        if self._view and (entry := self.history.retrace((self._view, self.place), backwards)):
-            self.background.cancel("view")
-            self._show(*entry)
+        here = self._wanted.visit if self.background.is_running("view") else None
+        if self.run and (visit := self.history.retrace(here or Visit.of(self.run, self.filter, self.place), backwards)):
+            run = visit.run() or visit.likeness.but()
+            chosen = visit.filter_for(run)
+            if run is self.run and chosen == self.filter:
+                self.background.cancel("view")
+                self._wanted = _Wanted(run, chosen)
+                self._show(self._view, visit.place_in(run))
+            else:
+                self._want(_Wanted(run, chosen, visit=visit))
 
     def select_text(self, span: Span | None) -> None:
         if span != self.text_selection:
@@ -312,14 +353,16 @@ class State(QObject):
         known = current if current and current.run is run else None
 
         def done(view: View) -> None:
-            if wanted.is_jump:
+            if wanted.visit:
+                place = wanted.visit.place_in(run)
+            elif wanted.is_jump:
                 self._remember()
                 place = (None if wanted.starts_afresh else self._place_in(view)) or view.first_place(self.place)
             elif view.filter.browse_by == self.filter.browse_by:
                 place = self.place
             else:
                 place = self._place_in(view) or view.first_place()
-            if place.judgment and place.judgment not in view.passing.position:
+            if place.judgment and not wanted.visit and view.passing.position_of(place.judgment) is None:
                 place = view.nearest_passing(place)
             self._show(view, place)
             if wanted.then:
@@ -354,13 +397,14 @@ class State(QObject):
         return True
 
     def _go(self, place: Place) -> None:
+        self.awaited_document = ""
         if place != self.place:
             self._remember()
             self._show(self._view, place)
 
     def _remember(self) -> None:
-        if self._view:
-            self.history.leave((self._view, self.place))
+        if self.run:
+            self.history.leave(Visit.of(self.run, self.filter, self.place))
 
     def _place_in(self, view: View) -> Place | None:
         """The present place, in another view."""

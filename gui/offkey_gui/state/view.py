@@ -5,6 +5,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from offkey.model import Annotation, Judgment, Progress
+from offkey.model.rows import Rows
 from offkey_gui.state.filtering import Filter, Passing
 from offkey_gui.state.listing import DOCUMENT, Listing
 from offkey_gui.state.place import Place
@@ -27,7 +28,7 @@ class View(NamedTuple):
 
     def shelf_place(self, name: str) -> Place:
         judgments = self.listing.shelves[self.filter.browse_by][name]
-        first = next((judgment for judgment in judgments if judgment in self.passing.position), None)
+        first = next(iter(self._passing_among(judgments)), None)
         if self.filter.browse_by == DOCUMENT:
             return Place(name, name, first)
         shown = first or next(iter(judgments), None)
@@ -35,14 +36,14 @@ class View(NamedTuple):
 
     def nearest_passing(self, place: Place) -> Place:
         """In place of a judgment that the filter has removed: the next on its shelf that passes, or else the last."""
-        judgments = self.listing.shelves[self.filter.browse_by].get(place.shelf, ())
-        passing = [each for each in judgments if each in self.passing.position]
+        judgments = self.listing.shelves[self.filter.browse_by].get(place.shelf)
+        passing = self._passing_among(judgments) if judgments else None
         if not passing:
             has_others = self.filter.whole_corpus and self.passing.judgments
             return self.first_place() if has_others else Place(place.shelf, place.document)
-        rank = self.listing.rank
-        later = (each for each in passing if place.judgment and rank[each] > rank[place.judgment])
-        return self.place_of(next(later, passing[-1]))
+        here = self.listing.run.address_of(place.judgment) if place.judgment else None
+        later = (each for each in passing.addresses if here is not None and each > here)
+        return self.place_of(self.listing.run.at(next(later, passing.addresses[-1])))
 
     def first_place(self, near: Place | None = None) -> Place:
         """The first judgment that passes; on the shelf of `near`, if the table shows one shelf."""
@@ -55,26 +56,29 @@ class View(NamedTuple):
 
     def stops_from(self, place: Place, forwards: bool) -> Iterator[Judgment]:
         """Once round the differences that pass or, if none does, all that passes."""
-        passing = self.passing
-        if place.judgment and place.judgment in passing.position:
-            order, index = passing.judgments, passing.position[place.judgment]
-        else:
-            order = self.listing.judgments
-            index = self.listing.rank[place.judgment] if place.judgment else self._rank_at(place.shelf) - forwards
+        passing, listing = self.passing, self.listing
+        index = passing.position_of(place.judgment) if place.judgment else None
+        order = listing.judgments.addresses if index is None else passing.judgments.addresses
+        if index is None:
+            here = listing.run.address_of(place.judgment) if place.judgment else None
+            index = self._row_at(place.shelf) - forwards if here is None else listing.row_of(here)
         indexes = (
             chain(range(index + 1, len(order)), range(index + 1))
             if forwards
             else chain(range(index - 1, -1, -1), range(len(order) - 1, index - 1, -1))
         )
-        for judgment in map(order.__getitem__, indexes):
-            if judgment in passing.position and (judgment.differs or not passing.has_differences):
-                yield judgment
+        for address in map(order.__getitem__, indexes):
+            if passing.has(address) and (listing.shape_at(address).differs or not passing.has_differences):
+                yield listing.run.at(address)
 
-    def _rank_at(self, shelf: str) -> int:
+    def _passing_among(self, judgments: Rows) -> Rows:
+        return Rows(judgments.run, list(filter(self.passing.has, judgments.addresses)))
+
+    def _row_at(self, shelf: str) -> int:
         """That of the first judgment on or after a shelf."""
         is_reached = False
         for name, judgments in self.listing.shelves[self.filter.browse_by].items():
             is_reached |= name == shelf
             if is_reached and judgments:
-                return self.listing.rank[judgments[0]]
+                return self.listing.row_of(judgments.addresses[0])
         return len(self.listing.judgments)

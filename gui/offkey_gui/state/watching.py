@@ -3,14 +3,13 @@
 import os
 import time
 from collections.abc import Callable
-from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
 
 from offkey.model import Inputs, Progress, no_progress
 from offkey_gui.background import Background
 
-_SHORTEST_PAUSE = 1.0
+_SHORTEST_PAUSE, _SETTLING = 1.0, 0.5
 
 
 class RunWatcher(QObject):
@@ -48,7 +47,8 @@ class RunWatcher(QObject):
 
     def _compare(self, result: tuple[int, float]) -> None:
         stamp, seconds = result
-        self._timer.start(round(max(_SHORTEST_PAUSE, 20 * seconds) * 1000))
+        is_changing = stamp not in (self._read, self._seen)
+        self._timer.start(round((_SETTLING if is_changing else max(_SHORTEST_PAUSE, 10 * seconds)) * 1000))
         # A system writes its files one by one, so wait for it to finish.
         if self._read != stamp == self._seen and self._reload():
             self._read = stamp
@@ -56,15 +56,29 @@ class RunWatcher(QObject):
 
 
 def stamp_of(inputs: Inputs, progress: Progress = no_progress) -> int:
-    stamp = 0
-    for path in (Path(each) for each in inputs.runs or (inputs.key,) if isinstance(each, str | os.PathLike)):
-        for folder, _, names in os.walk(path) if os.path.isdir(path) else [(str(path.parent), [], [path.name])]:  # noqa: PTH112
-            progress("", 0, 0)
-            for name in names:
-                try:
-                    status = Path(folder, name).stat()
-                except OSError:
-                    continue
-                if not name.startswith("."):
-                    stamp += hash((folder, name, status.st_mtime_ns, status.st_size))
-    return stamp
+    paths = (os.fspath(each) for each in inputs.runs or (inputs.key,) if isinstance(each, str | os.PathLike))
+    return sum(_stamp(path, progress) for path in paths)
+
+
+def _stamp(path: str, progress: Progress) -> int:
+    """With strings for paths, which is three times as fast."""
+    progress("", 0, 0)
+    try:
+        if not os.path.isdir(path):  # noqa: PTH112
+            return _stamp_of_file(path)
+        with os.scandir(path) as listing:
+            entries = [entry for entry in listing if not entry.name.startswith(".")]
+    except OSError:
+        return 0
+    return sum(
+        _stamp(each.path, progress) if each.is_dir(follow_symlinks=False) else _stamp_of_file(each.path)
+        for each in entries
+    )
+
+
+def _stamp_of_file(path: str) -> int:
+    try:
+        status = os.stat(path)  # noqa: PTH116
+    except OSError:
+        return 0
+    return hash((path, status.st_mtime_ns, status.st_size))

@@ -2,22 +2,23 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from offkey.analysis.breakdowns import Aspect, Groups
+from offkey.analysis.breakdowns import KINDS, Aspect, Groups, parts_by
 from offkey.files.source import SourceFile
 from offkey.files.table import TableRow, read_table
 from offkey.model import Annotation, OffkeyError, ScoredRun
 from offkey.model.annotation import selected_text
+from offkey.model.scoring import Digest
 from offkey.model.wording import counted, listed, plural
 
 NO_TEXT, NO_VALUE, UNLISTED, UNMATCHED = "(no text)", "(none)", "(not in the table)", "(no match)"
 
 _LENGTHS = ("1 word", "2 words", "3 words", "4–5 words", "4–5 words", *["6–9 words"] * 4, "10 words or more")
 _FIFTHS = ("first fifth", "second fifth", "middle fifth", "fourth fifth", "last fifth")
-_SAMPLED = 50_000
+_SAMPLED = 20_000
 
 
 class Metadata(NamedTuple):
@@ -45,52 +46,59 @@ def aspect_named(name: str, run: ScoredRun, metadata: Metadata | None = None) ->
 
 
 def by_label(run: ScoredRun) -> Aspect:
-    return Aspect(run.rules.label_noun, run.rules.notation.kind)
+    return Aspect(run.rules.label_noun, KINDS)
+
+
+def _length(annotation: Annotation, run: ScoredRun) -> str | None:
+    if annotation.fields and run.rules.notation.relation(annotation):
+        return None
+    text, spans = run.text(annotation.document), annotation.spans
+    if text is not None and len(spans) == 1:
+        return _LENGTHS[min(len(text[spans[0][0] : spans[0][1]].split()) or 1, len(_LENGTHS)) - 1]
+    if not spans and not annotation.text:
+        return None
+    words = selected_text(annotation, text)
+    number = sum(word != "…" for word in (words or "").split())
+    return NO_TEXT if words is None else _LENGTHS[min(number or 1, len(_LENGTHS)) - 1]
+
+
+def _fifth(annotation: Annotation, run: ScoredRun) -> str | None:
+    spans, text = annotation.spans or annotation.anchors, run.text(annotation.document)
+    if not (spans and text):
+        return NO_TEXT if spans else None
+    return _FIFTHS[min(max(spans[0][0] * 5 // len(text), 0), 4)]
+
+
+LENGTHS, POSITIONS = parts_by(_length), parts_by(_fifth)
 
 
 def by_length(run: ScoredRun) -> Aspect:
-    text_of, relation = cache(run.text), run.rules.notation.relation
-
-    def length(annotation: Annotation) -> str | None:
-        if annotation.fields and relation(annotation):
-            return None
-        text, spans = text_of(annotation.document), annotation.spans
-        if text is not None and len(spans) == 1:
-            return _LENGTHS[min(len(text[spans[0][0] : spans[0][1]].split()) or 1, len(_LENGTHS)) - 1]
-        if not spans and not annotation.text:
-            return None
-        words = selected_text(annotation, text)
-        number = sum(word != "…" for word in (words or "").split())
-        return NO_TEXT if words is None else _LENGTHS[min(number or 1, len(_LENGTHS)) - 1]
-
     note = "Length is counted between blank spaces. Relations have no length, and are left out."
-    return Aspect("length", length, [*dict.fromkeys(_LENGTHS), NO_TEXT], note)
+    return Aspect("length", LENGTHS, [*dict.fromkeys(_LENGTHS), NO_TEXT], note)
 
 
 def by_position(run: ScoredRun) -> Aspect:
-    size_of = cache(lambda document: len(run.text(document) or ""))
+    return Aspect("position", POSITIONS, [*_FIFTHS, NO_TEXT], "The position is where an annotation starts in its text.")
 
-    def fifth(annotation: Annotation) -> str | None:
-        spans, size = annotation.spans or annotation.anchors, size_of(annotation.document)
-        if not (spans and size):
-            return NO_TEXT if spans else None
-        return _FIFTHS[min(max(spans[0][0] * 5 // size, 0), 4)]
 
-    return Aspect("position", fifth, [*_FIFTHS, NO_TEXT], "The position is where an annotation starts in its text.")
+def _value(name: str, annotation: Annotation, run: ScoredRun) -> str | None:
+    for own, given in annotation.fields:
+        if own == name:
+            return given.label if isinstance(given, Annotation) else given or NO_VALUE
+    return None
+
+
+@cache
+def _values_of(name: str) -> Digest[Any]:
+    return parts_by(partial(_value, name))
 
 
 def by_property(name: str, run: ScoredRun) -> Aspect:
-    def value(annotation: Annotation) -> str | None:
-        for own, given in annotation.fields:
-            if own == name:
-                return given.label if isinstance(given, Annotation) else given or NO_VALUE
-        return None
-
-    if not any(map(value, chain(run.key.annotations(), run.side.annotations()))):
+    if not any(_value(name, each, run) for each in chain(run.key.annotations(), run.side.annotations())):
         known = property_names(run)
         advice = f"They have {listed(known, 12)}." if known else "They have no properties."
         raise OffkeyError(f"No annotation has the property “{name}”. {advice}")
-    return Aspect(name, value, note=f"Annotations that have no {name} are left out.")
+    return Aspect(name, _values_of(name), note=f"Annotations that have no {name} are left out.")
 
 
 def property_names(run: ScoredRun) -> list[str]:

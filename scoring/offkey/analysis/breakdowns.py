@@ -1,32 +1,45 @@
 """A run's score in parts: by something about each annotation, or by groups of documents."""
 
+from __future__ import annotations
+
 import re
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from math import isfinite
 from typing import NamedTuple, TypeAlias
 
+from offkey.analysis.index import INDEX
 from offkey.analysis.runs.ranking import CONFIDENCE
 from offkey.analysis.runs.tables import score_heading
 from offkey.files.sheets import Heading, Sheet
 from offkey.model import Annotation, Code, Counts, Judgment, OffkeyError, Progress, Row, ScoredRun, no_progress, total
+from offkey.model.counts import NO_EXTRAS
 from offkey.model.measure import precision_recall, score_text, score_title
 from offkey.model.records import Record, row_record
+from offkey.model.rows import UNIT, Rows, addresses
+from offkey.model.scoring import Digest
 from offkey.model.wording import amount, capitalised, plural
 
 MOST_GROUPS = 500
 MOST_VALUES = 50
 
 _OTHER_VALUES = "(other values)"
+_DIVIDING = "Dividing the score"
 _ByUnit: TypeAlias = dict[int, Counts]
+_Parts: TypeAlias = dict[str, tuple[list[float], list[int]]]
+"""For each part of a unit, its four counts and the places of its judgments."""
+PartOf: TypeAlias = Callable[[Annotation, ScoredRun], str | None]
+"""It gives None for an annotation that it does not apply to."""
 
 
 class Aspect(NamedTuple):
     """Something about each annotation. A near miss is a miss in the key's part, and a false alarm in the run's."""
 
     title: str
-    part_of: Callable[[Annotation], str | None]
-    """None for an annotation that it does not apply to."""
+    parts: Digest[_Parts]
+    """As `parts_by` makes it."""
     order: Sequence[str] = ()
     """Of the parts. With none, the largest come first."""
     note: str = ""
@@ -65,7 +78,7 @@ def break_down(run: ScoredRun, by: Aspect | Groups, progress: Progress = no_prog
         counts, judgments = _by_group(run, by, progress)
         names, score, lead = sorted(counts, key=_naturally), run.measure.score, run.measure.lead
     else:
-        counts, judgments = divided(run, by, progress)
+        counts, judgments = _divided(run, by, progress)
         names, score, lead = _ordered(by, counts, judgments), precision_recall, "f1"
     scores = list(dict.fromkeys(["precision", "recall", "f1", lead]))
     ends: Sequence[Mapping[str, tuple[float, float]]] = []
@@ -76,7 +89,7 @@ def break_down(run: ScoredRun, by: Aspect | Groups, progress: Progress = no_prog
     for name, intervals in zip(names, ends, strict=True):
         summed, units = total(counts[name].values()), len(counts[name])
         known = {each: pair for each, pair in intervals.items() if units > 1 and all(map(isfinite, pair))}
-        shares.append(Share(name, Row(name, summed, score(summed)), known, units, judgments[name]))
+        shares.append(Share(name, Row(name, summed, score(summed)), known, units, Rows(run, judgments[name])))
     method = (
         f"{run.measure.title}. How it divides is our reading. Intervals are {CONFIDENCE:.0%} percentile bootstrap, "
         f"from {resampling.RESAMPLES:,} resamples of the {nouns} (seed {resampling.SEED})."
@@ -84,41 +97,54 @@ def break_down(run: ScoredRun, by: Aspect | Groups, progress: Progress = no_prog
     return Breakdown(run, by.title, shares, lead, f"{method} {by.note}".strip())
 
 
-def divided(
-    run: ScoredRun, aspect: Aspect, progress: Progress = no_progress, units: Iterable[str] | None = None
-) -> tuple[dict[str, _ByUnit], dict[str, list[Judgment]]]:
-    """Each part's counts, by the unit's number, and its judgments."""
+def parts_by(part_of: PartOf) -> Digest[_Parts]:
+    """`part_of` is a module's own function, or a partial of one."""
+    return Digest(partial(_parts, part_of), is_bulky=True)
+
+
+def _parts(part_of: PartOf, run: ScoredRun, unit: str) -> _Parts:
+    parts: defaultdict[str | None, tuple[list[float], list[int]]] = defaultdict(lambda: ([0, 0, 0, 0], []))
+    for place, judgment in enumerate(run.judgments(unit)):
+        in_key, in_run, key_hits, run_hits, _ = judgment.counts
+        if in_key:
+            sums, places = parts[part_of((judgment.key or judgment.run)[0], run)]
+            sums[0] += in_key
+            sums[2] += key_hits
+            places.append(place)
+        if in_run:
+            sums, places = parts[part_of((judgment.run or judgment.key)[0], run)]
+            sums[1] += in_run
+            sums[3] += run_hits
+            if not places or places[-1] != place:
+                places.append(place)
+    return {name: own for name, own in parts.items() if name is not None}
+
+
+def _kind(annotation: Annotation, run: ScoredRun) -> str:
+    return run.rules.notation.kind(annotation)
+
+
+KINDS = parts_by(_kind)
+
+
+def _divided(run: ScoredRun, aspect: Aspect, progress: Progress) -> tuple[dict[str, _ByUnit], dict[str, array[int]]]:
+    """Each part's counts, by the unit's number, and its judgments' addresses."""
     counts: defaultdict[str, _ByUnit] = defaultdict(dict)
-    judgments: defaultdict[str, list[Judgment]] = defaultdict(list)
-    part_of = aspect.part_of
-    for number, unit in enumerate(run.units if units is None else units):
-        progress("Dividing the score", number, len(run.units))
-        sums: defaultdict[str | None, list[float]] = defaultdict(lambda: [0, 0, 0, 0])
-        for judgment in run.judgments(unit):
-            in_key, in_run, key_hits, run_hits, _ = judgment.counts
-            ours = theirs = None
-            if in_key:
-                own = sums[ours := part_of((judgment.key or judgment.run)[0])]
-                own[0] += in_key
-                own[2] += key_hits
-            if in_run:
-                own = sums[theirs := part_of((judgment.run or judgment.key)[0])]
-                own[1] += in_run
-                own[3] += run_hits
-            if ours is not None:
-                judgments[ours].append(judgment)
-            if theirs is not None and theirs != ours:
-                judgments[theirs].append(judgment)
-        for part, (in_key, in_run, key_hits, run_hits) in sums.items():
-            if part is not None:
-                counts[part][number] = Counts(in_key, in_run, key_hits, run_hits)
-    return dict(counts), dict(judgments)
+    found: defaultdict[str, array[int]] = defaultdict(addresses)
+    for number, parts in enumerate(run.digests(aspect.parts, progress, _DIVIDING)):
+        for name, ((in_key, in_run, key_hits, run_hits), places) in parts.items():
+            counts[name][number] = Counts(in_key, in_run, key_hits, run_hits)
+            found[name].extend(map((number * UNIT).__add__, places))
+    return dict(counts), dict(found)
 
 
 def counts_by_kind(run: ScoredRun, units: Iterable[str] | None = None) -> dict[str, Counts]:
     """For each label or type of relation, those with the most errors first."""
-    by_unit, _ = divided(run, Aspect("", run.rules.notation.kind), units=units)
-    counts = {kind: total(own.values()) for kind, own in by_unit.items()}
+    shares: defaultdict[str, list[list[float]]] = defaultdict(list)
+    for parts in run.digests(KINDS) if units is None else (run.digest(KINDS, unit) for unit in units):
+        for kind, (sums, _) in parts.items():
+            shares[kind].append(sums)
+    counts = {kind: Counts._make([*map(sum, zip(*own, strict=True)), NO_EXTRAS]) for kind, own in shares.items()}
     return dict(sorted(counts.items(), key=lambda item: (-item[1].fp - item[1].fn, item[0])))
 
 
@@ -152,21 +178,20 @@ def breakdown_record(breakdown: Breakdown) -> Record:
     return {"by": breakdown.title, "method": breakdown.method, "rows": list(map(record, breakdown.shares))}
 
 
-def _by_group(run: ScoredRun, by: Groups, progress: Progress) -> tuple[dict[str, _ByUnit], dict[str, list[Judgment]]]:
+def _by_group(run: ScoredRun, by: Groups, progress: Progress) -> tuple[dict[str, _ByUnit], dict[str, array[int]]]:
     groups = [by.group_of(unit) for unit in run.units]
     if (number := len(set(groups))) > MOST_GROUPS:
         message = f"“{by.title}” makes {number:,} groups, and the limit is {MOST_GROUPS}. Choose a coarser grouping."
         raise OffkeyError(message, code=Code.LIMIT)
     counts: defaultdict[str, _ByUnit] = defaultdict(dict)
-    judgments: defaultdict[str, list[Judgment]] = defaultdict(list)
-    for number, (unit, group) in enumerate(zip(run.units, groups, strict=True)):
-        progress("Dividing the score", number, len(groups))
-        counts[group][number] = run.counts(unit)
-        judgments[group] += run.judgments(unit)
+    judgments: defaultdict[str, array[int]] = defaultdict(addresses)
+    for number, (group, index) in enumerate(zip(groups, run.digests(INDEX, progress, _DIVIDING), strict=True)):
+        counts[group][number] = run.counts(run.units[number])
+        judgments[group].extend(range(number * UNIT, number * UNIT + len(index.shapes)))
     return counts, judgments
 
 
-def _ordered(aspect: Aspect, counts: dict[str, _ByUnit], judgments: dict[str, list[Judgment]]) -> list[str]:
+def _ordered(aspect: Aspect, counts: dict[str, _ByUnit], judgments: dict[str, array[int]]) -> list[str]:
     """The rarest of very many parts are joined into one."""
     if aspect.order:
         return [name for name in aspect.order if name in counts]
@@ -178,7 +203,7 @@ def _ordered(aspect: Aspect, counts: dict[str, _ByUnit], judgments: dict[str, li
         for unit, own in counts[name].items():
             rest[unit].append(own)
     counts[_OTHER_VALUES] = {unit: total(parts) for unit, parts in rest.items()}
-    judgments[_OTHER_VALUES] = list(dict.fromkeys(each for name in names[MOST_VALUES:] for each in judgments[name]))
+    judgments[_OTHER_VALUES] = addresses(sorted({each for name in names[MOST_VALUES:] for each in judgments[name]}))
     return [*names[:MOST_VALUES], _OTHER_VALUES]
 
 

@@ -5,16 +5,18 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
-from offkey.model import Annotation, Judgment, Progress, ScoredRun, Span, no_progress
+from offkey.model import Progress, ScoredRun, Span, no_progress
 from offkey.model.annotation import main_spans
+from offkey.model.rows import UNIT, Rows, unit_number
+from offkey.model.scoring import Digest
 from offkey.offsets.overlaps import overlapping_pairs
 from offkey.offsets.words import cuts_a_word
 
 MOST_PLACES = 1_000_000
 UNMARKED = "nothing"
 
-_Held: TypeAlias = tuple[int, Annotation, Judgment]
-"""The side is 0 for the key, and 1 for the run."""
+_Mark: TypeAlias = tuple[int, str, int, tuple[int, ...]]
+"""An annotation's side (0 for the key), its label, its judgment's place or address, and its pieces' starts and ends."""
 
 
 class Occurrence(NamedTuple):
@@ -24,7 +26,8 @@ class Occurrence(NamedTuple):
     key: str
     """The labels on just these words or, failing any, how others lie over them."""
     run: str
-    judgment: Judgment | None
+    address: int | None
+    """Of a judgment that lies there."""
 
 
 class Concordance(NamedTuple):
@@ -48,9 +51,24 @@ def pattern_for(words: str) -> re.Pattern[str] | None:
     return re.compile(r"\s+".join(map(re.escape, words.split())), re.IGNORECASE) if words.strip() else None
 
 
+def _marks(run: ScoredRun, unit: str) -> dict[str, list[_Mark]]:
+    """By document."""
+    marks: dict[str, list[_Mark]] = {}
+    for place, judgment in enumerate(run.judgments(unit)):
+        for side, annotations in enumerate((judgment.key, judgment.run)):
+            for each in annotations:
+                if spans := each.spans:
+                    ends = tuple(end for span in main_spans(spans) for end in span[:2]) if spans[1:] else spans[0][:2]
+                    marks.setdefault(each.document, []).append((side, each.label, place, ends))
+    return marks
+
+
+MARKS = Digest(_marks, is_bulky=True)
+
+
 def concordance(
     run: ScoredRun,
-    by_document: Mapping[str, Sequence[Judgment]],
+    by_document: Mapping[str, Rows],
     pattern: re.Pattern[str],
     whole_words: bool = True,
     progress: Progress = no_progress,
@@ -69,44 +87,41 @@ def concordance(
         if len(found) + len(places) > MOST_PLACES:
             return Concordance(found, False, lacking)
         if places:
-            found += _occurrences(name, places, by_document.get(name, ()))
+            numbers = dict.fromkeys(map(unit_number, by_document[name].addresses if name in by_document else ()))
+            marks = [
+                (side, label, number * UNIT + place, ends)
+                for number in numbers
+                for side, label, place, ends in run.digest(MARKS, run.units[number]).get(name, ())
+                if max(ends) > places[0][0] and min(ends) < places[-1][1]
+            ]
+            found += _occurrences(name, places, marks)
     return Concordance(found, True, lacking)
 
 
-def _occurrences(name: str, places: Sequence[tuple[int, int]], judgments: Sequence[Judgment]) -> Iterator[Occurrence]:
-    exact: dict[tuple[int, ...], list[_Held]] = {place: [] for place in places}
-    others: list[_Held] = []
-    for judgment in judgments:
-        for side, annotations in enumerate((judgment.key, judgment.run)):
-            for annotation in annotations:
-                if (spans := annotation.spans) and annotation.document == name:
-                    held = exact.get(spans[0][:2]) if len(spans) == 1 or len(main_spans(spans)) == 1 else None
-                    (others if held is None else held).append((side, annotation, judgment))
-    near: dict[int, list[_Held]] = {}
+def _occurrences(name: str, places: Sequence[tuple[int, int]], marks: Sequence[_Mark]) -> Iterator[Occurrence]:
+    exact: dict[tuple[int, ...], list[_Mark]] = {place: [] for place in places}
+    others: list[_Mark] = []
+    for mark in marks:
+        exact.get(mark[3], others).append(mark)
+    near: dict[int, list[_Mark]] = {}
     lacking = [index for index, place in enumerate(places) if len({each[0] for each in exact[place]}) < 2]
     if lacking and others:
-        wanted = [[Span(*places[index])] for index in lacking]
-        for index, other in overlapping_pairs(wanted, [main_spans(each[1].spans) for each in others]):
+        for index, other in overlapping_pairs([[Span(*places[index])] for index in lacking], list(map(_spans, others))):
             near.setdefault(lacking[index], []).append(others[other])
     for index, (start, end) in enumerate(places):
         on, over = exact[start, end], near.get(index, [])
-        if len(on) == 2 and on[0][0] < on[1][0]:
-            yield Occurrence(name, start, end, on[0][1].label, on[1][1].label, on[0][2])
-        else:
-            key, run = (_made_of(side, on, over, start, end) for side in (0, 1))
-            yield Occurrence(name, start, end, key, run, (on or over)[0][2] if on or over else None)
+        key, run = (_made_of(side, on, over, start, end) for side in (0, 1))
+        yield Occurrence(name, start, end, key, run, (on or over)[0][2] if on or over else None)
 
 
-def _made_of(
-    side: int,
-    on: Sequence[_Held],
-    over: Sequence[_Held],
-    start: int,
-    end: int,
-) -> str:
-    def lying(annotation: Annotation) -> str:
-        is_within = any(span.start <= start and end <= span.end for span in annotation.spans)
-        return f"{'inside' if is_within else 'partly'} {annotation.label}"
+def _spans(mark: _Mark) -> list[Span]:
+    return list(map(Span, mark[3][::2], mark[3][1::2]))
 
-    labels = {each.label for own, each, _ in on if own == side} or {lying(each) for own, each, _ in over if own == side}
+
+def _made_of(side: int, on: Sequence[_Mark], over: Sequence[_Mark], start: int, end: int) -> str:
+    def lying(mark: _Mark) -> str:
+        is_within = any(span.start <= start and end <= span.end for span in _spans(mark))
+        return f"{'inside' if is_within else 'partly'} {mark[1]}"
+
+    labels = {each[1] for each in on if each[0] == side} or {lying(each) for each in over if each[0] == side}
     return " + ".join(sorted(labels)) or UNMARKED

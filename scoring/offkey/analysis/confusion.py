@@ -1,11 +1,17 @@
 """Which label is taken for which. A relation goes by its type."""
 
+from __future__ import annotations
+
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
+from offkey.analysis.index import Shape, shapes_in
 from offkey.files.sheets import Heading, Sheet
 from offkey.model import Judgment, Outcome, Progress, ScoredRun, no_progress
+from offkey.model.rows import Rows, addresses
 from offkey.model.wording import amount
 
 NOTHING_THERE = "(nothing)"
@@ -25,21 +31,22 @@ class Confusion(NamedTuple):
 
 def label_confusion(run: ScoredRun, progress: Progress = no_progress) -> Confusion:
     """A near miss whose labels agree is on the diagonal, with the hits."""
-    cells: defaultdict[tuple[str | None, str | None], list[Judgment]] = defaultdict(list)
-    notation = run.rules.notation
-    for done, unit in enumerate(run.units):
-        progress("Comparing labels", done, len(run.units))
-        for judgment in run.judgments(unit):
-            if judgment.outcome is Outcome.TP:
-                # Closure can credit a link that the other side only implies, or writes the other way round.
-                label = notation.kind(judgment.first)
-                cells[label, label].append(judgment)
-            elif judgment.differs:
-                cells[notation.kinds(judgment)].append(judgment)
+    found: defaultdict[tuple[str | None, str | None], array[int]] = defaultdict(addresses)
+
+    @cache
+    def cell_of(shape: Shape) -> array[int] | None:
+        # Closure can credit a link that the other side only implies, or writes the other way round.
+        is_hit = shape.outcome is Outcome.TP
+        return found[(shape.kind, shape.kind) if is_hit else shape.kinds] if is_hit or shape.differs else None
+
+    for address, shape in shapes_in(run, progress):
+        if (cell := cell_of(shape)) is not None:
+            cell.append(address)
+    cells = {pair: Rows(run, own) for pair, own in found.items()}
     trouble: Counter[str] = Counter()
     for pair, judgments in cells.items():
         trouble.update({label: len(judgments) if pair[0] != pair[1] else 0 for label in pair if label is not None})
-    return Confusion(sorted(trouble, key=lambda label: (-trouble[label], label)), dict(cells))
+    return Confusion(sorted(trouble, key=lambda label: (-trouble[label], label)), cells)
 
 
 def confusion_sheet(confusion: Confusion) -> Sheet[str | None]:

@@ -6,18 +6,18 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import Literal, NamedTuple, TypeAlias
 
-from offkey.analysis.roots import Dependencies
-from offkey.analysis.traits import TraitFinder, Traits
+from offkey.analysis.traits import DIFFERENCES, KEY_WORDS, LoneWords, Traits
 from offkey.files.sheets import Heading, Sheet
-from offkey.measures.straddles import straddles
-from offkey.model import Cause, Counts, Judgment, Progress, ScoredRun, no_progress, total
+from offkey.model import Counts, Judgment, Progress, ScoredRun, no_progress, total
 from offkey.model.records import Record
+from offkey.model.rows import UNIT, Rows, addresses
 from offkey.model.wording import amount, listed
 
 Grouping: TypeAlias = Literal["wording", "kind", "label", "cause"]
 """From the finest. Only the first quotes the text."""
 
 _FEWEST_ALIKE = 3
+_GROUPING = "Grouping the differences"
 
 
 class Pattern(NamedTuple):
@@ -49,43 +49,49 @@ class _Likeness(NamedTuple):
 
 def find_patterns(run: ScoredRun, by: Grouping = "wording", progress: Progress = no_progress) -> list[Pattern]:
     """Every difference is in exactly one group."""
-    differences: list[Judgment] = []
-    alike: defaultdict[Traits, list[int]] = defaultdict(list)
-    roots: dict[Judgment, Sequence[Judgment]] = {}
-    finder = TraitFinder(run)
-    for done, unit in enumerate(run.units):
-        progress("Grouping the differences", done, len(run.units))
-        own = [judgment for judgment in run.judgments(unit) if judgment.differs]
-        across = straddles(own)
-        for index, judgment in enumerate(own, len(differences)):
-            alike[finder.traits(judgment, across.get(judgment))].append(index)
-        differences += own
-        if inheritors := [judgment for judgment in own if judgment.cause == Cause.LINK]:
-            dependencies = Dependencies(own)
-            roots.update({judgment: dependencies.roots(judgment) for judgment in inheritors})
-
-    groups = _grouped({traits: len(indexes) for traits, indexes in alike.items()}, by)
-    members = {
-        likeness: [differences[index] for index in sorted(chain.from_iterable(alike[each] for each in traits))]
-        for likeness, traits in groups.items()
-    }
-    group_of = {judgment: likeness for likeness, judgments in members.items() for judgment in judgments}
+    run.prepare([DIFFERENCES, KEY_WORDS], progress, _GROUPING)
+    alike, counts, roots = _by_traits(run, progress)
+    groups = _grouped({traits: len(own) for traits, own in alike.items()}, by)
+    members = {likeness: sorted(chain.from_iterable(map(alike.__getitem__, own))) for likeness, own in groups.items()}
+    group_of = {address: likeness for likeness, own in members.items() for address in own}
     followers = defaultdict(list)
-    for judgment, sources in roots.items():
-        if len(homes := {group_of[root] for root in sources}) == 1 and group_of[judgment] not in homes:
-            followers[homes.pop()].append(judgment)
-    patterns = [
-        Pattern(
-            likeness.cause,
-            _commonest((each.label, len(alike[each])) for each in traits),
-            likeness.wording,
-            members[likeness],
-            followers[likeness],
-            _gain(run, [*members[likeness], *followers[likeness]]),
-        )
-        for likeness, traits in groups.items()
-    ]
+    for address, sources in roots.items():
+        if len(homes := {group_of[root] for root in sources}) == 1 and group_of[address] not in homes:
+            followers[homes.pop()].append(address)
+    patterns: list[Pattern] = []
+    for likeness, traits in groups.items():
+        progress(_GROUPING, len(patterns), len(groups))
+        mended = [*members[likeness], *followers[likeness]]
+        gain = _gain(Rows(run, mended), total(map(counts.__getitem__, mended)))
+        labels = _commonest((each.label, len(alike[each])) for each in traits)
+        own, following = (Rows(run, addresses(each[likeness])) for each in (members, followers))
+        patterns.append(Pattern(likeness.cause, labels, likeness.wording, own, following, gain))
     return sorted(patterns, key=lambda pattern: (-round(pattern.gain, 12), -len(pattern.judgments), pattern.title))
+
+
+def _by_traits(
+    run: ScoredRun, progress: Progress
+) -> tuple[dict[Traits, list[int]], dict[int, Counts], dict[int, list[int]]]:
+    """The addresses of the differences that share traits; and by address their counts, and any roots."""
+    found: defaultdict[Traits | LoneWords, list[int]] = defaultdict(list)
+    counts, roots = {}, {}
+    for number, differences in enumerate(run.digests(DIFFERENCES, progress, _GROUPING)):
+        first = number * UNIT
+        for place, traits, own, sources in differences:
+            found[traits].append(first + place)
+            counts[first + place] = own
+            if sources is not None:
+                roots[first + place] = [first + each for each in sources]
+    right: set[tuple[str, str]] = set()
+    in_key: set[str] = set()
+    for hits, others in run.digests(KEY_WORDS, progress, _GROUPING):
+        right.update(hits)
+        in_key.update(others)
+    in_key.update(words for _, words in right)
+    alike: defaultdict[Traits, list[int]] = defaultdict(list)
+    for traits, places in found.items():
+        alike[traits.traits(right, in_key) if isinstance(traits, LoneWords) else traits] += places
+    return alike, counts, roots
 
 
 def patterns_sheet(patterns: Sequence[Pattern]) -> Sheet[Pattern]:
@@ -117,9 +123,10 @@ def _commonest(sizes: Iterable[tuple[str, int]]) -> tuple[str, ...]:
     return tuple(label for label, _ in counts.most_common())
 
 
-def _gain(run: ScoredRun, judgments: Sequence[Judgment]) -> float:
+def _gain(judgments: Rows, lost: Counts) -> float:
     """Once mended, the run has just what the key has there, and all of it is right."""
-    lost, now = total(judgment.counts for judgment in judgments), run.headline.counts
+    run = judgments.run
+    now = run.headline.counts
     change = Counts(0, lost.key - lost.run, lost.key - lost.key_hits, lost.key - lost.run_hits)
     score = run.measure.score
     if lost.extra and score(total([now, change])) == score(now):

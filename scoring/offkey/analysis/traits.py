@@ -1,14 +1,16 @@
 """What can be said of a difference that would tell a builder what to change, and that others may share."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import cache, cached_property, lru_cache
+from collections.abc import Container, Iterator, Sequence
+from functools import lru_cache
 from string import digits
 from typing import NamedTuple
 
+from offkey.analysis.roots import Dependencies
 from offkey.measures.straddles import MERGED, Straddle
-from offkey.model import Annotation, Cause, Judgment, Outcome, Part, ScoredRun
+from offkey.model import Annotation, Cause, Counts, Judgment, Outcome, Part, ScoredRun
 from offkey.model.annotation import selected_text
+from offkey.model.scoring import Digest
 from offkey.model.wording import counted, listed, quotation
 from offkey.offsets.overlaps import any_overlap
 from offkey.offsets.sentences import Sentences
@@ -47,14 +49,85 @@ class Traits(NamedTuple):
     wordings: tuple[Wording, ...] = ()
 
 
-class TraitFinder:
+class LoneWords(NamedTuple):
+    """A miss or a false alarm, whose traits wait for what became of its words elsewhere."""
+
+    cause: str
+    label: str
+    words: str
+    cut: str
+
+    def traits(self, right: Container[tuple[str, str]], in_key: Container[str]) -> Traits:
+        cause, label, words, cut = self
+        if cause == Cause.MISSED:
+            is_known = (label, words) in right
+            history = f"the run {'gets these words right elsewhere' if is_known else 'never gets these words right'}"
+        else:
+            is_known = words in in_key
+            history = f"the key {'marks these words elsewhere' if is_known else 'never marks these words'}"
+        kind = history if is_known else f"{_length(words)}: {history}"
+        wordings = [Wording(0, f"{quotation(words)}: {history}")] if len(words) <= _LONGEST_WORDING else []
+        if cut:
+            # One wrong cut in a number or a word tends to give several labels, so these groups take any.
+            wordings.append(Wording(2, cut, spans_labels=True))
+        elif shape := _shape(words):
+            wordings.append(Wording(2, shape))
+        return Traits(cause, label, kind, tuple(wordings))
+
+
+class Difference(NamedTuple):
+    place: int
+    traits: Traits | LoneWords
+    counts: Counts
+    roots: tuple[int, ...] | None
+    """The places of those that it inherits its fault from, if that is all that is wrong with it."""
+
+
+def _differences(run: ScoredRun, unit: str) -> list[Difference]:
+    places = {judgment: place for place, judgment in enumerate(run.judgments(unit)) if judgment.differs}
+    if not places:
+        return []
+    finder, dependencies = _TraitFinder(run), Dependencies(list(places))
+    return [
+        Difference(
+            place,
+            _shared(finder.traits(judgment, dependencies.straddles.get(judgment))),
+            judgment.counts,
+            tuple(places[root] for root in dependencies.roots(judgment)) if judgment.cause == Cause.LINK else None,
+        )
+        for judgment, place in places.items()
+    ]
+
+
+@lru_cache(maxsize=20_000, typed=True)
+def _shared(traits: Traits | LoneWords) -> Traits | LoneWords:
+    return traits
+
+
+def _key_words(run: ScoredRun, unit: str) -> tuple[list[tuple[str, str]], list[str]]:
+    """The labelled words of the hits, and the words of the key's other annotations."""
+    right, others = set(), set()
+    for judgment in run.judgments(unit):
+        if judgment.key:
+            words = _words(first := judgment.key[0], run.text(first.document))
+            if judgment.outcome is Outcome.TP:
+                right.add((first.label, words))
+            else:
+                others.add(words)
+    return list(right), list(others)
+
+
+DIFFERENCES = Digest(_differences)
+KEY_WORDS = Digest(_key_words, is_bulky=True)
+
+
+class _TraitFinder:
     def __init__(self, run: ScoredRun) -> None:
         self._run = run
         self._notation = run.rules.notation
-        self._sentences = lru_cache(maxsize=8)(self._sentences_of)
-        self._of_lone_words = cache(self._traits_of_lone_words)
+        self._sentences: dict[str, Sentences | None] = {}
 
-    def traits(self, judgment: Judgment, straddle: Straddle | None = None) -> Traits:
+    def traits(self, judgment: Judgment, straddle: Straddle | None) -> Traits | LoneWords:
         key, run = judgment.key, judgment.run
         first, cause = (key or run)[0], str(judgment.cause or judgment.outcome)
         if not first.fields and (not (key and run) or key[0].label == run[0].label):
@@ -73,44 +146,7 @@ class TraitFinder:
             return Traits(cause, label, "")
         text = self._run.text(first.document)
         words = _words(first, text)
-        return self._of_lone_words(cause, label, words, _cut(first, text, words)) if words else Traits(cause, label, "")
-
-    def _traits_of_lone_words(self, cause: str, label: str, words: str, cut: str) -> Traits:
-        right, in_key = self._known_words
-        if cause == Cause.MISSED:
-            is_known = (label, words) in right
-            history = f"the run {'gets these words right elsewhere' if is_known else 'never gets these words right'}"
-        else:
-            is_known = words in in_key
-            history = f"the key {'marks these words elsewhere' if is_known else 'never marks these words'}"
-        kind = history if is_known else f"{_length(words)}: {history}"
-        wordings = [Wording(0, f"{quotation(words)}: {history}")] if len(words) <= _LONGEST_WORDING else []
-        if cut:
-            # One wrong cut in a number or a word tends to give several labels, so these groups take any.
-            wordings.append(Wording(2, cut, spans_labels=True))
-        elif shape := _shape(words):
-            wordings.append(Wording(2, shape))
-        return Traits(cause, label, kind, tuple(wordings))
-
-    @cached_property
-    def _known_words(self) -> tuple[set[tuple[str, str]], set[str]]:
-        """The labelled words of the hits, and all the words that the key marks."""
-        right, in_key, run = set(), set(), self._run
-        for unit in run.units:
-            document, text = None, None
-            for judgment in run.judgments(unit):
-                if judgment.key:
-                    first = judgment.key[0]
-                    if first.document != document:
-                        document, text = first.document, run.text(first.document)
-                    if text is not None and len(first.spans) == 1:
-                        words = text[first.spans[0][0] : first.spans[0][1]]
-                    else:
-                        words = selected_text(first, text) or ""
-                    in_key.add(words)
-                    if judgment.outcome is Outcome.TP:
-                        right.add((first.label, words))
-        return {(label, _folded(words)) for label, words in right}, set(map(_folded, in_key))
+        return LoneWords(cause, label, words, _cut(first, text, words)) if words else Traits(cause, label, "")
 
     def _of_near_miss(self, judgment: Judgment, cause: str, label: str) -> Traits:
         key, run = judgment.key[0], judgment.run[0]
@@ -135,7 +171,7 @@ class TraitFinder:
         if is_placed and source.document == target.document:
             start, end = source.spans[0].start, target.spans[0].start
             facts[0] = f"{source.label} to {'a later' if start <= end else 'an earlier'} {target.label}"
-            if sentences := self._sentences(source.document):
+            if sentences := self._sentences_of(source.document):
                 gap = abs(sentences.number_at(start) - sentences.number_at(end))
                 facts.append(("in the same sentence", "one sentence apart", "two or more sentences apart")[min(gap, 2)])
         return Traits(cause, label, " ".join(facts))
@@ -151,8 +187,10 @@ class TraitFinder:
         return any_overlap(own[0].anchors, other[1].anchors) and any_overlap(own[1].anchors, other[0].anchors)
 
     def _sentences_of(self, document: str) -> Sentences | None:
-        text = self._run.text(document)
-        return None if text is None else Sentences(text)
+        if document not in self._sentences:
+            text = self._run.text(document)
+            self._sentences[document] = None if text is None else Sentences(text)
+        return self._sentences[document]
 
     def _joints(self, straddle: Straddle) -> tuple[Wording, ...]:
         """What stands between the first two pieces."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from offkey.corpus.request import Request
 from offkey.files.source import Source
@@ -15,6 +15,8 @@ class Reading(NamedTuple):
     runs: Sequence[Side]
     documents: Mapping[str, Document]
     rules: Rules
+    survey: Any = None
+    """What was worked out while reading, where that goes a document at a time."""
 
 
 class Campaign(NamedTuple):

@@ -15,7 +15,7 @@ from offkey.campaigns.registry import CAMPAIGNS, refuse_unreadable, suggested
 from offkey.corpus.contents import read_contents
 from offkey.corpus.coverage import choose_units, named_units
 from offkey.corpus.presuming import with_presumptions_checked
-from offkey.corpus.request import Request, distinct_names
+from offkey.corpus.request import USUAL_PLAN, Plan, Request, distinct_names
 from offkey.corpus.swapping import swap_warning
 from offkey.corpus.tokens import sentences_of
 from offkey.files.reviews import is_requests
@@ -41,8 +41,9 @@ from offkey.model import (
     Side,
     no_progress,
 )
-from offkey.model.scoring import ListingRules
+from offkey.model.scoring import TALLY, ListingRules
 from offkey.model.version import __version__
+from offkey.model.workers import MOST_WORKERS
 
 
 def evaluate(
@@ -55,6 +56,7 @@ def evaluate(
     encoding: str | None = None,
     key_format: str | None = None,
     run_format: str | None = None,
+    workers: int = 1,
     **options: Any,
 ) -> Evaluation:
     """Score runs against a key.
@@ -66,7 +68,9 @@ def evaluate(
     units = Option("documents", "texts", "").parse(documents)
     named = {name.removesuffix("_"): value for name, value in options.items()}
     inputs = Inputs(key, runs, text, task, measure, units, encoding=encoding, options=named, key_format=key_format)
-    evaluation = load(inputs.with_run_format(run_format))
+    if not (isinstance(workers, int) and 1 <= workers <= MOST_WORKERS):
+        raise OffkeyError(f"`workers` takes a number from 1 to {MOST_WORKERS}.")
+    evaluation = load(inputs.with_run_format(run_format), plan=Plan(workers, lambda: [TALLY]))
 
     @cache
     def offset_problems() -> list[Problem]:
@@ -77,8 +81,8 @@ def evaluate(
     return replace(evaluation, further_problems=offset_problems)
 
 
-def load(inputs: Inputs, progress: Progress = no_progress) -> Evaluation:
-    campaign, request = prepare(inputs, progress)
+def load(inputs: Inputs, progress: Progress = no_progress, plan: Plan = USUAL_PLAN) -> Evaluation:
+    campaign, request = prepare(inputs, progress, plan)
     with collector_paused():
         return assemble(campaign, inputs, request, campaign.read(request))
 
@@ -111,7 +115,7 @@ def holds_both_sides(source: Source) -> bool:
     return source.is_file and FORMATS[source.format].holds_both_sides(source.only_file())
 
 
-def prepare(inputs: Inputs, progress: Progress = no_progress) -> tuple[Campaign, Request]:
+def prepare(inputs: Inputs, progress: Progress = no_progress, plan: Plan = USUAL_PLAN) -> tuple[Campaign, Request]:
     """Open the inputs and settle their formats, the campaign and its options, without reading the annotations."""
     if inputs.encoding:
         check_encoding(inputs.encoding)
@@ -128,7 +132,7 @@ def prepare(inputs: Inputs, progress: Progress = no_progress) -> tuple[Campaign,
     paths = (os.fspath(run) if isinstance(run, str | os.PathLike) else "" for run in inputs.runs)
     formats = [*(inputs.key_format for _ in keys), *map(inputs.run_formats.get, paths)]
     opened = [
-        replace(open_source(each, name, inputs.encoding), format=kind or "", is_format_named=bool(kind))
+        replace(open_source(each, name, inputs.encoding, plan.only), format=kind or "", is_format_named=bool(kind))
         for each, name, kind in zip(given, names, formats, strict=True)
     ]
     named = CAMPAIGNS[inputs.task] if inputs.task else None
@@ -139,7 +143,8 @@ def prepare(inputs: Inputs, progress: Progress = no_progress) -> tuple[Campaign,
     if key and not sources and not holds_both_sides(key):
         raise OffkeyError("This holds only one side. Give a run after the key.", key.label)
     text = None if inputs.text is None else open_source(inputs.text, "text", inputs.encoding)
-    return campaign, Request(key, sources, text, _options(campaign, inputs.options), inputs.encoding, progress)
+    options, plan = _options(campaign, inputs.options), plan._replace(measure=plan.measure or inputs.measure)
+    return campaign, Request(key, sources, text, options, inputs.encoding, progress, plan)
 
 
 def assemble(campaign: Campaign, inputs: Inputs, request: Request, reading: Reading) -> Evaluation:
@@ -151,7 +156,8 @@ def assemble(campaign: Campaign, inputs: Inputs, request: Request, reading: Read
     runs = []
     for side in (with_presumptions_checked(each, files) for each in reading.runs):
         units, problems = choose_units(key or side, side, rules, inputs.documents)
-        covered = replace(side, problems=[*side.problems, *(swap_warning(key, side) if key else ()), *problems])
+        problems = [*side.problems, *(swap_warning(key, side) if key else ()), *problems]
+        covered = replace(side, problems=problems, is_partial=bool(request.plan.only))
         runs.append(
             ScoredRun(
                 key or Side("", {}),
@@ -162,6 +168,10 @@ def assemble(campaign: Campaign, inputs: Inputs, request: Request, reading: Read
                 documents=reading.documents,
             )
         )
+    for run, digests in zip(runs, reading.survey.digests if reading.survey else (), strict=False):
+        is_alike = request.plan.measure in (None, measure.name)
+        run.known = {each: own for each, own in digests.items() if is_alike or not each.follows_measure}
+        run.workers = reading.survey.workers
     settings = {"task": campaign.name, "measure": measure.name, **options, "documents": inputs.documents}
     return Evaluation(
         task=campaign.name,
@@ -172,7 +182,8 @@ def assemble(campaign: Campaign, inputs: Inputs, request: Request, reading: Read
         runs=runs,
         documents=reading.documents,
         rules=rules,
-        request=request._replace(progress=no_progress),
+        request=request._replace(progress=no_progress, plan=USUAL_PLAN),
+        survey=reading.survey if request.plan.keeps_survey else None,
     )
 
 

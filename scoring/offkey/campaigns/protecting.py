@@ -14,6 +14,8 @@ def refuse_replacing(target: Path, evaluation: Evaluation, is_untouched: Callabl
 
     Only the review that exported a table can say that it `is_untouched`.
     """
+    if evaluation.pending:
+        raise OffkeyError("Only some of the documents have been read so far. Save this once all have.")
     named = [evaluation.options[each.name] for each in CAMPAIGNS[evaluation.task].options if each.kind == "path"]
     refuse_overwriting(target, [*evaluation.inputs.paths, *named])
     if not target.is_file():

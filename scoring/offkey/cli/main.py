@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from offkey.cli.printing import DONE, FAILED, report
-from offkey.model import OffkeyError
+from offkey.model import Code, OffkeyError
 from offkey.model.version import __version__
 
 COMMANDS = "offkey.cli.commands"
@@ -55,6 +55,9 @@ def run(arguments: Sequence[str], packages: Sequence[str] = (COMMANDS,)) -> int:
         return FAILED
     except (click.Abort, KeyboardInterrupt):
         return INTERRUPTED
+    except MemoryError:
+        report([OffkeyError("There is not enough memory for this. Try a part of the corpus.", code=Code.LIMIT).problem])
+        return FAILED
     except OSError as error:
         report([OffkeyError(f"{error.strerror or error}.", str(error.filename or "")).problem])
         return FAILED

@@ -12,9 +12,12 @@ from offkey.campaigns.loading import load
 from offkey.campaigns.registry import CAMPAIGNS
 from offkey.cli.helping import show_help
 from offkey.cli.printing import progress_line
+from offkey.corpus.request import Plan
 from offkey.files.reviews import is_review
 from offkey.files.sheets import FORMATS
 from offkey.model import Evaluation, Inputs, OffkeyError, Option, Progress
+from offkey.model.scoring import Digest
+from offkey.model.workers import workers_named
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -101,10 +104,16 @@ def inputs_from(key: str | None, runs: Sequence[str], given: Mapping[str, Any]) 
 
 
 def load_with_progress(
-    inputs: Inputs, review: str | None = None, loader: Callable[[Inputs, Progress], Evaluation] = load
+    inputs: Inputs,
+    review: str | None = None,
+    loader: Callable[[Inputs, Progress, Plan], Evaluation] = load,
+    digests: Sequence[Digest[Any]] = (),
 ) -> Evaluation:
-    """With a glance at the offsets, since wrong ones make any other result meaningless."""
-    from offkey.offsets.checking import with_offsets_checked
+    """With a glance at the offsets, since wrong ones make any other result meaningless.
+
+    `digests` are what the command will ask of every unit.
+    """
+    from offkey.offsets.checking import GLANCE, with_offsets_checked
 
     if review:
         from offkey.review.opening import read_as_reviewed
@@ -114,15 +123,19 @@ def load_with_progress(
         message = "This is a review, not a key or a run. `offkey review show` gives its scores, and `view` opens it."
         raise OffkeyError(message, review)
     with progress_line() as progress:
-        evaluation = with_offsets_checked(loader(inputs, progress))
+        evaluation = with_offsets_checked(
+            loader(inputs, progress, Plan(workers_named(), lambda: [*digests, GLANCE])), progress
+        )
+        for run in evaluation.runs if digests else ():
+            run.prepare(digests, progress, f"Scoring {run.name}")
     # A cycle leaves it to the collector, which the script never runs: freeing it would add an eighth to the time.
     cycle: list[object] = [evaluation]
     cycle.append(cycle)
     return evaluation
 
 
-def load_one_run(key: str, run: str | None, given: Mapping[str, Any]) -> Evaluation:
-    return load_with_progress(inputs_from(key, [run] if run else [], given))
+def load_one_run(key: str, run: str | None, given: Mapping[str, Any], *digests: Digest[Any]) -> Evaluation:
+    return load_with_progress(inputs_from(key, [run] if run else [], given), digests=digests)
 
 
 def _distinct_options(campaigns: Sequence[Campaign]) -> Iterable[Option]:

@@ -4,9 +4,11 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from offkey.files import limits
 from offkey.files.text import EncodingNeeded
 from offkey.formats.format import Entry, Reader
 from offkey.model import Account, Annotation, Code, Layer, OffkeyError, Problem, Progress, Severity, Side, no_progress
+from offkey.model.packing import Packed
 from offkey.offsets.conventions import Convention
 
 _SKIPPED = {
@@ -41,14 +43,16 @@ class Contents(NamedTuple):
         unread.update(_SKIPPED[problem.code] for problem in ledger.problems if problem.code in _SKIPPED)
         read, names = set(reader.files), {name.rpartition("/")[2] for name in reader.documents}
         for file in reader.source.files:
+            if file in read:
+                continue
             if file.suffix in (".dct", ".conf"):
                 kept[f"{file.suffix} file"] += 1
-            elif not (file in read or file.suffix == ".txt" or file.name in names):
+            elif not (file.suffix == ".txt" or file.name in names):
                 unread[f"{file.suffix} file" if file.suffix[1:].isalpha() else "other file"] += 1
         return Account(
             format=reader.opening.format.name,
             title=reader.title,
-            encoding=", ".join(sorted({codec for file in read for codec in file.codecs})) or None,
+            encoding=", ".join(sorted({codec for file in read for codec in file.marks.codecs})) or None,
             convention=str(convention),
             documents=self.documents,
             annotators=sorted(reader.annotators),
@@ -62,7 +66,7 @@ def read_contents(reader: Reader, progress: Progress = no_progress, key: Content
     """A document whose own file cannot be read is skipped if it is the key's, and counts as empty if it is a run's."""
     entries: dict[str, Entry] = {}
     ledger, is_key, doing = reader.ledger, reader.opening.is_key, f"Reading {reader.source.name}"
-    errors = []
+    errors, held = [], reader.opening.held.total()
     for done, (name, read) in enumerate(reader.documents.items()):
         progress(doing, done, len(reader.documents))
         if key and name in key.reader.own_files and name not in key.entries:
@@ -70,6 +74,7 @@ def read_contents(reader: Reader, progress: Progress = no_progress, key: Content
         try:
             if entry := read(ledger):
                 entries[name] = entry
+                held += 0 if isinstance(entry.annotations, Packed) else len(entry.annotations) + len(entry.sentences)
         except OffkeyError as error:
             if isinstance(error, EncodingNeeded) or name not in reader.own_files:
                 raise
@@ -78,7 +83,10 @@ def read_contents(reader: Reader, progress: Progress = no_progress, key: Content
             ledger.unread["unreadable document"] += 1
             if not is_key:
                 entries[name] = Entry((), reader.own_files[name].label)
+        if held > limits.ANNOTATIONS:
+            raise limits.too_many_annotations(reader.source.label)
     reader.release()
+    reader.opening.held[reader.source.name] += held - reader.opening.held.total()
     if is_key and errors and not entries:
         first = errors[0]
         raise OffkeyError(f"{first.message} No document is left to score.", first.file, first.line, code=first.code)

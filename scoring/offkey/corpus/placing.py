@@ -3,13 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from offkey.corpus.contents import Contents, read_contents
-from offkey.corpus.request import Request
-from offkey.files.source import Source
-from offkey.files.texts import TextFinder
-from offkey.model import Annotation, Document, OffkeyError, Side, Span, rewrite
+from offkey.model import Annotation, Span, rewrite
 from offkey.model.schemes.timeml import DCT
-from offkey.offsets.conventions import Convention, Ruler
+from offkey.offsets.conventions import Ruler
 from offkey.offsets.transfer import Frame, Placing
 
 
@@ -60,40 +56,3 @@ def matching_frames(key: Frame, run: Frame) -> tuple[Frame, Frame]:
         closing = text.rfind(body[-20:], start)
         end = closing + len(body[-20:]) if closing >= 0 else len(text)
     return key._replace(body=Span(start, end)), run
-
-
-class Standoff:
-    """Reads sides that have a file for each document, and offsets into texts that lie apart."""
-
-    def __init__(self, request: Request) -> None:
-        self.documents: dict[str, Document] = {}
-        self._request = request
-        self._texts = request.texts()
-        self.key: Contents | None = None
-        self.key_side = self.read(request.key) if request.key else None
-
-    def read(self, source: Source) -> Side:
-        reader = self._request.open(source, self.key and self.key.reader)
-        contents = read_contents(reader, self._request.progress, self.key)
-        convention = reader.convention.declared(reader.opening.option("offsets"))
-        if reader.opening.is_key:
-            self.key = contents
-        units = {
-            name: converted(each.annotations, self._ruler(name, convention)) for name, each in contents.entries.items()
-        }
-        return contents.with_annotations(units).side(convention, is_converted=convention != reader.convention)
-
-    def _ruler(self, name: str, convention: Convention) -> Ruler:
-        if name not in self.documents:
-            self.documents[name] = self._texts.document(name)
-        # Scoring should not pay for decoding a text in which the convention changes nothing.
-        if convention.unit == "characters" and _lacks_cr(self._texts, name):
-            return Ruler(convention, None)
-        return Ruler(convention, self.documents[name].needed_text())
-
-
-def _lacks_cr(texts: TextFinder, name: str) -> bool:
-    try:
-        return (file := texts.file(name)) is not None and b"\r" not in file.read()
-    except OffkeyError:
-        return True

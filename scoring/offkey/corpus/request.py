@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ from offkey.files.texts import TextFinder
 from offkey.formats.format import Opening, Reader
 from offkey.formats.registry import FORMATS, files_of
 from offkey.model import OffkeyError, Option, Options, Progress, no_progress
+from offkey.model.scoring import Digest
 
 _CONVENTIONS = "utf16, bytes, inclusive, one-based, crlf-one, or their opposites"
 OFFSET_OPTIONS = (
@@ -44,6 +45,24 @@ def distinct_names(given: Sequence[Any], fallbacks: Sequence[str]) -> list[str]:
     return names
 
 
+class Plan(NamedTuple):
+    """How to go about reading. It never changes what is read, but for `only`."""
+
+    workers: int | None = 1
+    """None for as many as pay."""
+    digests: Callable[[], Sequence[Digest[Any]]] = tuple
+    """Gives what will be asked of every unit, so that it can be worked out while the unit is at hand."""
+    measure: str | None = None
+    keeps_survey: bool = False
+    earlier: Any = None
+    """The survey of an earlier reading."""
+    only: Collection[str] = ()
+    """For a first look: the documents to take from crowded folders."""
+
+
+USUAL_PLAN = Plan()
+
+
 class Request(NamedTuple):
     """Opened inputs. There is no key when runs are opened alone, and no run when the key's file holds both sides."""
 
@@ -53,6 +72,7 @@ class Request(NamedTuple):
     options: Options
     encoding: str | None = None
     progress: Progress = no_progress
+    plan: Plan = USUAL_PLAN
 
     @property
     def sources(self) -> list[Source]:
@@ -67,6 +87,7 @@ class Request(NamedTuple):
             source,
             files_of(source),
             self.options,
+            key.opening.held if key else Counter(),
             is_key=source is self.key,
             runs=self.runs or self.sources,
             key=key,

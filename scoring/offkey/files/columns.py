@@ -3,10 +3,9 @@
 import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from operator import attrgetter
 from typing import NamedTuple
 
-from offkey.files.table import Table, TableRow, decimal_number, unquoted, whole_number
+from offkey.files.table import Table, TableRow, TableRows, decimal_number, unquoted, whole_number
 from offkey.model import Code, OffkeyError, Option, Options
 from offkey.model.wording import listed
 
@@ -37,7 +36,7 @@ class Layout(NamedTuple):
     places: Mapping[str, int]
     """The index of each column that was found."""
     header: TableRow | None
-    body: list[TableRow]
+    body: TableRows
     """The rows under the header, less any repeats of it, as when files were joined."""
 
     def cells(self, row: TableRow) -> dict[str, str]:
@@ -48,8 +47,10 @@ class Layout(NamedTuple):
         """How many cells are filled in each column that was not looked for."""
         first = self.header or next(iter(self.body), None)
         unread = {"line above the table": self.table.rows.index(first)} if first else {}
-        for place in range(max(map(len, map(attrgetter("cells"), self.body)), default=0)):
-            if place not in self.places.values() and (filled := sum(bool(row.cell(place)) for row in self.body)):
+        for place in range(self.body.width()):
+            if place not in self.places.values() and (
+                filled := sum(map(bool, map(str.strip, self.body.column(place))))
+            ):
                 title = self.header.cell(place) if self.header else ""
                 unread[f"column {place + 1} “{title}”" if title else f"column {place + 1}"] = filled
         return unread
@@ -107,7 +108,7 @@ def find_columns(
 ) -> Layout:
     """`declared` has items such as `start=off0`, `start=4` or `text=-` (none). `usual` is the order with no header."""
     if not table.rows:
-        return Layout(table, {}, None, [])
+        return Layout(table, {}, None, TableRows())
     if declared:
         return _as_declared(table, columns, declared, option)
     if found := by_header(table, columns):
@@ -152,7 +153,7 @@ def _named(row: TableRow, columns: Sequence[Column]) -> dict[str, int]:
 def _under(table: Table, places: Mapping[str, int], index: int) -> Layout:
     header = table.rows[index]
     repeats = (header.cells, ["\ufeff" + header.cells[0], *header.cells[1:]])
-    return Layout(table, places, header, [row for row in table.rows[index + 1 :] if row.cells not in repeats])
+    return Layout(table, places, header, table.rows[index + 1 :].without(repeats))
 
 
 def _by_place(table: Table, columns: Sequence[Column], places: Mapping[str, int]) -> Layout | None:

@@ -5,36 +5,64 @@ from __future__ import annotations
 import io
 import os
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from operator import attrgetter
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, Final, NamedTuple
 
 from offkey.files import limits
 from offkey.files.text import WINDOWS, Decoded, EncodingNeeded, decode, glimpse
 from offkey.model import Code, OffkeyError
+
+CROWDED = 400
+"""A folder with more entries than this is worth a first look at some of them."""
 
 _SAMPLE_BYTES = 16 * 1024
 _COMPRESSED_ENDINGS = (".gz", ".z")
 _PACKED_ENDINGS = (".zip", ".tar", ".tgz", ".tbz2", ".txz", ".taz", ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.z")
 
 
-@dataclass(frozen=True, eq=False)
+class Marks(NamedTuple):
+    """What reading a file has shown."""
+
+    checksum: int | None = None
+    """Of the first reading."""
+    codecs: tuple[str, ...] = ()
+    doubt: EncodingNeeded | None = None
+
+
+_UNREAD = Marks()
+
+
+@dataclass(slots=True, eq=False)
 class SourceFile:
-    parts: tuple[str, ...]
+    parts: Final[tuple[str, ...]]
     """Its path within the source, less any `.gz` or `.Z`."""
-    label: str
+    label: Final[str]
     """Its path as messages give it."""
-    encoding: str | None = None
-    content: bytes | None = field(default=None, repr=False)
+    encoding: Final[str | None] = None
+    content: Final[bytes | None] = field(default=None, repr=False)
     """Set when it is held in memory, as an archive's member is. Otherwise `label` is its path on disk."""
-    _checksums: list[int] = field(default_factory=list, init=False, repr=False)
-    """Of the first reading, once there has been one."""
-    _doubts: list[EncodingNeeded] = field(default_factory=list, init=False, repr=False)
-    codecs: set[str] = field(default_factory=set, init=False, repr=False)
-    """What it was decoded as, once it has been."""
+    marks: Marks = field(default=_UNREAD, init=False, repr=False)
+    _sample: str | None = field(default=None, init=False, repr=False)
+
+    def size(self) -> int:
+        """As stored. 0 if that cannot be told."""
+        return self.stamp()[1]
+
+    def stamp(self) -> tuple[int, int, object]:
+        """When it last changed, its size, and whatever else differs if its content does."""
+        if self.content is not None:
+            return 0, len(self.content), zlib.crc32(os.fsencode(self.label) + self.content)
+        try:
+            status = os.stat(self.label)  # noqa: PTH116
+        except OSError:
+            return 0, 0, 0
+        mark = zlib.crc32(os.fsencode(self.label)), status.st_mtime_ns, status.st_ino
+        return max(status.st_mtime_ns, status.st_ctime_ns), status.st_size, mark
 
     @property
     def name(self) -> str:
@@ -42,7 +70,7 @@ class SourceFile:
 
     @property
     def suffix(self) -> str:
-        stem, dot, ending = self.name.rpartition(".")
+        stem, dot, ending = self.parts[-1].rpartition(".")
         return (dot + ending).lower() if stem else ""
 
     @property
@@ -53,7 +81,7 @@ class SourceFile:
     def stored(self) -> Iterator[IO[bytes]]:
         """Its bytes as they are stored, which may be gzipped."""
         try:
-            with Path(self.label).open("rb") if self.content is None else io.BytesIO(self.content) as stream:
+            with open(self.label, "rb") if self.content is None else io.BytesIO(self.content) as stream:  # noqa: PTH123
                 yield stream
         except OSError as error:
             raise unreadable(self.label, error) from None
@@ -77,13 +105,13 @@ class SourceFile:
             else:
                 stream.seek(0)
                 data = stream.read()
-        if not self._checksums:
-            self._checksums.append(zlib.crc32(data))
+        if self.marks.checksum is None:
+            self.marks = Marks(zlib.crc32(data), *self.marks[1:])
         return data
 
     def refuse_if_changed(self) -> None:
         """Copies are edited by place, which is safe only while the file is as it was first read."""
-        if self._checksums and zlib.crc32(self.read()) != self._checksums[0]:
+        if self.marks.checksum is not None and zlib.crc32(self.read()) != self.marks.checksum:
             raise OffkeyError("The file has changed since it was read. Open it again.", self.label)
 
     def text(self) -> str:
@@ -96,7 +124,8 @@ class SourceFile:
         """
         data = self.read()
         decoded = self._decoded(data, presuming, declared(data) if declared else None)
-        self.codecs.add(decoded.codec)
+        if decoded.codec not in self.marks.codecs:
+            self.marks = Marks(self.marks.checksum, (*self.marks.codecs, decoded.codec), self.marks.doubt)
         return decoded
 
     def _decoded(self, data: bytes, presuming: bool, declared: str | None) -> Decoded:
@@ -105,20 +134,27 @@ class SourceFile:
         except EncodingNeeded as error:
             if self.encoding or error.is_damaged or b"\0" in data or b"\x1b" in data or not (presuming or self.doubt):
                 raise
-            self._doubts[:] = [error]
+            doubt = error
         try:
-            return decode(data, self.label, WINDOWS)
+            decoded = decode(data, self.label, WINDOWS)
         except EncodingNeeded:
-            raise self._doubts.pop() from None
+            raise doubt from None
+        self.marks = self.marks._replace(doubt=doubt)
+        return decoded
 
     @property
     def doubt(self) -> EncodingNeeded | None:
         """If its encoding was presumed, the error to raise should anything depend on that."""
-        return next(iter(self._doubts), None)
+        return self.marks.doubt
 
-    @cached_property
+    @property
     def sample(self) -> str:
         """The start of the file, good only for recognising its format."""
+        if self._sample is None:
+            self._sample = self._start()
+        return self._sample
+
+    def _start(self) -> str:
         try:
             with self.stored() as stream:
                 if self.is_compressed:
@@ -154,6 +190,15 @@ class Source:
     def label(self) -> str:
         return self.name if self.path is None else str(self.path)
 
+    @cached_property
+    def by_ending(self) -> Mapping[str, Sequence[SourceFile]]:
+        """Names such as APW19980807.0261 have no real ending."""
+        found: dict[str, list[SourceFile]] = {}
+        for file in self.files:
+            suffix = file.suffix
+            found.setdefault(suffix if suffix[1:].isalpha() else "", []).append(file)
+        return found
+
     def empty_folders(self) -> list[str]:
         """Those that hold nothing at all. They are looked for in folders and zip files."""
         if self.path and self.path.is_dir():
@@ -171,7 +216,8 @@ class Source:
         return self.files[0]
 
 
-def open_source(given: Any, name: str = "", encoding: str | None = None) -> Source:
+def open_source(given: Any, name: str = "", encoding: str | None = None, only: Collection[str] = ()) -> Source:
+    """`only` names the documents to take from any crowded folder, for a first look."""
     if isinstance(given, Source):
         return replace(given, name=name or given.name)
     if not isinstance(given, str | os.PathLike):
@@ -180,7 +226,7 @@ def open_source(given: Any, name: str = "", encoding: str | None = None) -> Sour
     name = name or bare_name(path.resolve().name)
     try:
         if path.is_dir():
-            return Source(name, path, _sorted_files(path, _walk(str(path), (), encoding)))
+            return Source(name, path, _sorted_files(path, _walk(str(path), (), encoding, only)))
         path.stat()
         if not path.is_file():
             # A pipe can be read only once.
@@ -192,6 +238,20 @@ def open_source(given: Any, name: str = "", encoding: str | None = None) -> Sour
     if path.name.lower().endswith(_PACKED_ENDINGS):
         return Source(name, path, _sorted_files(path, _members(path, encoding)))
     return Source(name, path, [file_at(path, encoding)], is_file=True)
+
+
+def crowds_in(folder: str, depth: int = 3) -> list[str]:
+    """The names in it, or in the folders below it, wherever there are very many."""
+    try:
+        with os.scandir(folder) as listing:
+            entries = sorted((entry for entry in listing if not _is_litter(entry.name)), key=attrgetter("name"))
+    except OSError:
+        return []
+    if len(entries) > CROWDED:
+        return [entry.name for entry in entries]
+    # A folder with some hundreds of folders in it has documents there, and no parts of a corpus.
+    parts = [entry.path for entry in entries if entry.is_dir()] if depth and len(entries) <= CROWDED // 10 else []
+    return [name for part in parts for name in crowds_in(part, depth - 1)]
 
 
 def file_at(path: str | Path, encoding: str | None = None) -> SourceFile:
@@ -240,22 +300,29 @@ def _is_litter(name: str) -> bool:
 
 
 def _walk(
-    folder: str, parts: tuple[str, ...], encoding: str | None, above: frozenset[Path] = frozenset()
+    folder: str,
+    parts: tuple[str, ...],
+    encoding: str | None,
+    only: Collection[str],
+    above: frozenset[Path] = frozenset(),
 ) -> Iterator[SourceFile]:
     if len(parts) > limits.FOLDER_DEPTH:
         raise OffkeyError(f"Folders are nested more than {limits.FOLDER_DEPTH} deep, which is the limit.", folder)
     with os.scandir(folder) as listing:
         entries = [entry for entry in listing if not _is_litter(entry.name)]
+    if only and len(entries) > CROWDED:
+        starts = tuple(f"{name}." for name in only)
+        entries = [entry for entry in entries if entry.name in only or entry.name.startswith(starts)]
     for entry in entries:
         if not entry.is_dir():
             if entry.is_file() or (entry.is_symlink() and not Path(entry.path).exists()):
                 yield SourceFile((*parts, without_compression(entry.name)), entry.path, encoding)
         elif not entry.is_symlink():
-            yield from _walk(entry.path, (*parts, entry.name), encoding, above)
+            yield from _walk(entry.path, (*parts, entry.name), encoding, only, above)
         else:
             here, target = Path(folder).resolve(), Path(entry.path).resolve()
             if target not in above and not here.is_relative_to(target):
-                yield from _walk(entry.path, (*parts, entry.name), encoding, above | {target})
+                yield from _walk(entry.path, (*parts, entry.name), encoding, only, above | {target})
 
 
 def _members(path: Path, encoding: str | None) -> Iterator[SourceFile]:
@@ -276,4 +343,4 @@ def _sorted_files(path: Path, found: Iterator[SourceFile]) -> list[SourceFile]:
         files.append(file)
         if len(files) > limits.FILE_COUNT:
             raise limits.too_many_files(str(path))
-    return sorted(files, key=lambda file: file.parts)
+    return sorted(files, key=attrgetter("parts"))

@@ -5,12 +5,14 @@
 
 import math
 import re
+from array import array
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from itertools import islice
-from typing import NamedTuple
+from itertools import compress, count, islice, repeat
+from typing import NamedTuple, overload
 
+from offkey.files import limits
 from offkey.files.source import SourceFile
 from offkey.files.text import split_lines
 from offkey.model import Code, OffkeyError, Problem
@@ -38,9 +40,71 @@ class TableRow(NamedTuple):
         return self.cells[index].strip() if index is not None and index < len(self.cells) else ""
 
 
+class TableRows(Sequence[TableRow]):
+    """A line that needs only splitting is split when it is looked at, since its cells take five times the room."""
+
+    def __init__(self, lines: Sequence[int] = (), held: Sequence[str | TableRow] = (), delimiter: str = "") -> None:
+        self.lines = lines
+        self._held = held
+        self._delimiter = delimiter
+
+    @classmethod
+    def of(cls, rows: Sequence[TableRow]) -> "TableRows":
+        return cls([row.line for row in rows], rows)
+
+    def __len__(self) -> int:
+        return len(self._held)
+
+    def __iter__(self) -> Iterator[TableRow]:
+        return map(self._row, self.lines, self._held)
+
+    @overload
+    def __getitem__(self, index: int) -> TableRow: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> "TableRows": ...
+
+    def __getitem__(self, index: int | slice) -> "TableRow | TableRows":
+        if isinstance(index, slice):
+            return TableRows(self.lines[index], self._held[index], self._delimiter)
+        return self._row(self.lines[index], self._held[index])
+
+    def cells(self) -> Iterator[list[str]]:
+        return (each.split(self._delimiter) if isinstance(each, str) else each.cells for each in self._held)
+
+    def column(self, index: int) -> list[str]:
+        """Not trimmed."""
+        delimiter = self._delimiter
+        rows = (each.split(delimiter, index + 1) if isinstance(each, str) else each.cells for each in self._held)
+        return [cells[index] if index < len(cells) else "" for cells in rows]
+
+    def width(self) -> int:
+        delimiter = self._delimiter
+        return max(
+            (each.count(delimiter) + 1 if isinstance(each, str) else len(each.cells) for each in self._held), default=0
+        )
+
+    @property
+    def has_quoting(self) -> bool:
+        return any(not isinstance(each, str) and each.cells != each.written for each in self._held)
+
+    def without(self, unwanted: Sequence[list[str]]) -> "TableRows":
+        """Less the rows with just these cells."""
+        lines = set(map(self._delimiter.join, unwanted))
+        kept = [each not in lines if isinstance(each, str) else each.cells not in unwanted for each in self._held]
+        if all(kept):
+            return self
+        return TableRows(array("q", compress(self.lines, kept)), list(compress(self._held, kept)), self._delimiter)
+
+    def _row(self, line: int, held: str | TableRow) -> TableRow:
+        return (
+            new_tuple(TableRow, (line, cells := held.split(self._delimiter), cells)) if isinstance(held, str) else held
+        )
+
+
 class Table(NamedTuple):
     file: SourceFile
-    rows: list[TableRow]
+    rows: TableRows
     """All that are not blank, title and header included."""
     delimiter: str = ""
     """Empty for a workbook."""
@@ -66,7 +130,7 @@ def read_table(
     """
     if is_workbook(file):
         shown, hidden = _sheets(file)
-        sheets = shown or hidden or [Table(file, [])]
+        sheets = shown or hidden or [Table(file, TableRows())]
         chosen = next(filter(suits, sheets), sheets[0])
         return chosen._replace(other_sheets=tuple(each.sheet for each in (*shown, *hidden) if each is not chosen))
     return parse_table(file, file.decoded(presuming).text, quoting=quoting)
@@ -97,25 +161,28 @@ def _sheets(file: SourceFile, last_row: int | None = None) -> tuple[list[Table],
     sheets: tuple[list[Table], list[Table]] = [], []
     for name, is_hidden, rows in read_sheets(file, last_row):
         if rows:
-            sheets[is_hidden].append(Table(file, [TableRow(line, cells, cells) for line, cells in rows], sheet=name))
+            sheets[is_hidden].append(
+                Table(file, TableRows.of([TableRow(line, cells, cells) for line, cells in rows]), sheet=name)
+            )
     return sheets
 
 
 def parse_table(file: SourceFile, text: str, *, quoting: bool = True) -> Table:
     """For text already at hand, such as a file's `sample`."""
+    limits.refuse_many_lines(file.label, text)
     lines = split_lines(text)
     if lines and re.fullmatch('"?sep=.', lines[0].rstrip('"')):
         lines[0] = ""  # Excel's hint, which says no more than the rows do.
     delimiter, width = _shape(lines)
     if '"' in text and (quoting or delimiter != "\t"):
-        return Table(file, list(_quoted_rows(lines, delimiter, width)), delimiter)
-    blank = f"{delimiter} \t\u00a0"
-    rows = [
-        new_tuple(TableRow, (number, cells := line.split(delimiter), cells))
-        for number, line in enumerate(lines, 1)
-        if line.strip(blank)
-    ]
-    return Table(file, rows, delimiter)
+        numbers, held = array("q"), []
+        for number, row in _quoted_rows(lines, delimiter, width):
+            numbers.append(number)
+            held.append(row)
+        return Table(file, TableRows(numbers, held, delimiter), delimiter)
+    filled = list(map(bool, map(str.strip, lines, repeat(f"{delimiter} \t\u00a0"))))
+    numbers = array("q", compress(count(1), filled))
+    return Table(file, TableRows(numbers, list(compress(lines, filled)), delimiter), delimiter)
 
 
 def is_workbook(file: SourceFile) -> bool:
@@ -158,9 +225,9 @@ def _shape(lines: Sequence[str]) -> tuple[str, int]:
         return "\t", Counter(line.count("\t") + 1 for line in sample if "\t" in line).most_common(1)[0][0]
     bare = [_WHOLLY_QUOTED.sub("", line) for line in sample]
     shapes = [
-        (count, delimiter != ",", width, delimiter)
+        (number, delimiter != ",", width, delimiter)
         for delimiter in "\t;,"
-        for width, count in Counter(line.count(delimiter) + 1 for line in bare if delimiter in line).items()
+        for width, number in Counter(line.count(delimiter) + 1 for line in bare if delimiter in line).items()
     ]
     _, _, width, delimiter = max(
         shapes, key=lambda shape: (shape[0], shape[2] > 2, *shape[1:]), default=(0, 0, 1, "\t")
@@ -179,7 +246,7 @@ def _split(text: str, delimiter: str) -> list[str]:
     return ["", *cells[1:]] if text.startswith(delimiter) else cells
 
 
-def _quoted_rows(lines: Sequence[str], delimiter: str, width: int) -> Iterator[TableRow]:
+def _quoted_rows(lines: Sequence[str], delimiter: str, width: int) -> Iterator[tuple[int, str | TableRow]]:
     first_cells = [line.partition(delimiter)[0] for line in lines[:_SAMPLED_LINES] if delimiter in line]
     always = delimiter != "\t" or sum(cell.startswith('"') for cell in first_cells) * 2 > len(first_cells)
     index = 0
@@ -190,7 +257,7 @@ def _quoted_rows(lines: Sequence[str], delimiter: str, width: int) -> Iterator[T
             written, length = _record(lines, index, delimiter, width)
             cells = [_value(cell, delimiter, always) for cell in written]
         if any(map(str.strip, cells)):
-            yield TableRow(index + 1, cells, written)
+            yield index + 1, TableRow(index + 1, cells, written) if '"' in line else line
         index += length
 
 

@@ -5,6 +5,7 @@ from typing import TypeAlias
 
 from lxml import etree
 
+from offkey.files import limits
 from offkey.files.source import SourceFile
 from offkey.files.text import Decoded
 from offkey.model import Code, OffkeyError
@@ -31,7 +32,9 @@ def parse_xml(file: SourceFile, *, keep_blanks: bool = True, keep_comments: bool
 def tree_of(text: str, file: SourceFile, *, keep_blanks: bool = True, keep_comments: bool = False) -> Element:
     """Dropping the blanks between elements is faster, and right only where no offsets count them."""
     data = text.encode()
-    if not data.strip():
+    if len(data) > limits.XML_BYTES:
+        raise limits.too_large(file.label, limits.XML_BYTES)
+    if not data or data.isspace():
         raise OffkeyError("The file is empty.", file.label, 1, code=Code.EMPTY_FILE)
     parser = etree.XMLParser(
         encoding="utf-8",

@@ -102,6 +102,8 @@ class Opening(NamedTuple):
     files: Sequence[SourceFile]
     """Those of the source that may be of this format."""
     options: Options
+    held: Counter[str]
+    """How many annotations each input that has been read holds in memory."""
     is_key: bool = False
     runs: Sequence[Source] = ()
     key: Reader | None = None

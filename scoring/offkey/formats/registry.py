@@ -38,11 +38,7 @@ def rating(source: Source, kind: Format) -> float:
         return LIKELY if kind.name == "records" and source.data is not None else 0
     if len(source.files) > (kind.most_files or len(source.files)):
         return 0
-    by_ending: dict[str, list[SourceFile]] = {}
-    for file in source.files:
-        # Names such as APW19980807.0261 have no real ending.
-        by_ending.setdefault(file.suffix if file.suffix[1:].isalpha() else "", []).append(file)
-    tried = (file for files in list(by_ending.values())[:_KINDS] for file in files[:_FILES_OF_A_KIND])
+    tried = (file for files in list(source.by_ending.values())[:_KINDS] for file in files[:_FILES_OF_A_KIND])
     best = max(map(kind.rate, tried), default=0)
     # A folder is not worth a guess: some file in it may well look a little like spans.
     return best if source.is_file or best >= LIKELY or kind.campaign != "spans" else 0

@@ -1,15 +1,24 @@
 """Spans as the rows of a table."""
 
-from collections.abc import Collection, Mapping, Sequence
-from functools import partial
-from itertools import combinations, groupby, pairwise
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import lru_cache, partial
+from itertools import chain, combinations, groupby, pairwise, repeat
 from operator import attrgetter
 from sys import intern
 from typing import NamedTuple
 
 from offkey.files.columns import Column, ColumnsNeeded, Layout, by_header, columns_for, find_columns, plain_header
 from offkey.files.source import SourceFile
-from offkey.files.table import Table, TableRow, is_workbook, read_table, sample_tables, unquoted, whole_number
+from offkey.files.table import (
+    Table,
+    TableRow,
+    TableRows,
+    is_workbook,
+    read_table,
+    sample_tables,
+    unquoted,
+    whole_number,
+)
 from offkey.files.table_copy import Cells, changed_table, spelled_cell
 from offkey.formats.changes import Changes, following_ids, only_span, shared_out
 from offkey.formats.format import Documents, Entry, Files, Format, Ledger, Opening, Reader, plain_spans
@@ -33,6 +42,7 @@ COLUMNS = tuple(
     for name, others in _HEADERS.items()
 )
 USUAL_ORDER = ("document", "start", "end", "label", "text", "confidence")
+_PLAIN_COLUMNS = frozenset({"document", "start", "end", "label", "text", "id"})
 _SAMPLED_ROWS = 50
 _MOST_TAGS = 200
 
@@ -52,7 +62,7 @@ class _Stretch(NamedTuple):
     """Rows of one document that follow each other."""
 
     layout: Layout
-    rows: list[TableRow]
+    rows: TableRows
 
 
 class RowsReader(Reader):
@@ -90,27 +100,31 @@ class RowsReader(Reader):
 
     def list_rows(self, layout: Layout) -> None:
         file, places = layout.table.file.label, _present(layout)
-        bare = self.layouts[file] = Layout(layout.table._replace(rows=[]), places, layout.header, [])
+        bare = self.layouts[file] = Layout(layout.table._replace(rows=TableRows()), places, layout.header, TableRows())
         if not layout.body:
             return
         _remark_on_layout(self.ledger, layout, places)
         self.ledger.unread.update(layout.unread())
-        at = places["document"]
-        for cell, rows in groupby(layout.body, lambda row: row.cells[at : at + 1]):
-            name = document_name("".join(cell))
+        done = 0
+        for cell, alike in groupby(layout.body.column(places["document"])):
+            name, start = document_name(cell), done
+            done += len(list(alike))
             if name not in self._stretches:
                 self.homes[name], self._stretches[name] = file, []
                 self.documents[name] = partial(self._read, name, self._stretches[name])
-            self._stretches[name].append(_Stretch(bare, list(rows)))
+            self._stretches[name].append(_Stretch(bare, layout.body[start:done]))
 
-    def _read(self, document: str, stretches: Sequence[_Stretch], ledger: Ledger) -> Entry | None:
+    def _read(self, document: str, stretches: list[_Stretch], ledger: Ledger) -> Entry | None:
         annotations: list[Annotation] = []
         for layout, group in groupby(stretches, attrgetter("layout")):
-            annotations += self._annotations(document, layout, [row for each in group for row in each.rows], ledger)
+            first, *others = (each.rows for each in group)
+            plain = None if others else _plain_annotations(document, layout, first)
+            annotations += plain or self._annotations(document, layout, chain(first, *others), ledger)
+        stretches.clear()
         ledger.layers[Layer.SPANS] += len(annotations)
         return Entry(annotations, annotations[0].file, annotations[0].line) if annotations else None
 
-    def _annotations(self, document: str, layout: Layout, rows: Sequence[TableRow], ledger: Ledger) -> list[Annotation]:
+    def _annotations(self, document: str, layout: Layout, rows: Iterable[TableRow], ledger: Ledger) -> list[Annotation]:
         file, places, header = layout.table.file.label, layout.places, layout.header
         at_start, at_end = places["start"], places["end"]
         at_label, at_text, at_confidence, at_id = map(places.get, ("label", "text", "confidence", "id"))
@@ -127,14 +141,14 @@ class RowsReader(Reader):
             start, end = cells[at_start], cells[at_end]
             label = UNNAMED if at_label is None else intern(cells[at_label].strip())
             if document and label and start.isdecimal() and end.isdecimal() and len(start + end) < 19:
-                span = new_tuple(Span, (int(start), int(end), ""))
+                spans = _spans_at(start, end)
             elif checked := _checked_span(ledger, document, label, (start, end), file, line):
-                span = checked
+                spans = (checked,)
             else:
                 continue
-            text = None if at_text is None else cells[at_text] or None
+            text = None if at_text is None else intern(cells[at_text]) or None
             if text and at_text is not None and has_tabs and '"' in written[at_text]:
-                text = _text_of(written[at_text], text, span)
+                text = _text_of(written[at_text], text, spans[0])
                 self.quoted[file, text] = written[at_text]
             fields = _fields(cells, further, ledger) if further else ()
             name = "" if at_id is None else cells[at_id].strip()
@@ -142,7 +156,7 @@ class RowsReader(Reader):
                 None if at_confidence is None else ledger.confidence(cells[at_confidence], file, line, document)
             )
             # By position, which is a third faster here than by name.
-            annotations.append(make(document, label, (span,), fields, name, file, line, None, text, confidence))
+            annotations.append(make(document, label, spans, fields, name, file, line, None, text, confidence))
         return annotations
 
     def _has_kb_ids(self, layout: Layout) -> bool:
@@ -177,6 +191,35 @@ class TableReader(RowsReader):
         ):
             raise ColumnsNeeded(doubt, table, COLUMNS, "key_columns" if is_key else "columns")
         return layout
+
+
+@lru_cache(maxsize=65_536)
+def _spans_at(start: str, end: str) -> tuple[Span, ...]:
+    """Shared, since most offsets come up again, in the other side or in another document."""
+    return (new_tuple(Span, (int(start), int(end), "")),)
+
+
+def _plain_annotations(document: str, layout: Layout, rows: TableRows) -> list[Annotation] | None:
+    """A column at a time, which takes half as long. None if any row needs more than that."""
+    places, cells = layout.places, list(rows.cells())
+    width = len(layout.header.cells) if layout.header else len(cells[0])
+    if not (document and places.keys() <= _PLAIN_COLUMNS and "label" in places and max(places.values()) < width):
+        return None
+    if set(map(len, cells)) != {width} or rows.has_quoting:
+        return None
+    every = list(zip(*cells, strict=True))
+    columns = {name: every[place] for name, place in places.items()}
+    offsets, labels = (*columns["start"], *columns["end"]), list(map(intern, map(str.strip, columns["label"])))
+    texts = columns.get("text", ())
+    if not (all(map(str.isdecimal, offsets)) and max(map(len, offsets)) < 10 and all(labels)) or '"' in "".join(texts):
+        return None
+    spans = map(_spans_at, columns["start"], columns["end"])
+    ids = map(str.strip, columns["id"]) if "id" in columns else repeat("")
+    said = [intern(text) or None for text in texts] or repeat(None)
+    file = layout.table.file.label
+    return list(
+        map(Annotation, repeat(document), labels, spans, repeat(()), ids, repeat(file), rows.lines, repeat(None), said)
+    )
 
 
 def _doubt(layout: Layout, declared: Sequence[str]) -> str:
@@ -228,7 +271,7 @@ def _present(layout: Layout) -> Mapping[str, int]:
     """With no header, the usual order names more columns than the table may have."""
     if layout.header or not layout.body:
         return layout.places
-    width = max(3, *(len(row.cells) for row in layout.body))
+    width = max(3, layout.body.width())
     return {name: place for name, place in layout.places.items() if place < width}
 
 

@@ -24,7 +24,7 @@ class Span(NamedTuple):
     role: str = ""
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@dataclass(slots=True, weakref_slot=True, eq=False, repr=False)
 class Annotation:
     """Compared by identity, since a file may say the same thing twice; `fingerprint` compares what is said.
 
@@ -128,12 +128,14 @@ def main_spans(spans: Sequence[Span]) -> list[Span]:
 def words_at(spans: Sequence[Span], text: str | None, otherwise: str | None = None) -> str | None:
     if text is None or not spans:
         return otherwise
+    if len(spans) == 1 and 0 <= spans[0][0] <= spans[0][1]:
+        return text[spans[0][0] : spans[0][1]]
     return PIECE_GAP.join(text[max(span.start, 0) : max(span.end, 0)] for span in main_spans(spans))
 
 
 def selected_text(annotation: Annotation, text: str | None) -> str | None:
     """What the offsets select or, with no source text, what the file says they select."""
-    return words_at(annotation.anchors, text, annotation.text)
+    return words_at(annotation.spans or annotation.anchors, text, annotation.text)
 
 
 def values_said(annotation: Annotation, field: str) -> list[tuple[bool, str]]:

@@ -1,8 +1,20 @@
 """Numbers that add up over judgments, units and corpora."""
 
 from collections.abc import Iterable, Mapping
-from types import MappingProxyType
 from typing import NamedTuple
+
+
+class _NoExtras(dict[str, float]):
+    """An empty mapping that, unlike a MappingProxyType, can be sent to another process."""
+
+    def __setitem__(self, name: str, amount: float) -> None:
+        raise TypeError("counts never change")
+
+    def __reduce__(self) -> str:
+        return "NO_EXTRAS"
+
+
+NO_EXTRAS = _NoExtras()
 
 
 class Counts(NamedTuple):
@@ -12,7 +24,7 @@ class Counts(NamedTuple):
     run: float = 0
     key_hits: float = 0
     run_hits: float = 0
-    extra: Mapping[str, float] = MappingProxyType({})
+    extra: Mapping[str, float] = NO_EXTRAS
     """Whatever else a measure adds up, such as TN or INC."""
 
     @property

@@ -28,6 +28,9 @@ class Document:
     def is_loaded(self) -> bool:
         return "text" in vars(self)
 
+    def unloaded(self) -> "Document":
+        return Document(self.name, self._text, self.file, self.is_slow)
+
     @cached_property
     def text(self) -> str | None:
         """Exactly as decoded: never trimmed, normalised or given other line ends."""

@@ -39,6 +39,10 @@ class Evaluation:
     """Those that take time to find, and so are looked for only when `problems` is asked for."""
     hearing: ScoredRun | None = None
     """Sites' requests, each as a judgment of what the key has against what is asked for. It has no score."""
+    pending: Sequence[str] = ()
+    """The documents that a first look left for later. While there are any, no total is of the corpus."""
+    survey: Any = None
+    """What a later reading of the same files can use again."""
 
     @property
     def title(self) -> str:

@@ -45,7 +45,7 @@ class Part(NamedTuple):
     code: str = ""
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, weakref_slot=True, eq=False)
 class Judgment:
     unit: Final[str]
     outcome: Final[Outcome]
@@ -100,9 +100,10 @@ class Judgment:
     @property
     def position(self) -> tuple[str, int, int, str]:
         """Sorts in reading order."""
-        anchors = self.first.anchors
+        first = (self.key or self.run)[0]
+        anchors = first.spans or first.anchors
         start, end, _ = anchors[0] if anchors else (-1, -1, "")
-        return self.document, start, -end, self.label
+        return (self.run and self.run[0].document) or first.document, start, -end, first.label
 
     @property
     def request(self) -> str:

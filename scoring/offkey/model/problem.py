@@ -1,7 +1,7 @@
 """What is wrong with an input."""
 
 from enum import StrEnum
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 
 class Severity(StrEnum):
@@ -150,6 +150,10 @@ class OffkeyError(Exception):
     ) -> None:
         self.problem = Problem(Severity.ERROR, message, file, line, document, code)
         super().__init__(str(self.problem))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Subclasses take other arguments, so a copy in another process is made without them."""
+        return Exception.__new__, (type(self), *self.args), vars(self)
 
     def with_consequence(self, consequence: str, document: str = "") -> Problem:
         """The problem to report when the work goes on without this input."""

@@ -4,26 +4,44 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from offkey.model.account import Layer, kinds_text, layers_text
 from offkey.model.annotation import Annotation
 from offkey.model.counts import Counts, total
 from offkey.model.document import Document
 from offkey.model.explanation import Explanation
+from offkey.model.holding import LARGE, Holding
 from offkey.model.judgment import Judgment, judgment_ids
 from offkey.model.measure import Grid, Measure, Row, Scores
 from offkey.model.notation import Notation
+from offkey.model.packing import Packed, Parcel, Squeezed
 from offkey.model.problem import Code, OffkeyError, Problem, Severity
+from offkey.model.progress import Progress, no_progress
+from offkey.model.rows import UNIT
 from offkey.model.side import Side
 from offkey.model.vocabulary import Vocabulary
 from offkey.model.wording import listed
+from offkey.model.workers import shared_out
 
+Result = TypeVar("Result")
+
+_UNITS_WORTH_SHARING = 200
+_UNITS_INDEXED = 64
+_ADDED_AT_ONCE = 1_000
 _DEPARTURES = (Code.OUR_READING, Code.UNSCORABLE)
 BESIDE_THE_SCORE = (Code.OTHER_PROFILE, Code.LACKING_LABEL)
+
+
+def _tally(run: ScoredRun, unit: str) -> Mapping[str, Counts]:
+    return run.rules.tally(unit, *run.annotations(unit))
+
+
+def _counts(run: ScoredRun, unit: str) -> Counts:
+    return total([judgment.counts for judgment in run.judgments(unit)])
 
 
 class RowSource(NamedTuple):
@@ -34,6 +52,44 @@ class RowSource(NamedTuple):
     """Only the judgments with this label."""
     parent: str | None = None
     """The row that it is listed under."""
+
+
+class Digest(NamedTuple, Generic[Result]):
+    """Something small that follows from one unit of a run. It is kept, where the unit's judgments may not be.
+
+    A worker may be asked for it, so `work` is a module's own function, or a partial of one.
+    """
+
+    work: Callable[[ScoredRun, str], Result]
+    follows_measure: bool = True
+    is_bulky: bool = False
+    """In a large corpus it is kept compressed."""
+
+
+TALLY = Digest(_tally, follows_measure=False, is_bulky=True)
+COUNTS = Digest(_counts)
+
+
+class Digesting(NamedTuple):
+    """All that a worker needs besides a unit's annotations and text."""
+
+    rules: Rules
+    measure: str
+    digests: Sequence[Digest[Any]]
+    is_large: bool
+
+    def of(self, unit: str, key: Sequence[Annotation], run: Sequence[Annotation], document: Document) -> list[object]:
+        sides = Side("key", {unit: key}), Side("run", {unit: run})
+        alone = ScoredRun(*sides, self.rules, self.rules.measure(self.measure), [unit], {unit: document})
+        return [_as_kept(digest, digest.work(alone, unit), self.is_large) for digest in self.digests]
+
+    def of_parcels(self, jobs: Sequence[tuple[str, Sequence[Parcel | None], Document]]) -> list[list[object]]:
+        opened = ((unit, [each.opened({}) if each else [] for each in parcels], text) for unit, parcels, text in jobs)
+        return [self.of(unit, key, run, text) for unit, (key, run), text in opened]
+
+
+def _as_kept(digest: Digest[Any], value: object, is_large: bool) -> object:
+    return Squeezed.of(value) if digest.is_bulky and is_large else value
 
 
 class Rules:
@@ -61,6 +117,9 @@ class Rules:
     tabulates_fields = False
     """True if `explain` sets out both sides' fields, so that the general account needs no table of them."""
 
+    digests: Sequence[Digest[Any]] = ()
+    """Those that `remarks` will ask for, of every unit."""
+
     def __init__(self, measures: Sequence[Measure]) -> None:
         self.measures = measures
         """Those to offer by name. The first is the headline."""
@@ -71,6 +130,10 @@ class Rules:
                 return measure
         names = ", ".join(measure.name for measure in self.measures)
         raise OffkeyError(f"There is no measure “{name}”. Choose one of {names}.")
+
+    def for_workers(self) -> Rules | None:
+        """Rules that judge one document as these do and can be pickled, if the campaign has such."""
+        return None
 
     def scored_units(self, key: Side, run: Side) -> Iterable[str]:
         return key.units
@@ -189,9 +252,16 @@ class ScoredRun:
         self.measure = measure
         self.units = units
         self.documents = documents
-        self._judgments: dict[str, Sequence[Judgment]] = {}
-        self._ids: dict[str, dict[Judgment, str]] = {}
-        self._tallies: dict[str, Mapping[str, Counts]] = {}
+        self.workers = 1
+        self.known: dict[Digest[Any], dict[str, Any]] = {}
+        """Digests as they are kept, by unit."""
+        self._judgments = Holding[Judgment](self.is_large)
+        self._places: dict[str, dict[Judgment, int]] = {}
+        self._ids: dict[str, list[str]] = {}
+
+    @property
+    def is_large(self) -> bool:
+        return self.key.size > LARGE
 
     @property
     def name(self) -> str:
@@ -208,36 +278,115 @@ class ScoredRun:
             self.units,
             documents=self.documents,
         )
-        if not (key or side):
-            other._tallies = self._tallies
+        other.workers = self.workers
+        if other.key.units is self.key.units and other.side.units is self.side.units:
+            self.known.setdefault(TALLY, {})
+            is_alike = measure is None and bool(key or side)
+            other.known = {each: own for each, own in self.known.copy().items() if is_alike or not each.follows_measure}
         return other
 
     def text(self, document: str) -> str | None:
         found = self.documents.get(document)
         return found.text if found else None
 
+    def quick_text(self, document: str) -> str | None:
+        """Unless it would be slow to fetch."""
+        found = self.documents.get(document)
+        return found.text if found and (not found.is_slow or found.is_loaded) else None
+
     def annotations(self, unit: str) -> tuple[Sequence[Annotation], Sequence[Annotation]]:
         """The key's and the run's."""
-        return self.key.units.get(unit, ()), self.side.units.get(unit, ())
+        key, run = self.key.units.get(unit, ()), self.side.units.get(unit, ())
+        return key.unpacked() if type(key) is Packed else key, run.unpacked() if type(run) is Packed else run
 
     def judgments(self, unit: str | None = None) -> Sequence[Judgment]:
         """In reading order: those of one unit, or all."""
         if unit is None:
             return [judgment for each in self.units for judgment in self.judgments(each)]
-        if unit not in self._judgments:
-            judged = self.measure.judge(unit, *self.annotations(unit))
-            # setdefault, so that two threads which ask at once end up holding the same objects.
-            self._judgments.setdefault(unit, sorted(judged, key=attrgetter("position")))
-        return self._judgments[unit]
+        return self._judgments.held(unit) or self._judgments.get(unit, partial(self._judged, unit))
+
+    def _judged(self, unit: str, in_use: Mapping[int, Judgment]) -> list[Judgment]:
+        judgments = sorted(self.measure.judge(unit, *self.annotations(unit)), key=attrgetter("position"))
+        for place, judgment in in_use.items():
+            judgments[place] = judgment
+        return judgments
+
+    def at(self, address: int) -> Judgment:
+        number, place = divmod(address, UNIT)
+        return self.judgments(self.units[number])[place]
+
+    def address_of(self, judgment: Judgment) -> int | None:
+        """None if it is not one of this run's."""
+        number = self.unit_numbers.get(judgment.unit)
+        place = None if number is None else self._places_in(judgment.unit).get(judgment)
+        return None if number is None or place is None else number * UNIT + place
+
+    @cached_property
+    def unit_numbers(self) -> Mapping[str, int]:
+        return {unit: number for number, unit in enumerate(self.units)}
+
+    def _places_in(self, unit: str) -> Mapping[Judgment, int]:
+        if (places := self._places.get(unit)) is None:
+            if self.is_large and len(self._places) >= _UNITS_INDEXED:
+                self._places = {}
+            places = self._places[unit] = {judgment: place for place, judgment in enumerate(self.judgments(unit))}
+        return places
 
     def id_of(self, judgment: Judgment) -> str:
         if judgment.unit not in self._ids:
-            self._ids[judgment.unit] = judgment_ids(self.judgments(judgment.unit))
-        return self._ids[judgment.unit][judgment]
+            self._ids[judgment.unit] = list(judgment_ids(self.judgments(judgment.unit)).values())
+        return self._ids[judgment.unit][self._places_in(judgment.unit)[judgment]]
+
+    def digest(self, digest: Digest[Result], unit: str) -> Result:
+        known = self.known.setdefault(digest, {})
+        if unit not in known:
+            known[unit] = _as_kept(digest, value := digest.work(self, unit), self.is_large)
+            return value
+        kept: Result = known[unit].value() if type(known[unit]) is Squeezed else known[unit]
+        return kept
+
+    def digests(
+        self, digest: Digest[Result], progress: Progress = no_progress, doing: str = "Judging"
+    ) -> Iterator[Result]:
+        """Of each unit, in order."""
+        self._share_out([digest], progress, doing)
+        for done, unit in enumerate(self.units):
+            progress(doing, done, len(self.units))
+            yield self.digest(digest, unit)
+
+    def prepare(self, digests: Sequence[Digest[Any]], progress: Progress = no_progress, doing: str = "Judging") -> None:
+        """Work several out in one pass, so that no unit is judged twice."""
+        self._share_out(digests, progress, doing)
+        kept = [(each, self.known.setdefault(each, {})) for each in digests]
+        for done, unit in enumerate(self.units):
+            progress(doing, done, len(self.units))
+            for digest, known in kept:
+                if unit not in known:
+                    self.digest(digest, unit)
+
+    def _share_out(self, digests: Sequence[Digest[Any]], progress: Progress, doing: str) -> None:
+        """Among workers, as far as the corpus was read by them and there is enough to do."""
+        if self.workers == 1 or not self.is_large or (rules := self.rules.for_workers()) is None:
+            return
+        wanted = [each for each in digests if not self.known.setdefault(each, {}).keys() >= self.unit_numbers.keys()]
+        jobs = []
+        for unit in (unit for unit in self.units if any(unit not in self.known[each] for each in wanted)):
+            sides = self.key.units.get(unit, ()), self.side.units.get(unit, ())
+            if all(isinstance(own, Packed) or not own for own in sides):
+                parcels = [own.parcel if isinstance(own, Packed) else None for own in sides]
+                jobs.append((unit, parcels, self.documents[unit].unloaded()))
+        if len(jobs) >= _UNITS_WORTH_SHARING:
+            work = Digesting(rules, self.measure.name, wanted, is_large=True).of_parcels
+            for (unit, _, _), values in zip(jobs, shared_out(work, jobs, self.workers, progress, doing), strict=True):
+                for digest, value in zip(wanted, values, strict=True):
+                    self.known[digest][unit] = value
 
     def counts(self, unit: str) -> Counts:
-        tallied = self._tallies.get(unit, {}).get(self.measure.name)
-        return total(judgment.counts for judgment in self.judgments(unit)) if tallied is None else tallied
+        if unit not in self.known.get(COUNTS, ()) and unit in self.known.get(TALLY, ()):
+            tallied = self.digest(TALLY, unit).get(self.measure.name)
+            if tallied is not None:
+                return tallied
+        return self.digest(COUNTS, unit)
 
     @cached_property
     def headline(self) -> Row:
@@ -255,9 +404,15 @@ class ScoredRun:
     def rows_of(self, units: Iterable[str]) -> Sequence[Row]:
         """The score table for some of the units."""
         shares: defaultdict[str, list[Counts]] = defaultdict(list)
-        for unit in units:
-            for name, counts in self.tally(unit).items():
-                shares[name].append(counts)
+        own, counts = self.measure.name, self.known.setdefault(COUNTS, {})
+        for done, unit in enumerate(units, 1):
+            tally = self.tally(unit)
+            for name, share in tally.items():
+                shares[name].append(share)
+            if own in tally:
+                counts.setdefault(unit, tally[own])
+            if not done % _ADDED_AT_ONCE:
+                shares = defaultdict(list, {name: [total(parts)] for name, parts in shares.items()})
         rules = self.rules
         return [
             rules.measure(rules.row_source(name).measure).row(total(shares[name]), name)
@@ -265,9 +420,7 @@ class ScoredRun:
         ]
 
     def tally(self, unit: str) -> Mapping[str, Counts]:
-        if unit not in self._tallies:
-            self._tallies[unit] = self.rules.tally(unit, *self.annotations(unit))
-        return self._tallies[unit]
+        return self.digest(TALLY, unit)
 
     @cached_property
     def groups(self) -> Mapping[str, Sequence[str]]:
@@ -297,7 +450,11 @@ class ScoredRun:
         """Whose number the headline is. Empty if it is our reading."""
         sides = self.key, self.side
         departs = any(problem.code in _DEPARTURES for side in sides for problem in side.problems)
-        return "" if departs or self.incomplete or any(side.is_converted for side in sides) else self.rules.scorer(self)
+        return (
+            ""
+            if departs or self.incomplete or any(side.is_converted or side.is_partial for side in sides)
+            else self.rules.scorer(self)
+        )
 
     @property
     def standing(self) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 from offkey.model.account import Account
 from offkey.model.annotation import Annotation
+from offkey.model.packing import Packed
 from offkey.model.problem import Problem
 
 
@@ -24,6 +25,8 @@ class Side:
     """It holds many systems' responses with the offsets that each gave, which are not checked and vouch for nothing."""
     is_converted: bool = False
     """Its offsets or labels were changed in reading, as no official scorer would change them."""
+    is_partial: bool = False
+    """Only some of its documents have been read so far."""
     own_names: Mapping[str, str] = field(default_factory=dict)
     """Its files' name for each document that goes by the key's."""
     own_labels: Mapping[Annotation, str] = field(default_factory=dict)
@@ -35,4 +38,11 @@ class Side:
 
     @cached_property
     def has_confidences(self) -> bool:
-        return any(annotation.confidence is not None for annotation in self.annotations())
+        return any(
+            own.parcel.has_confidences if isinstance(own, Packed) else any(each.confidence is not None for each in own)
+            for own in self.units.values()
+        )
+
+    @cached_property
+    def size(self) -> int:
+        return sum(map(len, self.units.values()))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from offkey.files.source import open_source
 from offkey.files.texts import TextFinder
 from offkey.model import Annotation, Evaluation, OffkeyError, Options, Problem, Progress, ScoredRun, Side, no_progress
+from offkey.model.scoring import Digest
 from offkey.model.wording import counted, listed
 from offkey.offsets import has_offsets
 from offkey.offsets.diagnosing import diagnose
@@ -44,21 +45,45 @@ def glance(run: ScoredRun, progress: Progress = no_progress) -> Findings:
     """As `check_offsets`, but of a large corpus it tries a few spans in every document, unless those show a fault."""
     key, side = checkable(run.key), checkable(run.side)
     has_slow_texts = any(each.is_slow and not each.is_loaded for each in run.documents.values())
-    if _size(key) + _size(side) <= _SMALL and len(run.documents) <= _FEW_TEXTS and not has_slow_texts:
+    if key.size + side.size <= _SMALL and len(run.documents) <= _FEW_TEXTS and not has_slow_texts:
         return check_offsets(run, progress)
     narrowed = run.but(key=key, side=side)
-    sample = _sample(narrowed, spread([unit for unit in run.units if any(narrowed.annotations(unit))], _GLANCED_UNITS))
+    filled = [unit for unit in run.units if key.units.get(unit) or side.units.get(unit)]
+    sample = _sample(narrowed, spread(filled, _GLANCED_UNITS))
     if _is_doubtful(sample) and diagnose(sample, progress):
         return check_offsets(run, progress)
-    if (doubted := _doubted_units(narrowed)) and diagnose(_sample(narrowed, doubted), progress):
+    if (doubted := _doubted_units(narrowed, progress)) and diagnose(_sample(narrowed, doubted), progress):
         return check_offsets(run, progress)
+    faulty = (
+        replace(each, units={unit: own for unit, own in each.units.items() if narrowed.digest(GLANCE, unit).has_faults})
+        for each in (key, side)
+    )
+    key_faults, run_faults = (_faults(each, run.quick_text, {}) for each in faulty)
+    return Findings((), key_faults, run_faults, is_complete=False)
 
-    def text_of(name: str) -> str | None:
-        document = run.documents.get(name)
-        is_cheap = document and (document.is_loaded or not document.is_slow)
-        return run.text(name) if is_cheap else None
 
-    return Findings((), _faults(key, text_of, {}), _faults(side, text_of, {}), is_complete=False)
+class _Glance(NamedTuple):
+    has_faults: bool = False
+    """Or a text that cannot be read."""
+    doubt: float = 0
+    """How many of a few spans, from all over and from the end, look displaced."""
+
+
+_SOUND = _Glance()
+
+
+def _glance_at(run: ScoredRun, unit: str) -> _Glance:
+    sides, document, doubt = run.annotations(unit), run.documents.get(unit), 0.0
+    has_faults = any(any(find_faults(own, run.quick_text)) for own in sides) or bool(document and document.error)
+    for own in sides if document and not document.is_slow else ():
+        if own and (text := run.text(unit)) is not None:
+            tried = [each for each in {*spread(own, _LOOKED_AT), *own[-_LOOKED_AT:]} if len(each.spans) == 1]
+            astray = sum(is_astray(text, each.spans[0][:2], claimed_words(each)) for each in tried)
+            doubt = max(doubt, astray / (len(tried) + 2) if astray >= 2 else 0)
+    return _Glance(has_faults, doubt) if has_faults or doubt else _SOUND
+
+
+GLANCE = Digest(_glance_at, follows_measure=False)
 
 
 def texts_at(path: str, run: ScoredRun, encoding: str | None) -> Callable[[str], str | None]:
@@ -93,11 +118,11 @@ def brief_problems(run: ScoredRun, findings: Findings) -> list[Problem]:
     return [problem for faults, side in sides for problem in first_faults(faults, _FAULTS_OF_A_KIND, side.path)]
 
 
-def with_offsets_checked(evaluation: Evaluation) -> Evaluation:
+def with_offsets_checked(evaluation: Evaluation, progress: Progress = no_progress) -> Evaluation:
     """The evaluation, with what a glance at the offsets shows added to each run's problems."""
     runs = []
     for run in evaluation.runs:
-        findings = glance(run) if has_offsets(evaluation) else Findings()
+        findings = glance(run, progress) if has_offsets(evaluation) else Findings()
         problems = brief_problems(run, findings)
         problems += [each.problem(advice(each, evaluation.options)) for each in findings.diagnoses]
         runs.append(run.but(side=replace(run.side, problems=[*run.side.problems, *problems])) if problems else run)
@@ -116,10 +141,6 @@ def advice(diagnosis: Diagnosis, options: Options) -> str:
     return f"{opening} a corrected copy with `{command} --fix OUT{' --snap' if diagnosis.snapped else ''}`."
 
 
-def _size(side: Side) -> int:
-    return sum(map(len, side.units.values()))
-
-
 def _faults(
     side: Side, text_of: Callable[[str], str | None], replaced: Mapping[Annotation, Annotation | None]
 ) -> list[Fault]:
@@ -131,18 +152,9 @@ def _faults(
     return untold(find_faults(annotations, text_of), side.problems)
 
 
-def _doubted_units(run: ScoredRun) -> list[str]:
-    """The worst of those in which a few spans, from all over and from the end, look displaced."""
-    doubts: dict[str, float] = {}
-    for side in (run.key, run.side):
-        for unit, own in side.units.items():
-            document = run.documents.get(unit)
-            if document and not document.is_slow and own and (text := document.text) is not None:
-                tried = [each for each in {*spread(own, _LOOKED_AT), *own[-_LOOKED_AT:]} if len(each.spans) == 1]
-                astray = sum(is_astray(text, each.spans[0][:2], claimed_words(each)) for each in tried)
-                if astray >= 2:
-                    doubts[unit] = max(doubts.get(unit, 0), astray / (len(tried) + 2))
-    return sorted(doubts.keys() & set(run.units), key=lambda unit: (-doubts[unit], unit))[:_MOST_DOUBTED]
+def _doubted_units(run: ScoredRun, progress: Progress) -> list[str]:
+    glances = zip(run.units, run.digests(GLANCE, progress, "Checking offsets"), strict=True)
+    return [unit for _, unit in sorted((-each.doubt, unit) for unit, each in glances if each.doubt)[:_MOST_DOUBTED]]
 
 
 def _sample(run: ScoredRun, units: Sequence[str]) -> ScoredRun:

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Final, NamedTuple
 
 from offkey.campaigns.loading import load, with_lone_input_placed
+from offkey.corpus.request import USUAL_PLAN, Plan
 from offkey.files.reviews import REQUESTS_HEADING, is_requests
 from offkey.files.source import open_source
 from offkey.measures.verdicts import policy_of
@@ -160,16 +161,16 @@ def with_requests_apart(inputs: Inputs) -> Inputs:
     return inputs._replace(runs=runs, requests=tuple(dict.fromkeys([*inputs.requests, *requests])))
 
 
-def load_with_requests(inputs: Inputs, progress: Progress = no_progress) -> Evaluation:
+def load_with_requests(inputs: Inputs, progress: Progress = no_progress, plan: Plan = USUAL_PLAN) -> Evaluation:
     """Requests need no run, so where none is given the key stands in for one."""
     inputs = with_requests_apart(inputs)
     if not inputs.requests:
-        return load(inputs, progress)
+        return load(inputs, progress, plan)
     if inputs.runs or with_lone_input_placed(inputs).key is not None:
-        evaluation = load(inputs, progress)
+        evaluation = load(inputs, progress, plan)
     else:
         try:
-            evaluation = load(inputs._replace(runs=(inputs.key,)), progress)
+            evaluation = load(inputs._replace(runs=(inputs.key,)), progress, plan)
         except OffkeyError as error:
             raise OffkeyError(f"This key can be read only beside a run, so give one too. {error}") from None
     return replace(evaluation, hearing=heard(evaluation))

@@ -81,7 +81,7 @@ def is_untouched(path: Path, history: History, adjudication: Adjudication) -> bo
         return False
     table, reader = layout.table, _RowReader(history, adjudication, "")
     has_own_shape = (
-        layout.header is table.rows[0]
+        layout.header == table.rows[0]
         and layout.places.keys() == set(TABLE_COLUMNS)
         and not any(cell.strip() for row in table.rows for cell in row.cells[len(TABLE_COLUMNS) :])
         and not (table.other_sheets or has_comments(file))

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QModelIndex, Qt
@@ -34,6 +35,7 @@ class _Entry(NamedTuple):
     misses: float
     score: float | None
     is_lacking: bool
+    is_pending: bool = False
 
 
 class _NameTable(ItemTable[_Entry]):
@@ -112,7 +114,10 @@ class DocumentList(QWidget):
     def _show_entries(self) -> None:
         words = self._filter.text().casefold().split()
         self.table.empty_text = "No name has this." if words else ""
-        self.table.set_items([each for each in self._entries if all(word in each.title.casefold() for word in words)])
+        entries = self._entries
+        for word in words:
+            entries = [each for each in entries if word in each.title.casefold()]
+        self.table.set_items(entries)
         self._mark_place()
 
     def _list(self) -> None:
@@ -124,11 +129,14 @@ class DocumentList(QWidget):
             self.table.set_items(())
         elif self._listed != (listing, noun):
             self._listed = listing, noun
-            ways = [(f"{plural(each).capitalize()} ({len(shelf):,})", each) for each, shelf in listing.shelves.items()]
+            pending = self._state.evaluation.pending if self._state.evaluation else ()
+            sizes = {each: len(shelf) for each, shelf in listing.shelves.items()}
+            sizes[listing.run.rules.unit_noun] += len(pending)
+            ways = [(f"{plural(each).capitalize()} ({size:,})", each) for each, size in sizes.items()]
             self._chooser.offer(ways, noun)
             self._state.background.submit(
                 "documents",
-                lambda progress: _entries(listing, noun, progress),
+                lambda progress: _entries(listing, noun, pending, progress),
                 lambda entries: self._show(listing, noun, entries),
                 inline=len(listing.judgments) <= QUICK,
             )
@@ -140,8 +148,8 @@ class DocumentList(QWidget):
         def count(title: str, field: str, outcome: Outcome) -> Column[_Entry]:
             return Column(
                 title,
-                lambda entry: _count_text(getattr(entry, field)),
-                max([3, *(len(_count_text(getattr(entry, field))) for entry in entries)]),
+                lambda entry: "" if entry.is_pending else _count_text(getattr(entry, field)),
+                max(3, len(_count_text(max(map(attrgetter(field), entries), default=0)))),
                 True,
                 lambda entry: getattr(entry, field),
                 lambda entry: theme.colours.of(outcome) if getattr(entry, field) else theme.colours.faint,
@@ -150,7 +158,7 @@ class DocumentList(QWidget):
         name = Column[_Entry](
             noun.capitalize(),
             lambda entry: ("∅ " if entry.is_lacking else "") + entry.title,
-            colour=lambda entry: theme.colours.faint if entry.is_lacking else theme.colours.text,
+            colour=lambda entry: theme.colours.faint if entry.is_lacking or entry.is_pending else theme.colours.text,
             sort_key=lambda entry: entry.title,
             exported=lambda entry: entry.title,
             tip=lambda entry: entry.title + (" (not in the run)" if entry.is_lacking else ""),
@@ -192,8 +200,10 @@ class DocumentList(QWidget):
         if noun == listing.run.rules.unit_noun:
             tally = adjudication.unit(entry.name).tally(listing.run) if adjudication.decisions.get(entry.name) else {}
             return entry.differences - sum(tally.get(verdict, 0) for verdict in Verdict)
-        judgments = (each for each in listing.shelves[noun][entry.name] if each.differs)
-        return sum(not adjudication.standing(listing.run, each).verdict for each in judgments)
+        decided = (
+            each for each, standing in adjudication.standings(listing.run).items() if each.differs and standing.verdict
+        )
+        return entry.differences - sum(each in listing.shelves[noun][entry.name] for each in decided)
 
     def _left_text(self, entry: _Entry) -> str:
         left = self._left(entry)
@@ -203,7 +213,7 @@ class DocumentList(QWidget):
         return f"{entry.differences - self._left(entry):,} of {counted(entry.differences, 'difference')} decided"
 
     def _mark_place(self) -> None:
-        shelf = self._state.place.shelf
+        shelf = self._state.awaited_document or self._state.place.shelf
         self.table.set_current(next((i for i, entry in enumerate(self.table.items) if entry.name == shelf), None))
 
     def _follow_number(self, index: QModelIndex) -> None:
@@ -225,24 +235,28 @@ def _count_text(count: float) -> str:
     return f"{count:,.1f}".removesuffix(".0")
 
 
-def _entries(listing: Listing, noun: str, progress: Progress) -> list[_Entry]:
+def _entries(listing: Listing, noun: str, pending: Sequence[str], progress: Progress) -> list[_Entry]:
     run, shelves = listing.run, listing.shelves[noun]
     entries: list[_Entry] = []
     for name, judgments in shelves.items():
         progress("Counting", len(entries), len(shelves))
-        counts, is_unit = total(each.counts for each in judgments), noun == run.rules.unit_noun
+        is_unit = noun == run.rules.unit_noun
+        counts = run.counts(name) if is_unit else total(each.counts for each in judgments)
         entries.append(
             _Entry(
                 name,
                 len(judgments),
                 title=run.rules.unit_title(name) if is_unit else name,
-                differences=sum(judgment.differs for judgment in judgments),
+                differences=listing.differences_among(judgments),
                 false_alarms=counts.fp,
                 misses=counts.fn,
                 score=run.measure.row(counts).shown(run.measure.lead) if judgments else None,
                 is_lacking=is_unit and name not in run.side.units,
             )
         )
+    if pending and noun == run.rules.unit_noun:
+        entries += [_Entry(name, 0, name, 0, 0, 0, None, False, True) for name in pending]
+        entries.sort(key=attrgetter("name"))
     return entries
 
 

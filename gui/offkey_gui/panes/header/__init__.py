@@ -73,8 +73,10 @@ class Header(QObject):
             self._state.show_run(run if is_alike else run.but(measure=current.measure.name))
 
     def _choose_measure(self, name: str) -> None:
-        if run := self._state.wanted_run:
-            self._state.show_run(run.but(measure=name))
+        run, evaluation = self._state.wanted_run, self._state.evaluation
+        if run and evaluation:
+            given = (each for each in evaluation.runs if each.side is run.side and each.key is run.key)
+            self._state.show_run(next((each for each in given if each.measure.name == name), run.but(measure=name)))
 
     def _show_score(self) -> None:
         evaluation, listing = self._state.evaluation, self._state.listing

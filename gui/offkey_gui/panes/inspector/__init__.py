@@ -88,9 +88,8 @@ class Inspector(ExplanationView):
 
     def _show_alike(self, judgment: Judgment) -> None:
         if listing := self._state.listing:
-            kind_of, reason = listing.run.rules.notation.kind, judgment.reason
-            kind = kind_of(judgment.first)
-            alike = [each for each in listing.judgments if each.reason == reason and kind_of(each.first) == kind]
+            kind, reason = listing.run.rules.notation.kind(judgment.first), judgment.reason
+            alike = listing.where(lambda shape: shape.reason == reason and shape.kind == kind)
             self._state.show_only(f"{kind}: {reason}", alike)
 
 

@@ -25,7 +25,6 @@ _OUTCOMES = {
     "· Not scored": frozenset({Outcome.IGNORED}),
 }
 _MOST_OFFERED = 500
-_SLOW_TO_SEARCH = 100_000
 
 
 class FilterBar(QWidget):
@@ -54,7 +53,6 @@ class FilterBar(QWidget):
         self.setLayout(column(controls, status, margins=(6, 3), spacing=1))
         state.filtered.connect(self._show_filter)
         state.moved.connect(self._show_summary)
-        state.judged.connect(self._prepare_search)
 
     def start_search(self) -> None:
         self._search.setFocus()
@@ -80,12 +78,6 @@ class FilterBar(QWidget):
             return
         self._apply_search()
         self._table.setFocus()
-
-    def _prepare_search(self) -> None:
-        listing, background = self._state.listing, self._state.background
-        background.cancel("search")
-        if listing and len(listing.judgments) > _SLOW_TO_SEARCH:
-            background.submit("search", listing.prepare_search, lambda _: None, quiet=True)
 
     def _apply_search(self) -> None:
         self._typing.stop()

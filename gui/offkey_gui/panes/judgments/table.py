@@ -1,17 +1,18 @@
 """The table itself."""
 
-from collections.abc import Callable, Sequence
-from itertools import islice
+from collections.abc import Sequence
 from operator import attrgetter
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
 
+from offkey.analysis.index import Shape
 from offkey.model import Cause, Judgment, Outcome, ScoredRun
 from offkey.model.annotation import format_spans, selected_text
 from offkey.model.statement import Statement
 from offkey.model.wording import with_breaks_shown, with_edges_shown
 from offkey.offsets.snippets import in_context, passage
+from offkey_gui.state.filtering import Order
 from offkey_gui.theme import GLYPHS
 from offkey_gui.widgets.cells import Piece, PiecesDelegate
 from offkey_gui.widgets.names import NameDelegate, Names
@@ -38,6 +39,7 @@ class JudgmentTable(ItemTable[Judgment]):
             _SNIPPET: self._snippet_pieces,
         }
         self._arranged_for: object = None
+        self._orders: dict[str, Order] = {}
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setItemDelegate(PiecesDelegate(self._pieces_at, self))
         self._names = NameDelegate(self)
@@ -55,7 +57,8 @@ class JudgmentTable(ItemTable[Judgment]):
         return items
 
     def sort_changed(self, column: Column[Judgment] | None, descending: bool) -> None:
-        self._state.set_filter(sort_key=column and (column.sort_key or column.text), descending=descending)
+        order = column and (self._orders.get(column.title) or Order("judgment", column.sort_key or column.text))
+        self._state.set_filter(order=order, descending=descending)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
@@ -105,7 +108,7 @@ class JudgmentTable(ItemTable[Judgment]):
             self.set_columns([*self._columns(state.run), *extra] if state.run else [])
             self._shorten_names(state.run)
             self._share_room()
-        if state.filter.sort_key is None:
+        if state.filter.order is None:
             self.show_sorted_by(None)
 
     def _shorten_names(self, run: ScoredRun | None) -> None:
@@ -119,38 +122,41 @@ class JudgmentTable(ItemTable[Judgment]):
 
     def _columns(self, run: ScoredRun) -> list[Column[Judgment]]:
         listing = self._state.listing
-        sample = listing.judgments[:: len(listing.judgments) // 300 + 1] if listing else []
+        sample = list(listing.sample) if listing else []
 
-        differences = (
-            [*sample, *islice((each for each in listing.judgments[:5_000] if each.differs), 100)] if listing else []
-        )
-
-        def fitted(column: Column[Judgment], most: int, among: Sequence[Judgment] = sample) -> list[Column[Judgment]]:
+        def fitted(column: Column[Judgment], most: int) -> list[Column[Judgment]]:
             """As wide as its cells, and left out if they are all empty."""
-            longest = sorted(set(map(column.text, among)), key=len)[-10:]
+            longest = sorted(set(map(column.text, sample)), key=len)[-10:]
             width = max(map(self.fontMetrics().horizontalAdvance, longest), default=1)
             digits = width // self.fontMetrics().horizontalAdvance("0") + 1
             return [column._replace(width=min(max(digits, len(column.title)), most))] if width else []
 
         notation = run.rules.notation
         unit = Column[Judgment](run.rules.unit_noun.capitalize(), lambda each: run.rules.unit_title(each.unit))
-        offsets = Column[Judgment]("Offsets", _offsets_text, sort_key=_start)
+        offsets = Column[Judgment]("Offsets", _offsets_text)
         outcome = Column[Judgment](
             "Outcome",
             _outcome_text,
-            sort_key=attrgetter("outcome", "code"),
             exported=lambda each: f"{each.outcome} {each.code}".strip(),
         )
         words = Column[Judgment](
             _SNIPPET,
             lambda each: "".join(piece.text for piece in self._snippet_pieces(each)),
-            sort_key=listing.words if listing else None,
             exported=lambda each: in_context(each.first, run, _CONTEXT),
         )
         # Where an annotation is only a label on some words, those two columns are its statement.
         is_plain = all([term.slot for term in notation.terms([each.first], run)] == _PLAIN for each in sample)
         has_highlights = run.rules.has_text and any(notation.has_highlight(each.first) for each in sample)
-        statement = Column[Judgment](_STATEMENT, lambda each: str(self._statement(each)), sort_key=self._sorting(run))
+        statement = Column[Judgment](_STATEMENT, lambda each: str(self._statement(each)))
+        self._orders = {
+            unit.title: Order("unit"),
+            offsets.title: Order("start"),
+            outcome.title: Order("shape", attrgetter("outcome", "code")),
+            _SNIPPET: Order("words"),
+            _STATEMENT: Order("shape", attrgetter("kind")),
+            run.rules.label_noun.capitalize(): Order("shape", _labels_of),
+            "Cause": Order("shape", attrgetter("reason") if is_plain else attrgetter("cause", "reason")),
+        }
         if any(each.request for each in sample):
             change = Column[Judgment]("Request", _request_text)
             sites = Column[Judgment]("From", attrgetter("reason"))
@@ -166,12 +172,9 @@ class JudgmentTable(ItemTable[Judgment]):
             *(fitted(offsets, 15) if has_highlights else []),
             *(fitted(outcome, 16) if run.key.name else []),
             *(fitted(Column(run.rules.label_noun.capitalize(), _label_text), 22) if is_plain else [statement]),
-            *(fitted(cause, 18, differences) if run.key.name else []),
+            *(fitted(cause, 18) if run.key.name else []),
             *([words] if is_plain or run.rules.has_text else []),
         ]
-
-    def _sorting(self, run: ScoredRun) -> Callable[[Judgment], object]:
-        return lambda judgment: run.rules.notation.kind(judgment.first)
 
     def _show_place(self) -> None:
         state = self._state
@@ -210,7 +213,7 @@ class JudgmentTable(ItemTable[Judgment]):
 
     def _snippet_pieces(self, judgment: Judgment) -> list[Piece]:
         colours, listing, first = self._window.theme.colours, self._state.listing, judgment.first
-        text = listing.quick_text(first.document) if listing else None
+        text = listing.run.quick_text(first.document) if listing else None
         spans = listing.run.rules.notation.extent(first, text) if listing else ()
         if text is None or not spans:
             return [Piece(with_breaks_shown((first.text or "")[:_LONGEST_SELECTION]), colours.text, True)]
@@ -237,11 +240,6 @@ def _cause_text(judgment: Judgment) -> str:
     return str(judgment.cause) if judgment.differs and judgment.key and judgment.run else judgment.reason
 
 
-def _start(judgment: Judgment) -> int:
-    spans = (judgment.key or judgment.run)[0].spans
-    return spans[0].start if spans else judgment.position[1]
-
-
 def _offsets_text(judgment: Judgment) -> str:
     """Without the spans that only back it up, which the inspector gives."""
     first = judgment.first
@@ -255,6 +253,10 @@ def _halves(judgment: Judgment) -> tuple[Outcome, ...]:
 
 def _outcome_text(judgment: Judgment) -> str:
     return "".join(f"{GLYPHS[each]} {each}  " for each in _halves(judgment)) + judgment.code
+
+
+def _labels_of(shape: Shape) -> tuple[str, ...]:
+    return tuple(filter(None, shape.labels))
 
 
 def _label_text(judgment: Judgment) -> str:

@@ -1,6 +1,6 @@
 """How much of the key the scorer leaves out of every count, by cause, in the status bar."""
 
-from collections import defaultdict
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
@@ -16,7 +16,7 @@ class LeftOut(QWidget):
     def __init__(self, window: Window) -> None:
         super().__init__()
         self._state = window.state
-        self._causes: list[tuple[str, list[Judgment]]] = []
+        self._causes: Sequence[tuple[str, Sequence[Judgment]]] = []
         self._links = [button("", partial(self._list, index), "link", "List them") for index in range(_MOST_CAUSES)]
         self.setLayout(row(label("Not scored in the key:", faint=True), *self._links, spacing=0))
         window.statusBar().addPermanentWidget(self)
@@ -24,10 +24,13 @@ class LeftOut(QWidget):
         self._state.judged.connect(self._count)
 
     def _count(self) -> None:
-        listing, by_cause = self._state.listing, defaultdict(list)
-        for judgment in listing.judgments if listing and listing.outcomes[Outcome.IGNORED] else ():
-            if judgment.outcome is Outcome.IGNORED and judgment.key and judgment.cause:
-                by_cause[judgment.cause].append(judgment)
+        listing, by_cause = self._state.listing, {}
+        if listing and listing.outcomes[Outcome.IGNORED]:
+            left_out = {
+                each for each in listing.shapes if each.outcome is Outcome.IGNORED and each.labels[0] is not None
+            }
+            for cause in sorted({each.cause for each in left_out} - {""}):
+                by_cause[cause] = listing.where({each for each in left_out if each.cause == cause}.__contains__)
         self._causes = sorted(by_cause.items(), key=lambda item: -len(item[1]))[:_MOST_CAUSES]
         for link, (cause, judgments) in zip(self._links, self._causes, strict=False):
             link.setText(f"{len(judgments):,} {cause}")

@@ -136,7 +136,7 @@ class CharacterInspector(RefreshedWhenShown):
 
     def show_span(self, document: str, span: Span) -> None:
         listing, model, table = self._state.listing, self._model, self._table
-        model.show((listing and listing.quick_text(document)) or "", span)
+        model.show((listing and listing.run.quick_text(document)) or "", span)
         digits = max(len(str(len(model.text))) + 1, 5)
         table.horizontalHeader().setDefaultSectionSize(self.fontMetrics().horizontalAdvance("0") * digits + 8)
         rows = table.verticalHeader().defaultSectionSize() * model.rowCount()

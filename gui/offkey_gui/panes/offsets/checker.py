@@ -190,7 +190,7 @@ class Checker(QObject):
 
     def _follow(self) -> None:
         evaluation, shown = self._state.evaluation, self._state.run
-        runs = evaluation.runs if evaluation and has_offsets(evaluation) else ()
+        runs = evaluation.runs if evaluation and has_offsets(evaluation) and not evaluation.pending else ()
         run = next((run for run in runs if shown and self._stands_for(shown, run)), self.run)
         if run is not self.run:
             self._state.background.cancel(_TOPIC)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QStackedWidget
 from offkey.analysis.confusion import Confusion, label_confusion
 from offkey.analysis.patterns import Grouping, Pattern, find_patterns
 from offkey.model import Judgment, Progress, ScoredRun
+from offkey.model.rows import Rows, unit_number
 from offkey.model.wording import counted
 from offkey.report.figures.matrix import MOST_LABELS, confusion_figure
 from offkey.report.figures.paper import Drawing
@@ -116,12 +117,20 @@ class PatternsPane(RefreshedWhenShown):
         return partial(patterns_figure, sorted(self._groups.items, key=lambda pattern: -round(pattern.gain, 12)))
 
     def _decided(self, pattern: Pattern) -> int:
-        return sum(map(bool, map(self._window.state.verdict_of, pattern.judgments)))
+        adjudication, run = self._state.adjudication, self._state.run
+        if not (adjudication and run):
+            return 0
+        has_verdicts = (
+            each
+            for each in Rows.of(run, pattern.judgments).addresses
+            if adjudication.decisions.get(run.units[unit_number(each)])
+        )
+        return sum(bool(self._state.verdict_of(run.at(each))) for each in has_verdicts)
 
     def _count(self, pattern: Pattern) -> str:
         """Ticked once every difference in it has a verdict."""
         return (
-            "✓ " if all(map(self._window.state.verdict_of, pattern.judgments)) else ""
+            "✓ " if self._state.adjudication and all(map(self._state.verdict_of, pattern.judgments)) else ""
         ) + f"{len(pattern.judgments):,}"
 
     def _count_explained(self, pattern: Pattern) -> str:
@@ -136,8 +145,9 @@ class PatternsPane(RefreshedWhenShown):
         self._choose(title, judgments)
 
     def _choose(self, title: str, judgments: Sequence[Judgment]) -> None:
-        self._chosen = title, [judgment for judgment in judgments if judgment.differs]
-        self._verdict.setEnabled(bool(self._chosen[1]))
+        listing = self._state.listing
+        self._chosen = title, judgments
+        self._verdict.setEnabled(bool(listing and listing.differences_among(Rows.of(listing.run, judgments))))
         if judgments:
             self._state.show_only(title, judgments)
 

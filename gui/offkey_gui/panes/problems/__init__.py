@@ -76,8 +76,8 @@ class Problems(QObject):
 
     def _gather(self) -> None:
         run = self._window.state.run
-        self._link.setVisible(run is not None)
-        if run:
+        self._link.setVisible(run is not None and not run.side.is_partial)
+        if run and not run.side.is_partial:
             self._window.state.background.submit("problems", lambda progress: run.problems, self._show, quiet=True)
 
     def _add(self, further: Sequence[Problem]) -> None:

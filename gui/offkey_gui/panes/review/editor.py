@@ -47,7 +47,7 @@ class Editor(QWidget):
         self._original = original
         self._vocabulary = adjudication.vocabulary
         self._targets = Targets(adjudication.unit(original.unit), listing.run, original.document)
-        self._text = listing.quick_text(original.document)
+        self._text = listing.run.quick_text(original.document)
         self._rows = form()
         self._rows.setSpacing(4)
         self.setLayout(self._rows)

@@ -67,8 +67,9 @@ class Indicators(QObject):
 
     def _show_summary(self) -> None:
         summary = self._open_review.summary
-        self._what_if.setVisible(summary is not None and not self._open_review.is_hearing)
-        self._progress.setVisible(summary is not None)
+        is_whole = summary is not None and not summary.listing.run.side.is_partial
+        self._what_if.setVisible(is_whole and not self._open_review.is_hearing)
+        self._progress.setVisible(is_whole)
         if summary is None:
             return
         measure, scores = summary.listing.run.measure, summary.what_if.scores

@@ -1,20 +1,20 @@
 """What comes next: the filter by verdict, the next case that waits, and the place as a review keeps it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from itertools import chain
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject
 
-from offkey.model import Judgment, Outcome, Progress
+from offkey.model import Judgment, Outcome, Progress, ScoredRun
 from offkey.model.judgment import DIFFERENCES
 from offkey.model.wording import counted
 from offkey.review.aftermath import NEW_DIFFERENCES, new_differences
 from offkey.review.decision import CONFLICT, STATUSES, UNDECIDED
 from offkey.review.effort import by_confidence
 from offkey_gui.panes.review.open_review import OpenReview
-from offkey_gui.state import Listing, Shortlist
+from offkey_gui.state import Shortlist
 from offkey_gui.state.filtering import EVERYTHING
 
 BY_CONFIDENCE = "Most confident first"
@@ -25,17 +25,16 @@ _TEST = "verdict"
 class _HasStatus:
     """A filter's test. It is not applied again after each verdict, so P leads back to what was just decided."""
 
-    def __init__(self, open_review: OpenReview, listing: Listing, status: str) -> None:
+    def __init__(self, open_review: OpenReview, status: str) -> None:
         self._open_review = open_review
-        self.listing = listing
         self.status = status
 
-    def __call__(self, judgment: Judgment) -> bool:
+    def __call__(self, run: ScoredRun, unit: str, places: Sequence[int]) -> Iterable[int]:
         adjudication = self._open_review.adjudication
-        # With another run on its way to the screen, all passes until the test is made anew for it.
-        if adjudication is None or judgment not in self.listing.rank:
-            return True
-        return adjudication.standing(self.listing.run, judgment).status == self.status
+        if adjudication is None or not adjudication.decisions.get(unit):
+            return places if adjudication is None or self.status == UNDECIDED else ()
+        judgments = run.judgments(unit)
+        return [place for place in places if adjudication.standing(run, judgments[place]).status == self.status]
 
 
 class Queue(QObject):
@@ -44,7 +43,6 @@ class Queue(QObject):
         self._open_review = open_review
         self._window = open_review.window
         self._state = open_review.state
-        self._state.filtered.connect(self._follow_listing, Qt.ConnectionType.QueuedConnection)
 
     @property
     def status(self) -> str | None:
@@ -53,13 +51,13 @@ class Queue(QObject):
         return test.status if isinstance(test, _HasStatus) else None
 
     def filter_by(self, status: str | None) -> None:
-        if listing := self._state.listing:
-            self._state.set_test(_TEST, _HasStatus(self._open_review, listing, status) if status else None)
+        if self._state.listing:
+            self._state.set_test(_TEST, _HasStatus(self._open_review, status) if status else None)
 
     def list_all(self, status: str) -> None:
         """Across the corpus, with no other filter, starting at the first."""
         if listing := self._state.listing:
-            tests = {_TEST: _HasStatus(self._open_review, listing, status)}
+            tests = {_TEST: _HasStatus(self._open_review, status)}
             outcomes = EVERYTHING if status == CONFLICT else DIFFERENCES
             self._state.show_run(
                 listing.run, self._state.filter.cleared(outcomes=outcomes, tests=tests, whole_corpus=True)
@@ -177,11 +175,6 @@ class Queue(QObject):
             or DIFFERENCES,
             label=next((each for each in listing.labels if each == place.get("label")), None),
             cause=next((each for each in listing.causes if each == place.get("cause")), None),
-            tests={_TEST: _HasStatus(self._open_review, listing, str(status))} if status in STATUSES else {},
+            tests={_TEST: _HasStatus(self._open_review, str(status))} if status in STATUSES else {},
             whole_corpus=bool(place.get("whole_corpus")),
         )
-
-    def _follow_listing(self) -> None:
-        test = self._state.filter.tests.get(_TEST)
-        if isinstance(test, _HasStatus) and test.listing is not self._state.listing:
-            self.filter_by(test.status if self._open_review.adjudication else None)

@@ -41,7 +41,7 @@ class VerdictRecorder(QObject):
     @property
     def can_add(self) -> bool:
         adjudication, listing = self._open_review.adjudication, self._state.listing
-        has_text = listing and listing.quick_text(self._state.place.document) is not None
+        has_text = listing and listing.run.quick_text(self._state.place.document) is not None
         return bool(adjudication and adjudication.policy.takes_corrections and has_text)
 
     def give(

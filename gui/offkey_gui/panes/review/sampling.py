@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 
 from offkey.model import Judgment, OffkeyError, Progress, ScoredRun
+from offkey.model.rows import Rows
 from offkey.review.tagging import Sample, Tagging, draw_sample
 from offkey_gui.panes.review import TITLE
 from offkey_gui.panes.review.open_review import OpenReview
@@ -67,8 +68,9 @@ class Sampler(QObject):
             else:
                 self._window.say("No difference passes the filters.")
 
-        def in_reading_order(progress: Progress) -> list[Judgment]:
-            return sorted((each for each in passing if each.differs), key=listing.rank.__getitem__)
+        def in_reading_order(progress: Progress) -> Rows:
+            listed = Rows.of(listing.run, passing).addresses
+            return Rows(listing.run, sorted(each for each in listed if listing.shape_at(each).differs))
 
         self._state.background.submit(SAMPLE, in_reading_order, ask)
 
@@ -130,7 +132,7 @@ class Sampler(QObject):
 
     def _tags_of(self, judgment: Judgment) -> tuple[str, ...]:
         run, listing = self._state.run, self._state.listing
-        is_tagged = run and listing and judgment.differs and judgment in listing.rank
+        is_tagged = run and listing and judgment.differs and listing.has(judgment)
         return self.tagging.tags.get(run.id_of(judgment), ()) if run and is_tagged else ()
 
     def _advance(self, may_stay: bool = False) -> None:

@@ -241,7 +241,7 @@ class ReviewSaver(QObject):
 
     def _hash(self) -> None:
         review, sources, adjudication = self._open_review.review, self._sources, self._open_review.adjudication
-        if not (review and sources and adjudication):
+        if not (review and sources and adjudication) or (self._evaluation and self._evaluation.pending):
             return
 
         def done(result: tuple[Sources, int, Mapping[str, Kept]]) -> None:

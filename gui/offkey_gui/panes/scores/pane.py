@@ -7,9 +7,11 @@ from typing import NamedTuple
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 
-from offkey.analysis.breakdowns import counts_by_kind
+from offkey.analysis.breakdowns import KINDS, counts_by_kind
 from offkey.files.sheets import Sheet
 from offkey.model import Counts, Outcome, Progress, Row, RowSource, ScoredRun
+from offkey.model.rows import Rows
+from offkey.model.scoring import TALLY
 from offkey.report.figures.paper import MOST_ROWS, Drawing
 from offkey.report.figures.parts import labels_figure
 from offkey.report.tables import grid_sheet
@@ -174,7 +176,7 @@ class ScoresPane(RefreshedWhenShown):
         def work(progress: Progress) -> Shortlist | None:
             judgments = (judgment for unit in units for judgment in run.judgments(unit))
             counted = (each for each in judgments if not tally or each.counts.extra.get(tally))
-            return Shortlist(title, list(counted)) if title else None
+            return Shortlist(title, Rows.of(run, counted)) if title else None
 
         self._state.background.submit(
             "shortlist", work, lambda shortlist: self._state.show_run(run, chosen._replace(shortlist=shortlist))
@@ -182,9 +184,8 @@ class ScoresPane(RefreshedWhenShown):
 
 
 def _score(run: ScoredRun, units: Sequence[str], progress: Progress) -> _Scored:
-    for done, unit in enumerate(units):
-        progress("Scoring", done, len(units))
-        run.tally(unit)
+    if len(units) > 1:
+        run.prepare([TALLY, KINDS], progress, "Scoring")
     by_label = counts_by_kind(run, units)
     grids = {grid.title: grid_sheet(grid) for grid in run.rules.grids(run)}
     return _Scored(run, units, run.rows_of(units), by_label, grids)

@@ -108,4 +108,6 @@ class ConcordanceView(QWidget):
         ]
 
     def _go(self, place: Occurrence) -> None:
-        self._state.show_words(place.document, Span(place.start, place.end), place.judgment)
+        run = self._state.run
+        judgment = run.at(place.address) if run and place.address is not None else None
+        self._state.show_words(place.document, Span(place.start, place.end), judgment)

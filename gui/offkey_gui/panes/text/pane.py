@@ -201,7 +201,7 @@ class TextPane(QWidget):
             page.columns,
             self._drafted(page) if page.wanted.draft else judgment,
             frozenset(related),
-            lambda each: state.position(each) is not None if each in listing.rank else each.differs,
+            lambda each: state.position(each) is not None if listing.has(each) else each.differs,
             span_label=lambda annotation, span: run.rules.notation.tag(annotation, span, run),
             written_offset=lambda offset: ruler.to_written(Span(offset, offset)).start,
             supporting_roles=run.rules.notation.supporting_roles,
@@ -221,7 +221,7 @@ class TextPane(QWidget):
     def _listed(self, judgment: Judgment) -> Judgment | None:
         """A judgment that is drawn, as the table has it. Those of a draft are known by their annotations."""
         listing, adjudication = self._state.listing, self._state.adjudication
-        if listing is None or judgment in listing.rank:
+        if listing is None or listing.has(judgment):
             return judgment
         held = [*judgment.run, *judgment.key]
         if adjudication:
@@ -231,7 +231,7 @@ class TextPane(QWidget):
     def _standing(self, judgment: Judgment) -> "Standing | None":
         adjudication, run = self._state.adjudication, self._state.run
         listed = self._listed(judgment) if adjudication and not self._state.beside else judgment
-        is_listed = self._state.listing and listed in self._state.listing.rank
+        is_listed = self._state.listing and listed and self._state.listing.has(listed)
         return adjudication.standing(run, listed) if adjudication and run and listed and is_listed else None
 
     def _signs(self, judgment: Judgment) -> str:
@@ -258,7 +258,7 @@ class TextPane(QWidget):
 
     def _choose(self, mark: Mark) -> None:
         state, listing = self._state, self._state.listing
-        if listing and mark.judgment in listing.rank:
+        if listing and listing.has(mark.judgment):
             state.select(mark.judgment, mark.annotation)
         elif self._page and self._page.drafted.get(mark.annotation) is mark.judgment:
             if listed := self._listed(mark.judgment):
@@ -289,7 +289,7 @@ class TextPane(QWidget):
 def _page(wanted: _Wanted, progress: Progress) -> _Page:
     run, name = wanted.listing.run, wanted.document
     text = run.text(name)
-    judgments = wanted.listing.by_document.get(name, ()) if text is not None else ()
+    judgments = list(wanted.listing.by_document.get(name, ()) if text is not None else ())
     if wanted.draft:
         run = wanted.draft
         units = dict.fromkeys([*(old.unit for old in judgments), *({name} & {*run.units} if text else ())])

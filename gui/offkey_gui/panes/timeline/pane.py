@@ -82,7 +82,7 @@ class TimelinePane(RefreshedWhenShown):
     def _show_page(self, run: ScoredRun, unit: str, judgments: Sequence[Judgment], page: int) -> None:
         on_page, listing = judgments[page * _PAGE : (page + 1) * _PAGE], self._state.listing
         rows = list(rows_of(run, on_page))
-        names = [each.name(listing.quick_text(each.judgment.document) if listing else None) for each in rows]
+        names = [each.name(listing.run.quick_text(each.judgment.document) if listing else None) for each in rows]
         self.plot.show_rows(rows, names)
         placed = len({each.judgment for each in rows})
         facts = [unit, f"{placed:,} of {len(on_page):,} on the timeline"]

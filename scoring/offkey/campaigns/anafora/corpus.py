@@ -5,9 +5,9 @@ from dataclasses import replace
 from offkey.campaigns.anafora.rules import AnaforaRules
 from offkey.campaigns.campaign import Reading
 from offkey.corpus.annotators import with_annotators_chosen
-from offkey.corpus.placing import Standoff
 from offkey.corpus.request import Request
 from offkey.corpus.schemas import schema_reader
+from offkey.corpus.standoff import Standoff
 from offkey.formats.document_files import domains_of
 from offkey.measures.properties.closure import unclosable_links
 from offkey.measures.properties.settings import Settings
@@ -16,16 +16,16 @@ from offkey.model import Side
 
 def read_corpus(request: Request) -> Reading:
     request, settings = with_annotators_chosen(request), Settings.from_options(request.options)
-    standoff = Standoff(request)
+    standoff = Standoff(request, request.runs, AnaforaRules(settings, {}))
 
     def checked(side: Side) -> Side:
         return replace(side, problems=[*side.problems, *unclosable_links(side, settings)]) if settings.closure else side
 
     key = standoff.key_side and checked(standoff.key_side)
-    runs = [checked(standoff.read(source)) for source in request.runs]
+    runs = list(map(checked, standoff.run_sides))
     rules = AnaforaRules(settings, domains_of(key or runs[0]))
     rules.read_schema = schema_reader(request)
-    return Reading(key, runs, standoff.documents, rules)
+    return Reading(key, runs, standoff.documents, rules, standoff.survey)
 
 
 def check_corpus(request: Request) -> Reading:

@@ -3,18 +3,22 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import compress
+from operator import attrgetter
 
 from offkey.campaigns.quirks import quirk_note
 from offkey.measures.properties.settings import ANY, RowName, Settings, names_property
 from offkey.measures.properties.table import judge_row
 from offkey.model import Annotation, Code, Counts, Field, Measure, Problem, ScoredRun, rewrite, total
+from offkey.model.scoring import Digest
 
 
 def quirk_notes(run: ScoredRun, row: RowName | None, settings: Settings) -> Iterator[Problem]:
     def note(
         touches: Callable[[Annotation], object], change: Callable[[Annotation], Annotation], quirk: str, otherwise: str
     ) -> list[Problem]:
-        units = [unit for unit in run.units if any(any(map(touches, side)) for side in run.annotations(unit))]
+        candidates = (unit for unit in run.units if touches not in _USUAL or touches in run.digest(QUIRKS, unit))
+        units = [unit for unit in candidates if any(any(map(touches, side)) for side in run.annotations(unit))]
         return quirk_note(run, quirk, _counts_if_changed(run, units, change, run.measure), otherwise) if units else []
 
     if row is None or len(row) == 1:
@@ -67,6 +71,20 @@ def _with_repeats_numbered(annotation: Annotation) -> Annotation:
 
 def _has_number_for_link(annotation: Annotation) -> bool:
     return annotation.id.isdecimal() and isinstance(annotation.get("Value"), Annotation)
+
+
+_USUAL = (_repeats_property, _has_number_for_link)
+
+
+def _usual_quirks(run: ScoredRun, unit: str) -> tuple[object, ...]:
+    annotations = [each for side in run.annotations(unit) for each in side]
+    fields = list(map(attrgetter("fields"), annotations))
+    has_repeats = list(map(len, map(dict, fields))) != list(map(len, fields))
+    numbered = (each for each in annotations if each.id.isdecimal())
+    return tuple(compress(_USUAL, (has_repeats, any(map(_has_number_for_link, numbered)))))
+
+
+QUIRKS = Digest(_usual_quirks, follows_measure=False)
 
 
 def _with_numbers_as_text(annotation: Annotation) -> Annotation:

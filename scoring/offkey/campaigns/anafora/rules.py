@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import partial, reduce
 
-from offkey.campaigns.anafora.remarks import quirk_notes
+from offkey.campaigns.anafora.remarks import QUIRKS, quirk_notes
 from offkey.measures.closure.order import MEANINGS, TimeLink
 from offkey.measures.closure.reasons import contradiction_problems, explain_link
 from offkey.measures.properties.closure import time_links
@@ -37,13 +37,19 @@ score = partial(precision_recall, if_empty=1.0)
 _TITLES = {ANY: "Span, type and properties", f"{ANY}:{SPAN}": "Span and type"}
 
 
+class _OddName(str):
+    """Of a row whose type or property holds a colon, so that its parts cannot be had back from its name."""
+
+    parts: RowName
+
+
 class AnaforaRules(Rules):
     codes = MEANINGS
+    digests = (QUIRKS,)
 
     def __init__(self, settings: Settings, domains: Mapping[str, str]) -> None:
         self.settings = settings
         self._domains = domains
-        # Types may hold colons, so a row's parts cannot always be had back from its name.
         self._rows: dict[str, RowName] = {}
         self._names: dict[RowName, str] = {}
         named = [row for row in settings.include if ANY not in row or row == (ANY, SPAN)]
@@ -63,13 +69,19 @@ class AnaforaRules(Rules):
             raise OffkeyError(f"The measure “{name}” is left out by --include or --exclude.")
         return self._row_measure(name)
 
+    def for_workers(self) -> Rules:
+        return AnaforaRules(self.settings, {})
+
     def group_of(self, unit: str) -> str:
         return self._domains.get(unit, "")
 
     def tally(self, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> Mapping[str, Counts]:
         rows = tally_rows(self.settings, key, run)
         for row in rows.keys() - self._names.keys():
-            self._rows[self._names.setdefault(row, ":".join(row))] = row
+            self._names[row] = name = ":".join(row)
+            if parse_row(name) != row:
+                self._names[row] = odd = _OddName(name)
+                odd.parts = row
         tallied = {self._names[row]: counts for row, counts in rows.items()}
         if self._needs_total:
             tallied[INCLUDED] = total(rows[row] for row in self._outermost(rows))
@@ -104,6 +116,8 @@ class AnaforaRules(Rules):
         return [[link for each in keys for link in time_links(each, side)] for side in sides]
 
     def _parts(self, name: str) -> RowName:
+        if isinstance(name, _OddName):
+            self._rows[name] = name.parts
         return self._rows.get(name) or parse_row(name)
 
     def _row_measure(self, name: str) -> Measure:

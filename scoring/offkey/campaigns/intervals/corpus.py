@@ -9,9 +9,10 @@ from offkey.campaigns.intervals.document_times import find_times
 from offkey.campaigns.intervals.rules import IntervalRules
 from offkey.campaigns.semeval import check_with_timeml
 from offkey.corpus.inline import read_inline
-from offkey.corpus.placing import Standoff, plain_frame
+from offkey.corpus.placing import plain_frame
 from offkey.corpus.request import Request
 from offkey.corpus.schemas import schema_reader
+from offkey.corpus.standoff import Standoff
 from offkey.corpus.swapping import WRONG_WAY_ROUND
 from offkey.files.source import Source
 from offkey.formats.document_files import domains_of
@@ -33,8 +34,9 @@ def read_corpus(request: Request) -> Reading:
         raise OffkeyError(
             f"{message} {WRONG_WAY_ROUND}. If not, give --task spans.", request.key.label, code=Code.SWAPPED
         )
-    standoff = Standoff(request)
-    scate = {source: standoff.read(source) for source in request.runs if source.format == "anafora"}
+    in_anafora = [source for source in request.runs if source.format == "anafora"]
+    standoff = Standoff(request, in_anafora)
+    scate = dict(zip(in_anafora, standoff.run_sides, strict=True))
     key, runs = standoff.key_side, [scate.get(each) or _read_timeml(each, standoff, request) for each in request.runs]
     times, problems = find_times(request, key.units) if key else ({}, [])
     if key:

@@ -1,5 +1,6 @@
 """A key and its runs, read whole."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -107,7 +108,7 @@ class _Reader:
         self._originals = dict(self._texts.texts) if request.text and not request.key else {}
 
     def read(self, bundle: Bundle, settings: Settings, is_key: bool) -> Side:
-        opening = Opening(FORMAT, bundle.source, bundle.files, self._request.options, is_key)
+        opening = Opening(FORMAT, bundle.source, bundle.files, self._request.options, Counter(), is_key)
         reader = MucReader(opening, bundle, settings, Corpus(self.documents, ()).text)
         contents, ledger, units = read_contents(reader), reader.ledger, dict[str, Sequence[Annotation]]()
         for name, entry in contents.entries.items():

@@ -16,6 +16,7 @@ from offkey.cli.score_output import run_record, scores_record
 from offkey.files.sheets import Sheet
 from offkey.model import Evaluation, OffkeyError
 from offkey.model.records import Record, judgment_record, row_record
+from offkey.model.scoring import COUNTS
 
 _MOST_ROWS = {"pairs": 28, "key-errors": 5}
 """When all the tables are printed together."""
@@ -34,7 +35,7 @@ _MOST_ROWS = {"pairs": 28, "key-errors": 5}
 @input_options
 def command(key: str, runs: tuple[str, ...], table: str | None, output_format: str, **given: Any) -> int:
     """Rank runs, test their differences, and count what each fixed and broke."""
-    evaluation = load_with_progress(inputs_from(key, runs, given))
+    evaluation = load_with_progress(inputs_from(key, runs, given), digests=[COUNTS])
     if len(evaluation.runs) < 2:
         raise OffkeyError("Give a key and two runs or more. For one run, use `offkey score`.")
     names = [table] if table else list(SHEETS) if output_format in ("table", "json") else ["ranking"]

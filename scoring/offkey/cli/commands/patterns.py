@@ -5,9 +5,11 @@ from typing import Any, get_args
 import click
 
 from offkey.analysis.patterns import Grouping, find_patterns, pattern_record, patterns_sheet
+from offkey.analysis.traits import DIFFERENCES, KEY_WORDS
 from offkey.cli.options import input_options, load_one_run, sheet_format_option
 from offkey.cli.printing import print_json, print_line, print_paragraph, print_sheet, progress_line, report_briefly
 from offkey.model.records import problem_record
+from offkey.model.scoring import COUNTS
 
 _USUAL = 25
 
@@ -30,7 +32,7 @@ def command(
     key: str, run_path: str | None, group_by: Grouping, top: int | None, output_format: str, **given: Any
 ) -> int:
     """List the groups of differences, costliest first."""
-    evaluation = load_one_run(key, run_path, given)
+    evaluation = load_one_run(key, run_path, given, COUNTS, DIFFERENCES, KEY_WORDS)
     with progress_line() as progress:
         every = find_patterns(evaluation.runs[0], group_by, progress)
     patterns = every[: top or (_USUAL if output_format == "table" else None)]

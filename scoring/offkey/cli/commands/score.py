@@ -10,7 +10,7 @@ from offkey.cli.printing import print_json, print_line, print_tsv, report_briefl
 from offkey.cli.score_output import print_scores, print_what_if, run_record, scores_record
 from offkey.model import Evaluation, Problem, Row, ScoredRun
 from offkey.model.records import problem_record, row_record, score_records
-from offkey.model.scoring import BESIDE_THE_SCORE
+from offkey.model.scoring import BESIDE_THE_SCORE, TALLY
 
 
 @click.command("score")
@@ -34,7 +34,7 @@ def command(
 
     Each is a file, a folder or an archive. One file is enough if it holds both sides.
     """
-    evaluation = load_with_progress(inputs_from(key, runs, given), review)
+    evaluation = load_with_progress(inputs_from(key, runs, given), review, digests=[TALLY])
     what_ifs, problems = _what_ifs(review, evaluation) if review else ({}, ())
     if output_format == "json":
         records = {run: run_record(run, per_document) for run in evaluation.runs}

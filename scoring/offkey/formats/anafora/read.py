@@ -7,6 +7,7 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate, pairwise, repeat
 from operator import attrgetter, countOf, itemgetter
 from typing import Any, NamedTuple, TypeAlias
@@ -115,7 +116,7 @@ def _columns(holder: Element, file: str) -> _Columns:
     if None in names or None in labels or len(set(names)) < len(names) or not _KINDS.issuperset(kinds):
         raise next(_faults(kinds, names, labels, lines, file))
     spans = [
-        _spans(offsets, file, line) if offsets and kind == "entity" else ()
+        (_one_piece(offsets) or _pieces(offsets, file, line)) if offsets and kind == "entity" else ()
         for kind, offsets, line in zip(kinds, texts("span"), lines, strict=True)
     ]
     properties, nodes = _properties(holder, elements)
@@ -161,10 +162,15 @@ def _faults(
             first_lines[name] = line
 
 
-def _spans(offsets: str, file: str, line: int | None) -> tuple[Span, ...]:
+@lru_cache(maxsize=8192)
+def _one_piece(offsets: str) -> tuple[Span, ...]:
+    """A run is read just after its key, and has most of the same spans."""
     start, _, end = offsets.partition(",")
-    if len(offsets) < 20 and start.isdecimal() and end.isdecimal():
-        return (new_tuple(Span, (int(start), int(end), "")),)
+    is_plain = len(offsets) < 20 and start.isdecimal() and end.isdecimal()
+    return (new_tuple(Span, (int(start), int(end), "")),) if is_plain else ()
+
+
+def _pieces(offsets: str, file: str, line: int | None) -> tuple[Span, ...]:
     pieces = [_PIECE.fullmatch(piece) for piece in offsets.split(";")]
     if not all(pieces):
         raise OffkeyError(f"The span “{offsets[:60]}” is not start,end or start,end;start,end.", file, line)

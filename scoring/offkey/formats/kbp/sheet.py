@@ -51,7 +51,7 @@ def read_sheet(file: SourceFile) -> Sheet:
         raise OffkeyError(cause, file.label, rows[0].line if rows else None)
     # A faulty first response must not pass for a header.
     headings = [row for row in rows[: min(first, _MOST_HEADING_LINES)] if not _has_data(row)]
-    lines = [row for row in rows[:first] if row not in headings] + rows[first:]
+    lines = [*(row for row in rows[:first] if row not in headings), *rows[first:]]
     kinds = Counter(islice(filter(None, map(_kind_of, lines)), _SAMPLED_LINES))
     return Sheet(table, kinds.most_common(1)[0][0] if kinds else None, lines, headings, comments)
 

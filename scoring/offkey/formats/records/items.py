@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from offkey.files.columns import Layout, columns_for
 from offkey.files.source import new_file
-from offkey.files.table import Table, TableRow
+from offkey.files.table import Table, TableRow, TableRows
 from offkey.files.workbook import cell_text
 from offkey.formats.changes import shared_out
 from offkey.formats.conll import is_tag
@@ -92,11 +92,11 @@ class ItemsReader(RowsReader):
 
     def _list_grid(self, header: Sequence[Any] | None, rows: _Items, file: str) -> None:
         options, is_key = self.opening.options, self.opening.is_key
-        body = [TableRow(line, cells := list(map(cell_text, row)), cells) for line, row in rows]
+        body = TableRows.of([TableRow(line, cells := list(map(cell_text, row)), cells) for line, row in rows])
         table = Table(new_file(file), body)
         if header:
             names = list(map(str, header))
-            table = table._replace(rows=[TableRow(1, names, names), *body])
+            table = table._replace(rows=TableRows.of([TableRow(1, names, names), *body]))
         elif not (self.opening.option("columns") or options.get("columns", ())):
             for line, row in rows[:1]:
                 read.refuse_tag_ids([cell for cell in row if cell is not None], file, line)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from offkey.files import limits
 from offkey.files.source import SourceFile
 from offkey.formats.format import Ledger
 from offkey.model import Code, OffkeyError
@@ -24,6 +25,8 @@ class JsonValue(NamedTuple):
 
 def json_values(ledger: Ledger, file: SourceFile, written: str) -> Iterator[JsonValue]:
     """A broken line of JSON Lines is reported, and stands as None so that the rest keep their places."""
+    if len(written) > limits.JSON_BYTES:
+        raise limits.too_large(file.label, limits.JSON_BYTES)
     # A comment or a Markdown fence is no record, and must not take the place of one.
     text, remarks = _REMARK.subn(lambda remark: " " * len(remark[0]), written)
     ledger.unread["comment or fence"] += remarks

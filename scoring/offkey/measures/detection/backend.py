@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import eigh, lstsq
 
 from offkey.measures.detection.cost import OUT_OF_SET_SHARE
 
@@ -59,7 +58,7 @@ def fit_gaussian(scores: Matrix, classes: Classes, count: int) -> Gaussian:
     spreads = np.sqrt(covariance.diagonal())
     if (constant := np.flatnonzero(spreads < 1e-12)).size:
         raise Singular(constant[:1].tolist())
-    values, vectors = eigh(covariance / np.outer(spreads, spreads))
+    values, vectors = np.linalg.eigh(covariance / np.outer(spreads, spreads))
     if values[0] < _LEAST_EIGENVALUE:
         raise Singular(np.flatnonzero(np.abs(vectors[:, 0]) > 1e-4).tolist())
     weights = (means / spreads @ vectors / values) @ vectors.T / spreads
@@ -86,7 +85,7 @@ def fit_mixture(subsystems: Matrix, classes: Classes, start: Mixture | None = No
     for _ in range(_MOST_STEPS):
         gradient, hessian = _derivatives(margins, posteriors, weights, point[size:])
         # Least squares, because two subsystems that say the same leave the Hessian singular.
-        step = lstsq(hessian, gradient, cond=1e-14)[0]
+        step = np.linalg.lstsq(hessian, gradient, rcond=1e-14)[0]
         if gradient @ step < _CLOSE_ENOUGH:
             point = point - step
             break
