@@ -33,7 +33,7 @@ def measure(folder):
     commands = [*PEER, *pair], [*OFFKEY, "score", key, run], [*OFFKEY, "as", "anafora.evaluate", *pair]
     peer, *costs = in_turns(*commands, rounds=5)
     for name, ours in zip(("score", "as"), costs, strict=True):
-        yield speed_up(f"Anafora, THYME's size, `offkey {name}`", ours.seconds, peer.seconds, "anafora.evaluate", 10)
+        yield speed_up(f"Anafora, THYME's size, `offkey {name}`", ours.seconds, peer.seconds, "anafora.evaluate", 25)
 
     key, run = DATA / "anafora-tlink/gold", DATA / "anafora-tlink/runs/perturbed"
     options = ["--include", "TLINK:relType", "--temporal-closure"]

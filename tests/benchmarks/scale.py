@@ -49,13 +49,17 @@ def measure(folder):
     small, large = corpus(folder / "small", 1_000), corpus(folder / "large", 10_000)
     costs = [process_cost([*OFFKEY, "score", *pair], repeats) for pair, repeats in ((small, 3), (large, 1))]
     yield growth("A million annotations: `score`, time", *(cost.seconds for cost in costs), "s")
-    yield growth("A million annotations: `score`, memory", *(cost.megabytes for cost in costs), "MB", cap=1500)
-    small, large = (
+    yield growth("A million annotations: `score`, memory", *(cost.megabytes for cost in costs), "MB", cap=150)
+    few, small, large = (
         json.loads(subprocess.run([sys.executable, "-m", __name__, *pair], check=True, capture_output=True).stdout)
-        for pair in (small, large)
+        for pair in (corpus(folder / "few", 100), small, large)
     )
+    first = f"{large['first'] / few['first']:.1f}× what 100 files take ({large['first']:.2f} s)"
+    yield Figure("A million annotations: the first document", first, "≤ 1.5×", large["first"] <= 1.5 * few["first"])
+    yield Figure("A million annotations: one file changes", f"{large['reload']:.1f} s", "≤ 1 s", large["reload"] <= 1)
+    yield Figure("A million annotations: memory for each change of measure", f"{large['measure']:.0f} MB")
     yield growth("A million annotations: window, time to open", small["open"], large["open"], "s")
-    yield growth("A million annotations: window, memory", small["memory"], large["memory"], "MB", cap=1500)
+    yield growth("A million annotations: window, memory", small["memory"], large["memory"], "MB", cap=400)
     stall = large["stall"] * 1000
     yield Figure("A million annotations: window, longest stall", f"{stall:.0f} ms", "≤ 100 ms", stall <= 100)
     for name, taken in large["analyses"].items():

@@ -89,8 +89,8 @@ def written(folder, sides, ending):
 
 def measure(folder):
     for title, write, peer, script, at_least in (
-        ("Tables", tables, "nervaluate", NERVALUATE, 2),
-        ("CoNLL", columns, "seqeval", SEQEVAL, 3),
+        ("Tables", tables, "nervaluate", NERVALUATE, 4),
+        ("CoNLL", columns, "seqeval", SEQEVAL, 8),
     ):
         paths = write(folder / peer, 200_000)
         theirs, ours = in_turns([sys.executable, "-c", script, *paths], [*OFFKEY, "score", *paths])
@@ -102,4 +102,4 @@ def measure(folder):
     name = "Tables, a million spans in 10,000 documents"
     growth = large.seconds / small.seconds
     yield Figure(f"{name}, time", f"{large.seconds:.1f} s, {growth:.1f}× that of a tenth", "≤ 12×", growth <= 12)
-    yield Figure(f"{name}, memory", f"{large.megabytes:,.0f} MB", "≤ 1,500 MB", large.megabytes <= 1500)
+    yield Figure(f"{name}, memory", f"{large.megabytes:,.0f} MB", "≤ 300 MB", large.megabytes <= 300)

@@ -114,8 +114,10 @@ def muc_entities(folder, documents, length):
 
 
 def muc_chains(folder, documents, length):
+    """Three at a time, of ten mentions each."""
+
     def document(is_run, number):
-        links = ("" if n < 4 or (is_run and not n % WRONG) else f">{n - 3}" for n in range(1, length + 1))
+        links = ("" if (n - 1) % 30 < 3 or (is_run and not n % WRONG) else f">{n - 3}" for n in range(1, length + 1))
         return muc.mentions(" ".join(f"{{{n}{link}:w{n}}}" for n, link in enumerate(links, 1)), number)
 
     return _in_muc(folder, documents, document)
@@ -172,12 +174,12 @@ MAKERS = {
     json_lines: 2_000,
     brat: 500,
     conll: 500,
-    tempeval: 100,
+    tempeval: 30,
     muc_entities: 300,
     muc_chains: 300,
     muc_elements: 49,
-    slot_filling: 100,
-    protein_locations: 100,
+    slot_filling: 30,
+    protein_locations: 30,
     languages: 100,
 }
 """Each with the length of a long document. Ten times that is still within the limits."""

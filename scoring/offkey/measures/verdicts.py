@@ -115,6 +115,10 @@ class VerdictPolicy:
                 replaced[old] = new
         return Edits(replaced)
 
+    def group_of(self, annotation: Annotation) -> str | None:
+        """A name that it shares with those that are judged together with it, wherever they stand."""
+        return None
+
     def values_of(self, annotation: Annotation, field: str) -> list[str]:
         """Those that a measure may judge one by one."""
         return [value] if isinstance(value := annotation.get(field), str) else []

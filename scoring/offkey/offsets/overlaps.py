@@ -1,5 +1,7 @@
 """Finding the spans that overlap, without trying every pair."""
 
+from bisect import bisect_left, insort
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import TypeAlias, TypeVar
 
@@ -41,6 +43,28 @@ def overlapping_pairs(left: Sequence[Sequence[Span]], right: Sequence[Sequence[S
                         given.add(pair)
                     yield pair
         still_open[side].append((index, start, end))
+
+
+class SpanIndex:
+    """Numbered places, to which more are added between searches."""
+
+    def __init__(self) -> None:
+        self._by_reach: defaultdict[int, list[tuple[int, int, int]]] = defaultdict(list)
+        """By a power of two above their length, so that one long span does not widen every search."""
+
+    def add(self, place: Place, number: int) -> None:
+        for start, end, _ in place:
+            insort(self._by_reach[1 << max(end - start, 0).bit_length()], (start, end, number))
+
+    def overlapping(self, place: Place) -> list[int]:
+        found = {
+            number
+            for start, end, _ in place
+            for reach, spans in self._by_reach.items()
+            for _, other_end, number in spans[bisect_left(spans, (start - reach,)) : bisect_left(spans, (end,))]
+            if start < other_end
+        }
+        return sorted(found)
 
 
 def piled(items: Iterable[Item], place_of: Callable[[Item], Place]) -> dict[Place, list[Item]]:

@@ -21,12 +21,14 @@ class _Stretch(NamedTuple):
 
 
 class Effects:
-    """Cuts a unit into stretches that no span, link or judgment crosses. Most measures judge each of those apart from
-    the others. That is tried on the key as it is and as amended, and if it fails the unit stays whole."""
+    """Cuts a unit into stretches that no span, link or judgment crosses, and joins those that share a group, such as
+    a chain. Most measures judge each of these parts alone. That is tried on the key as it is and as amended, and if it
+    fails the unit stays whole."""
 
     def __init__(self, unit: UnitAdjudication, run: ScoredRun) -> None:
         self._run = run
         self._unit = unit.index.unit
+        self._group_of = unit.policy.group_of
         self._cut([-inf])
         if len(run.judgments(self._unit)) >= _LONG:
             self._cut(_starts(unit, run))
@@ -35,13 +37,22 @@ class Effects:
 
     def of(self, amendment: AmendedUnit) -> Counts:
         """The change in the counts."""
-        touched = [self._stretches[number] for number in sorted(set(map(self._number, amendment.touched)))]
+        numbers = {*map(self._number, amendment.touched)}
+        numbers.update(self._groups[name] for name in map(self._group_of, amendment.touched) if name in self._groups)
+        touched = [self._stretches[number] for number in sorted(numbers)]
         key, run = ([*chain.from_iterable(side)] for side in zip(*touched, strict=True))
         before = self._run.counts(self._unit) if len(self._stretches) == 1 else self._counts(key, run)
         return total([self._counts(amendment.applied_to(key), run), negated(before)])
 
     def _cut(self, starts: Sequence[float]) -> None:
         self._starts = starts
+        self._joined = list(range(len(starts)))
+        """For each stretch, itself or another of its part."""
+        firsts: dict[str | None, Annotation] = {}
+        for annotation in chain(*self._run.annotations(self._unit)):
+            if (name := self._group_of(annotation)) is not None:
+                self._joined[self._number(annotation)] = self._number(firsts.setdefault(name, annotation))
+        self._groups = {name: self._number(first) for name, first in firsts.items()}
         self._stretches = list(map(_Stretch, *map(self._shared_out, self._run.annotations(self._unit))))
 
     def _shared_out(self, annotations: Iterable[Annotation]) -> list[list[Annotation]]:
@@ -51,7 +62,11 @@ class Effects:
         return shares
 
     def _number(self, annotation: Annotation) -> int:
-        return bisect_right(self._starts, _extent([annotation])[0]) - 1
+        number, joined = bisect_right(self._starts, _extent([annotation])[0]) - 1, self._joined
+        while joined[number] != number:
+            joined[number] = joined[joined[number]]
+            number = joined[number]
+        return number
 
     def _counts(self, key: Sequence[Annotation], run: Sequence[Annotation]) -> Counts:
         return self._run.measure.counts(self._unit, key, run)

@@ -71,7 +71,7 @@ class UnitAdjudication:
         self.index = index
         self.recall = recall
         self.decisions = decisions
-        self._policy = policy
+        self.policy = policy
         self._rulings: dict[Subject, Ruling | None] = {}
         self._standings: dict[ScoredRun, dict[Judgment, Standing]] = {}
         self._counts: dict[ScoredRun, Counts] = {}
@@ -91,7 +91,7 @@ class UnitAdjudication:
     def amended_by(self, subjects: Sequence[Subject]) -> AmendedUnit:
         rulings = {each: self.rulings[each] for each in subjects if self.rulings[each].verdict is not Verdict.UNSURE}
         repeats = {first for each, ruling in rulings.items() if "-" in "".join(each.run) for first in ruling.run}
-        return AmendedUnit(self.index, self._policy, rulings.values(), self._verdict_on, repeats, self.recall.judgments)
+        return AmendedUnit(self.index, self.policy, rulings.values(), self._verdict_on, repeats, self.recall.judgments)
 
     def counts(self, run: ScoredRun) -> Counts:
         """The run's, against the key as amended."""
@@ -153,7 +153,7 @@ class UnitAdjudication:
         ruling = None if decision.verdict is Verdict.UNSURE else self._ruling_of(decision)
         if ruling is None:
             return None
-        edits = ruling.edits or self._policy.amend(ruling, self.index.key)
+        edits = ruling.edits or self.policy.amend(ruling, self.index.key)
         is_upheld = ruling.verdict not in AGAINST_KEY and ruling.edits is None
         upheld = [each for each in ruling.key if each not in edits.replaced] if is_upheld else []
         origins = self.origins.get(decision.subject.request) or self._runs_with(decision.subject)
@@ -185,7 +185,7 @@ class UnitAdjudication:
     def places_of(self, decision: Decision) -> Places:
         """Those of a decision that spells its change out. Raises Lost."""
         index = self.index
-        return placed(decision.change or (), index.key_claims, index.runs[0], self._policy, self.recall.values)
+        return placed(decision.change or (), index.key_claims, index.runs[0], self.policy, self.recall.values)
 
     def target(self, fingerprint: str) -> Annotation:
         """What a corrected link leads to: the key's annotation, one added by hand, or a run's. Raises Lost."""
@@ -259,7 +259,7 @@ class UnitAdjudication:
             if decision.verdict in NEEDING_THE_RUN
             and decision not in unlinked
             and subject not in self.rulings
-            and (decision.verdict is not Verdict.BOTH or self._policy.holds_alternatives)
+            and (decision.verdict is not Verdict.BOTH or self.policy.holds_alternatives)
             and (subject.key or decision.correction or decision.verdict is not Verdict.NEITHER)
             and subject.run
             and index.key_claims.find(subject.key) is not None
@@ -326,7 +326,7 @@ class UnitAdjudication:
         """A verdict outlasts the run for as long as it changes the key."""
         subject, scope = decision.subject, decision.scope or WHOLE
         changes_key = decision.verdict is Verdict.RUN_RIGHT or (
-            self._policy.holds_alternatives if decision.verdict is Verdict.BOTH else subject.key or decision.correction
+            self.policy.holds_alternatives if decision.verdict is Verdict.BOTH else subject.key or decision.correction
         )
         if decision.verdict not in NEEDING_THE_RUN or not changes_key or self._is_overtaken(decision):
             return None
@@ -366,7 +366,7 @@ class UnitAdjudication:
             if decision.correction:
                 base = first or Annotation(decision.document, decision.label)
                 right = corrected(decision.correction, base, next(iter(run), None), text, sources, self.target)
-                right = self._policy.completed(right) if right.links else right
+                right = self.policy.completed(right) if right.links else right
         if subject.missed:
             is_there = right is None or right.fingerprint in index.key_claims.twins
             return None if is_there else Ruling(subject.unit, verdict, (), (), right, answers)

@@ -1,12 +1,12 @@
 """Noticing that a run numbers its sentences otherwise than PPLRE does."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 
 from offkey.formats.pplre.abstracts import Abstract
-from offkey.measures.relations import strictest_match
-from offkey.model import Annotation, Code, Problem, Side
+from offkey.measures.relations import resemblances
+from offkey.model import Code, Problem, Side
 from offkey.model.schemes.pplre import PROTEIN, SENTENCE, cell, passage, tokens
 
 _SHIFTS = (0, -1, 1)
@@ -17,17 +17,22 @@ _MOST_EXAMINED = 500
 def numbering_problems(run: Side, key: Side | None, abstracts: Mapping[str, Abstract]) -> list[Problem]:
     """By the key if there is one, and else by where the texts have the proteins' names."""
     predictions = [each for own in run.units.values() for each in own][:_MOST_EXAMINED]
+    by_document = defaultdict(list)
+    for each in predictions:
+        by_document[each.document].append(each)
 
-    def fits(prediction: Annotation, shift: int) -> bool:
-        numbers = [int(number) + shift for number in passage(prediction)]
+    def fitting(document: str, shift: int) -> int:
+        numbers = {each: [int(number) + shift for number in passage(each)] for each in by_document[document]}
         if key is None:
-            abstract = abstracts.get(prediction.document)
-            return abstract is not None and abstract.has(tokens(cell(prediction, PROTEIN)), numbers)
-        moved = replace(prediction, fields=(*prediction.fields, (SENTENCE, ",".join(map(str, numbers)))))
-        matches = (strictest_match(moved, each) for each in key.units.get(prediction.document, ()))
-        return any(match and match.full_relationship for match in matches)
+            abstract = abstracts.get(document)
+            return sum(abstract.has(tokens(cell(each, PROTEIN)), numbers[each]) for each in numbers) if abstract else 0
+        moved = [
+            replace(each, fields=(*each.fields, (SENTENCE, ",".join(map(str, numbers[each]))))) for each in numbers
+        ]
+        alike = resemblances(key.units.get(document, ()), moved)
+        return sum(any(match.full_relationship for match in alike[each].values()) for each in moved)
 
-    counts = Counter({shift: sum(fits(each, shift) for each in predictions) for shift in _SHIFTS})
+    counts = Counter({shift: sum(fitting(document, shift) for document in by_document) for shift in _SHIFTS})
     shift, best = counts.most_common(1)[0]
     if best < max(_FEWEST, 2 * counts[0]) or not shift:
         return []

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from copy import deepcopy
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -97,9 +97,12 @@ class _Records:
             replaced[old.document][old] = new
         for name, own in replaced.items():
             self._replace(self._record(name), own)
+        added = defaultdict(list)
         for new in changes.added:
-            self._add(self._record(new.document), new, like)
-        numbers = {self._numbers[name] for name in (*replaced, *(new.document for new in changes.added))}
+            added[new.document].append(new)
+        for name, annotations in added.items():
+            self._add(self._record(name), annotations, like)
+        numbers = {self._numbers[name] for name in (*replaced, *added)}
         return {number: [self._values[number]] for number in numbers}
 
     def _record(self, name: str) -> dict[str, Any]:
@@ -127,21 +130,22 @@ class _Records:
 
         outcomes: dict[int, list[Any]] = {}
         places = list(self._places(record))
+        maker = _Maker(record, [place.item for place in places])
         for _, item in places:
             span = item if _span_part(item) is item else result_span(item)
             said = list(annotations_of(Ledger(), span, "", "", 0))
             after = list(map(outcome, said))
             if after != said:
-                outcomes[id(item)] = _rewritten(item, list(filter(None, after)), record)
+                outcomes[id(item)] = maker.rewritten(item, list(filter(None, after)))
         for items in {id(place.items): place.items for place in places}.values():
-            gone = [item.get("id") for item in items if isinstance(item, dict) and outcomes.get(id(item)) == []]
+            gone = {repr(item.get("id")) for item in items if isinstance(item, dict) and outcomes.get(id(item)) == []}
             items[:] = [kept for item in items for kept in outcomes.get(id(item), [item])]
             # The tools refuse a relation whose end is not there.
             for links in (items, record.get("relations")):
                 if isinstance(links, list) and gone:
                     links[:] = [link for link in links if not _leads_to(link, gone)]
 
-    def _add(self, record: dict[str, Any], new: Annotation, like: Any) -> None:
+    def _add(self, record: dict[str, Any], added: Sequence[Annotation], like: Any) -> None:
         member = self._members[0]
         holder, _, group = member.partition(".")
         if attempts := attempts_of(record, member):
@@ -155,7 +159,8 @@ class _Records:
             is_listed = member in ("label", "labels") or "text" not in record
             like = [0, 0, ""] if is_listed else {"start": 0, "end": 0, "label": ""}
             like = _STUDIO_RESULT if attempts_of(record, member) else like
-        items.append(_modelled(like, [new], record, [place.item for place in self._places(record)]))
+        maker = _Maker(record, [place.item for place in self._places(record)])
+        items += [maker.modelled(like, [new]) for new in added]
 
 
 def _fields(value: Any) -> dict[str, Any]:
@@ -168,36 +173,45 @@ def _span_part(item: Any) -> Any:
     return item["value"] if is_result else item
 
 
-def _leads_to(link: object, ids: Sequence[object]) -> bool:
-    return isinstance(link, dict) and any(end in link and link[end] in ids for end in ("from_id", "to_id"))
+def _leads_to(link: object, ids: Container[str]) -> bool:
+    return isinstance(link, dict) and any(end in link and repr(link[end]) in ids for end in ("from_id", "to_id"))
 
 
-def _rewritten(item: Any, annotations: Sequence[Annotation], record: Mapping[str, Any]) -> list[Any]:
-    """An item with several labels becomes several items if they no longer share their place."""
-    by_place = defaultdict(list)
-    for each in annotations:
-        by_place[each.spans].append(each)
-    groups = list(by_place.values())
-    further = [_modelled(item, group, record, [item]) for group in groups[1:]]
-    return [_filled(item, groups[0], record), *further] if groups else []
+class _Maker:
+    """Makes the items of one record."""
+
+    def __init__(self, record: Mapping[str, Any], items: Sequence[Any]) -> None:
+        self._count = len(items)
+        ids = [each["id"] for each in items if isinstance(each, dict) and isinstance(each.get("id"), int)]
+        self._last_id = max(ids, default=0)
+        self._tokens = _token_edges(record) if isinstance(record.get("spans"), list) else {}
+
+    def rewritten(self, item: Any, annotations: Sequence[Annotation]) -> list[Any]:
+        """An item with several labels becomes several items if they no longer share their place."""
+        by_place = defaultdict(list)
+        for each in annotations:
+            by_place[each.spans].append(each)
+        groups = list(by_place.values())
+        further = [self.modelled(item, group) for group in groups[1:]]
+        return [_filled(item, groups[0], self._tokens), *further] if groups else []
+
+    def modelled(self, like: Any, annotations: Sequence[Annotation]) -> Any:
+        if isinstance(like, list):
+            return _filled(like[:4], annotations, self._tokens)
+        item = deepcopy(like)
+        for part in (item, _span_part(item)):
+            for name in _OF_ONE_SPAN:
+                part.pop(name, None)
+        if isinstance(like.get("id"), int):
+            self._last_id += 1
+            item = {"id": self._last_id, **item}
+        elif "id" in like:
+            item = {"id": digest([annotations[0].fingerprint, self._count])[:10], **item}
+        self._count += 1
+        return _filled(item, annotations, self._tokens)
 
 
-def _modelled(like: Any, annotations: Sequence[Annotation], record: Mapping[str, Any], others: Sequence[Any]) -> Any:
-    if isinstance(like, list):
-        return _filled(like[:4], annotations, record)
-    item = deepcopy(like)
-    for part in (item, _span_part(item)):
-        for name in _OF_ONE_SPAN:
-            part.pop(name, None)
-    if isinstance(like.get("id"), int):
-        ids = [each["id"] for each in others if isinstance(each, dict) and isinstance(each.get("id"), int)]
-        item = {"id": max(ids, default=0) + 1, **item}
-    elif "id" in like:
-        item = {"id": digest([annotations[0].fingerprint, len(others)])[:10], **item}
-    return _filled(item, annotations, record)
-
-
-def _filled(item: Any, annotations: Sequence[Annotation], record: Mapping[str, Any]) -> Any:
+def _filled(item: Any, annotations: Sequence[Annotation], tokens: Mapping[tuple[str, int], object]) -> Any:
     """The annotations differ only in their labels."""
     first, part = annotations[0], _span_part(item)
     start, end, _ = only_span(first, "JSON")
@@ -216,21 +230,20 @@ def _filled(item: Any, annotations: Sequence[Annotation], record: Mapping[str, A
         part["kb_id" if "kb_id" in part else CONCEPT] = concept
     else:
         part.update({name: "" for name in ("kb_id", CONCEPT) if part.get(name)})
-    if isinstance(record.get("spans"), list):
-        part.update(_token_numbers(record, start, end))
+    part.update({edge[0]: tokens[edge] for edge in (("token_start", start), ("token_end", end)) if edge in tokens})
     return item
 
 
-def _token_numbers(record: Mapping[str, Any], start: int, end: int) -> Mapping[str, object]:
+def _token_edges(record: Mapping[str, Any]) -> dict[tuple[str, int], object]:
     """Prodigy draws a span by its tokens. Tokens whose own offsets are wrong say nothing."""
     tokens = record["tokens"] if isinstance(record.get("tokens"), list) else ()
-    numbers = {}
+    numbers, text = {}, str(record.get("text"))
     for token in (each for each in tokens if isinstance(each, dict) and "id" in each):
-        word, text = str(token.get("text", "")), str(record.get("text"))
-        if token.get("start") == start and text.startswith(word, start):
-            numbers["token_start"] = token["id"]
-        if token.get("end") == end and text.endswith(word, 0, end):
-            numbers["token_end"] = token["id"]
+        word, start, end = str(token.get("text", "")), token.get("start"), token.get("end")
+        if isinstance(start, int) and text.startswith(word, start):
+            numbers["token_start", start] = token["id"]
+        if isinstance(end, int) and text.endswith(word, 0, end):
+            numbers["token_end", end] = token["id"]
     return numbers
 
 

@@ -10,10 +10,11 @@ from dataclasses import replace
 from offkey.measures.near_misses import Twins, judge_differences
 from offkey.measures.pairing import first_come
 from offkey.measures.properties.keys import RowKeys, linked_ends
-from offkey.model import HIT, Annotation, Counts, Judgment, Outcome
-from offkey.offsets.overlaps import Place, any_overlap, overlapping_places, piled
+from offkey.model import HIT, Annotation, Counts, Judgment, Outcome, Span
+from offkey.offsets.overlaps import Place, SpanIndex, any_overlap, overlapping_places, piled
 
 SHARED_MATCH = "shared match"
+_NOWHERE = (Span(-2, -1),)
 
 
 class OverlapKeys(RowKeys):
@@ -72,18 +73,14 @@ class OverlapKeys(RowKeys):
     def distinct(self, annotations: Sequence[Annotation]) -> list[Twins]:
         """Each annotation joins the first one kept that it equals."""
         members = self.members(annotations)
-        around: defaultdict[tuple[int, Place], list[Place]] = defaultdict(list)
-        for shape, piles in self._piles(members).items():
-            for here, there in _meeting(piles, piles):
-                around[shape, here].append(there)
         kept: dict[int, list[Annotation]] = {}
-        rivals: defaultdict[tuple[int, Place], list[int]] = defaultdict(list)
+        placed: defaultdict[int, SpanIndex] = defaultdict(SpanIndex)
         for index, annotation in enumerate(members):
-            shape, place = self.shape(annotation), annotation.anchors
-            first = next((other for other in rivals[shape, place] if self.same(annotation, members[other])), index)
+            rivals, place = placed[self.shape(annotation)], annotation.anchors or _NOWHERE
+            first = next((other for other in rivals.overlapping(place) if self.same(annotation, members[other])), index)
             kept.setdefault(first, []).append(annotation)
-            for there in around[shape, place] if first == index else ():
-                rivals[shape, there].append(index)
+            if first == index:
+                rivals.add(place, index)
         return list(map(tuple, kept.values()))
 
     def _piles(self, annotations: Sequence[Annotation]) -> dict[int, dict[Place, list[int]]]:

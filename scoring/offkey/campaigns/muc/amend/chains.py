@@ -5,16 +5,49 @@ from dataclasses import replace
 from types import MappingProxyType
 
 from offkey.campaigns.muc.amend.tags import OPTIONAL, TagPolicy, as_value, with_fields, with_only
-from offkey.measures.chains import Chains, main_piece, match_mentions
+from offkey.measures.chains import main_piece, match_mentions
 from offkey.measures.verdicts import NO_EDITS, Ruling, Verdict, replacing
 from offkey.model import Annotation, Edits
 from offkey.model.schemes.muc import CHAIN, MENTION, UNCLOSED, Kind, chain_name, values_of
 from offkey.model.vocabulary import FieldRule, LabelRule
 
 
+class _Matching:
+    """One document's chains, in the key and in a run."""
+
+    def __init__(self, key: Sequence[Annotation], run: Sequence[Annotation]) -> None:
+        self.run = set(run)
+        self.ours, self._theirs = ours, theirs = match_mentions(key, run)
+        cut = [ours.pieces(chain, theirs) for first, chain in ours.of.items() if first is chain[0]]
+        self.piece_of = {each: piece for pieces in cut for piece in pieces for each in piece}
+        in_main = {each for pieces in cut for each in main_piece(pieces, ours.partners)}
+        partners = {
+            first: theirs.partners.get(main_piece(theirs.pieces(chain, ours), theirs.partners)[0])
+            for first, chain in theirs.of.items()
+            if first is chain[0]
+        }
+        self._homes = {first: chain_name(each) for first, each in partners.items() if each and each in in_main}
+
+    def home(self, given: Annotation) -> str:
+        """The key's chain that stands for its chain in the run: the one whose main piece they share, or a new one."""
+        return self._homes.get(self._theirs.of.get(given, [given])[0], f"{chain_name(given)} (new)")
+
+
 class ChainPolicy(TagPolicy):
     task_name = Kind.CO
     labels = MappingProxyType({MENTION: LabelRule({CHAIN: FieldRule(links_to=(MENTION,), most=1, takes_text=True)})})
+
+    _matched: tuple[Sequence[Annotation], _Matching] | None = None
+
+    def group_of(self, annotation: Annotation) -> str:
+        return chain_name(annotation)
+
+    def _matching(self, key: Sequence[Annotation], given: Annotation) -> _Matching:
+        """The last is kept, since a document's verdicts come one after another."""
+        known = self._matched
+        if not (known and known[0] is key and given in known[1].run):
+            self._matched = known = key, _Matching(key, self._corpus.siblings(given))
+        return known[1]
 
     def amend(self, ruling: Ruling, key: Sequence[Annotation]) -> Edits:
         old, given = next(iter(ruling.key), None), next(iter(ruling.run), None)
@@ -29,10 +62,10 @@ class ChainPolicy(TagPolicy):
             optional = [with_fields(each, {"STATUS": OPTIONAL}) for each in ruling.key]
             return replacing(ruling.unit, ruling.key, optional if ruling.verdict is Verdict.BOTH else [])
 
-        ours, theirs = match_mentions(key, self._corpus.siblings(given))
-        home = _home(given, ours, theirs)
-        if old and ours.partners.get(old) is given:
-            piece = next(each for each in ours.pieces(ours.of[old], theirs) if old in each)
+        matching = self._matching(key, given)
+        home = matching.home(given)
+        if old and matching.ours.partners.get(old) is given:
+            piece = matching.piece_of[old]
             moved = {each: with_fields(each, {CHAIN: home}) for each in piece if chain_name(each) != home}
             # A key cannot put one mention in either of two chains.
             return NO_EDITS if ruling.verdict is Verdict.BOTH else Edits(moved)
@@ -53,16 +86,6 @@ class ChainPolicy(TagPolicy):
             corrected = with_fields(corrected, {CHAIN: chain_name(mention)})
         tag = self.placed(replace(with_only(corrected, (CHAIN, "MIN", "STATUS")), label=MENTION))
         if not ruling.key and ruling.run and tag.get(CHAIN) == ruling.run[0].get(CHAIN):
-            chains = match_mentions(key, self._corpus.siblings(ruling.run[0]))
-            return with_fields(tag, {CHAIN: _home(ruling.run[0], *chains)})
+            return with_fields(tag, {CHAIN: self._matching(key, ruling.run[0]).home(ruling.run[0])})
         name = chain_name(tag).replace("-", "–").strip()
         return with_fields(tag, {CHAIN: next((chain_name(each) for each in key if each.offsets == name), name)})
-
-
-def _home(given: Annotation, ours: Chains, theirs: Chains) -> str:
-    """The key's chain that stands for a chain of the run: the one whose main piece they share, or else a new one."""
-    chain = theirs.of.get(given, [given])
-    partner = theirs.partners.get(main_piece(theirs.pieces(chain, ours), theirs.partners)[0])
-    if partner and partner in main_piece(ours.pieces(ours.of[partner], theirs), ours.partners):
-        return chain_name(partner)
-    return f"{chain_name(given)} (new)"
