@@ -135,7 +135,7 @@ def words_at(spans: Sequence[Span], text: str | None, otherwise: str | None = No
 
 def selected_text(annotation: Annotation, text: str | None) -> str | None:
     """What the offsets select or, with no source text, what the file says they select."""
-    return words_at(annotation.spans or annotation.anchors, text, annotation.text)
+    return words_at(annotation.anchors, text, annotation.text)
 
 
 def values_said(annotation: Annotation, field: str) -> list[tuple[bool, str]]:
