@@ -16,6 +16,7 @@ from offkey.files.output import write_file
 from offkey.files.reviews import is_review
 from offkey.model import Evaluation, Inputs, OffkeyError
 from offkey_gui.collector import Collector
+from offkey_gui.panes.annotators import is_lone_project
 from offkey_gui.preferences import Preferences
 from offkey_gui.state.opening import HeadStart
 from offkey_gui.window import Window
@@ -40,7 +41,7 @@ def configure() -> None:
 
 def run_window(inputs: Inputs | None, document: str | None = None) -> None:
     configure()
-    head_start = HeadStart(inputs) if inputs and not any(map(is_review, inputs.paths)) else None
+    head_start = HeadStart(inputs) if inputs and not inputs.team and not any(map(is_review, inputs.paths)) else None
     app = application()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = Window(Preferences())
@@ -68,7 +69,8 @@ def save_picture(inputs: Inputs | None, target: Path, document: str | None = Non
         if inputs:
             window.open(inputs)
         settle(window)
-        if errors:
+        # A project that is given alone is refused as a run, and then opens as its annotators' work.
+        if errors := [each for each in errors if not (inputs and is_lone_project(each, inputs))]:
             raise errors[0]
         _go_to(window, document)
         settle(window)

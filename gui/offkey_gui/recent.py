@@ -48,7 +48,12 @@ def recent(preferences: Preferences) -> list[tuple[str, Inputs]]:
         try:
             inputs = Inputs(**{name: entry[name] for name in Inputs._fields if name in entry})
             found.append(
-                (str(entry["title"]), inputs._replace(runs=tuple(inputs.runs), documents=tuple(inputs.documents)))
+                (
+                    str(entry["title"]),
+                    inputs._replace(
+                        runs=tuple(inputs.runs), documents=tuple(inputs.documents), team=tuple(inputs.team)
+                    ),
+                )
             )
         except (TypeError, KeyError):
             continue

@@ -22,6 +22,13 @@ def samples() -> dict[str, Sample]:
     return {file.parent.name: _sample(file) for file in files}
 
 
+def every_sample() -> dict[str, Sample]:
+    """Also the project of several annotators, which has no key to score against."""
+    about = "Three people disagree. Measure how much, and settle it into one gold."
+    project = Inputs(team=(str(SAMPLES / "annotators/export.json"),))
+    return {**samples(), "annotators": Sample("Three annotators, no key (Label Studio)", about, project)}
+
+
 def _sample(file: Path) -> Sample:
     """Paths in the description, those among its options too, are relative to its folder."""
     description = json.loads(file.read_bytes())

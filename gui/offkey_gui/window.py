@@ -33,6 +33,8 @@ class Window(TableHost):
     problems_found = Signal(object)
     """Further problems of the run on screen, to be listed but not announced. They replace the last such."""
     closing = Signal()
+    dropped = Signal(str)
+    """One path was dropped on an empty start page."""
     focus_judgments = Signal()
     verdict_asked = Signal(str, object)
     """Emit it with a title and some judgments of the run on screen, to have the user give them all one verdict."""
@@ -110,6 +112,16 @@ class Window(TableHost):
         self._feet[not shown].setStretch(0, 1)
         self.state.hold_reloads("start page", shown)
         self.menus.refresh(is_open=not shown)
+
+    def show_page(self, page: QWidget) -> None:
+        """One that is neither the start page nor a run. The commands for a run rest meanwhile."""
+        if self._pages.indexOf(page) < 0:
+            self._pages.addWidget(page)
+        self._pages.setCurrentWidget(page)
+        if layout := page.layout():
+            layout.addWidget(self.notices)
+        self.state.hold_reloads("start page", True)
+        self.menus.refresh(is_open=False)
 
     def make_room(self, is_needed: bool) -> None:
         """For a tab that has a table of its own: the one below it shrinks meanwhile."""

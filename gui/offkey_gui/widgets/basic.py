@@ -9,6 +9,8 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QShort
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
+    QDialog,
+    QDialogButtonBox,
     QFormLayout,
     QFrame,
     QHBoxLayout,
@@ -87,6 +89,13 @@ def button(text: str, action: Callable[[], object], kind: str = "", tip: str = "
     if kind == "link":
         widget.setCursor(Qt.CursorShape.PointingHandCursor)
     return widget
+
+
+def ok_and_cancel(dialog: QDialog) -> QDialogButtonBox:
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+    buttons.accepted.connect(dialog.accept)
+    buttons.rejected.connect(dialog.reject)
+    return buttons
 
 
 def local_shortcut(keys: str, widget: QWidget, action: Callable[[], object]) -> None:

@@ -39,5 +39,7 @@ class Campaign(NamedTuple):
     """The title of each campaign that could score what is open in another way, by its name."""
     annotators: Callable[[Source, Options], tuple[Sequence[str], Sequence[Problem]]] | None = None
     """Those whose work one folder holds, and a word on each file that is nobody's. It then takes ANNOTATORS too."""
+    team: Callable[[Request], Reading] | None = None
+    """Reads each annotator in the request's runs once, as a run with no key and only the documents that they did."""
     fuse: Callable[[Request, Path], Fusion] | None = None
     """The request's runs are the subsystems' bundles. Files are written only if all goes well."""

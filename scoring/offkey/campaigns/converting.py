@@ -1,7 +1,7 @@
 """Writing an input's annotations in another format, and saying what that could not hold."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -37,15 +37,33 @@ from offkey.model.wording import counted
 
 def convert(inputs: Inputs, name: str, target: Path, progress: Progress = no_progress) -> tuple[str, list[Problem]]:
     """The input is in the key's place. Gives a sentence on what was written, and the problems."""
+    _creator(name)
+    evaluation = _opened(inputs, progress)
+    refuse_replacing(target, evaluation)
+    run = evaluation.runs[0]
+    summary, problems = write_side(evaluation, run.side, run.units, name, target)
+    return summary, [*evaluation.problems, *problems]
+
+
+def write_side(
+    evaluation: Evaluation, side: Side, units: Sequence[str], name: str, target: Path
+) -> tuple[str, list[Problem]]:
+    meant, lost = _entries(evaluation, side, units)
+    return write_entries(meant, name, target, lost + Counter(side.account.kept) + Counter(side.account.unread))
+
+
+def _creator(name: str) -> Callable[[Mapping[str, Entry], str], Mapping[str, str] | str]:
     kind = FORMATS[name]
     if kind.create is None:
         writable = ", ".join(each.name for each in FORMATS.every() if each.create)
         raise OffkeyError(f"{kind.title} cannot be written. Choose one of {writable}.")
-    evaluation = _opened(inputs, progress)
-    refuse_replacing(target, evaluation)
-    side = evaluation.runs[0].side
-    meant, lost = _entries(evaluation)
-    content = kind.create({name: _writable(entry) for name, entry in meant.items()}, target.suffix.lower())
+    return kind.create
+
+
+def write_entries(meant: Mapping[str, Entry], to: str, target: Path, lost: Counter[str]) -> tuple[str, list[Problem]]:
+    """Reads the result back before it is saved. `lost` is what was left behind already."""
+    kind = FORMATS[to]
+    content = _creator(to)({name: _writable(entry) for name, entry in meant.items()}, target.suffix.lower())
     paths = {target.name: content} if isinstance(content, str) else content
     files = [new_file(*path.split("/"), content=text.encode(errors="replace")) for path, text in sorted(paths.items())]
     copy = Source(
@@ -53,7 +71,7 @@ def convert(inputs: Inputs, name: str, target: Path, progress: Progress = no_pro
     )
     again, texts = _read_back(meant, copy)
     losses = Counter(loss for name, entry in meant.items() for loss in _losses(entry, again.units.get(name, ())))
-    lost += losses + Counter(side.account.kept) + Counter(side.account.unread)
+    lost = lost + losses
     for name, entry in meant.items():
         lost["document's name"] += name in again.own_names or kind.name == "conll"
         lost["empty document"] += name not in again.units and not entry.annotations
@@ -61,9 +79,9 @@ def convert(inputs: Inputs, name: str, target: Path, progress: Progress = no_pro
             lost["text's exact characters" if texts or kind.name == "conll" else "text"] += 1
     written = sum(map(len, again.units.values()))
     if not written and any(entry.annotations for entry in meant.values()):
-        raise OffkeyError(f"Nothing was written, as none of its annotations can be. {kind.limits}".strip(), side.path)
+        raise OffkeyError(f"Nothing was written, as none of its annotations can be. {kind.limits}".strip())
     write_copy(replace(copy, path=None), {}, target)
-    problems = evaluation.problems
+    problems = []
     if +lost:
         limits = kind.limits if any(what.endswith(" span") for what in losses) else ""
         message = f"Not carried over: {kinds_text(+lost, 30)}. {limits}".strip()
@@ -84,20 +102,18 @@ def _opened(inputs: Inputs, progress: Progress) -> Evaluation:
     )
 
 
-def _entries(evaluation: Evaluation) -> tuple[dict[str, Entry], Counter[str]]:
+def _entries(evaluation: Evaluation, side: Side, units: Sequence[str]) -> tuple[dict[str, Entry], Counter[str]]:
     """By document, with what has no place of its own in a document counted."""
     run, lost = evaluation.runs[0], Counter[str]()
-    by_document: dict[str, list[Annotation]] = {unit: [] for unit in run.units if unit in evaluation.documents}
-    for each in (each for unit in run.units for each in run.annotations(unit)[1]):
+    by_document: dict[str, list[Annotation]] = {unit: [] for unit in units if unit in evaluation.documents}
+    for each in (each for unit in units for each in side.units.get(unit, ())):
         if each.document:
             by_document.setdefault(each.document, []).append(each)
     entries = {}
     for name, annotations in by_document.items():
         text = run.text(name)
         lost["supporting span"] += sum(span.role != each.spans[0].role for each in annotations for span in each.spans)
-        entries[name] = Entry(
-            changed(annotations, partial(_plain, text, run.side)), text=evaluation.documents.get(name)
-        )
+        entries[name] = Entry(changed(annotations, partial(_plain, text, side)), text=evaluation.documents.get(name))
     return entries, lost
 
 

@@ -15,7 +15,8 @@ from offkey.campaigns.registry import CAMPAIGNS, refuse_unreadable, suggested
 from offkey.corpus.contents import read_contents
 from offkey.corpus.coverage import choose_units, named_units
 from offkey.corpus.presuming import with_presumptions_checked
-from offkey.corpus.request import USUAL_PLAN, Plan, Request, distinct_names
+from offkey.corpus.request import ANNOTATORS, USUAL_PLAN, Plan, Request, distinct_names
+from offkey.corpus.shares import take_everyone
 from offkey.corpus.swapping import swap_warning
 from offkey.corpus.tokens import sentences_of
 from offkey.files.reviews import is_requests
@@ -104,7 +105,10 @@ def inspect(inputs: Inputs, progress: Progress = no_progress) -> tuple[Side, Map
     if FORMATS[source.format].is_key(source):
         request = request._replace(key=source, runs=())
     with collector_paused():
-        contents = read_contents(request.open(source), progress)
+        reader = request.open(source)
+        if not request.options.get(ANNOTATORS.name):
+            take_everyone(reader)
+        contents = read_contents(reader, progress)
     labels = Counter(composed(each.label) for entry in contents.entries.values() for each in entry.annotations)
     labels.update(composed(chunk[2]) for sentence in sentences_of(contents) for chunk in sentence.chunks)
     declared = contents.reader.convention.declared(request.options.get("offsets") or ())

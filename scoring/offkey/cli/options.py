@@ -103,6 +103,11 @@ def inputs_from(key: str | None, runs: Sequence[str], given: Mapping[str, Any]) 
     )
 
 
+def team_from(paths: Sequence[str], given: Mapping[str, Any]) -> Inputs:
+    inputs = inputs_from(None, [], given)._replace(team=tuple(paths))
+    return inputs._replace(key_format=given["key_format"] or given["run_format"])
+
+
 def load_with_progress(
     inputs: Inputs,
     review: str | None = None,

@@ -1,11 +1,12 @@
 """A project folder, in which each document has a file by each of its annotators."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from offkey.corpus.request import NothingShared, Request
+from offkey.corpus.team import parts_of, picked
 from offkey.files.source import Source, SourceFile
 from offkey.formats.anafora.layout import find_documents, name_parts, name_pattern
 from offkey.model import Code, OffkeyError, Options, Problem
@@ -31,7 +32,7 @@ def read_project(source: Source, options: Options, only: str = "") -> Project:
                 left_out["not named DOCUMENT.SCHEMA.ANNOTATOR.completed.xml"].append(file.name)
             elif parts["annotator"] == "preannotation":
                 left_out["preannotation"].append(file.name)
-            elif parts["state"].lower() == "inprogress":
+            elif parts["state"].lower() == "inprogress" and not options.get("include_unfinished"):
                 left_out["in progress"].append(file.name)
             elif only and parts["annotator"] not in (only, only.removesuffix(_ADJUDICATION)):
                 continue
@@ -42,6 +43,10 @@ def read_project(source: Source, options: Options, only: str = "") -> Project:
                 # Annotators may each have a folder of their own, which is no part of a document's name.
                 place = (*(folder for folder in document.folders if folder != parts["annotator"]), document.name)
                 if (other := work[name].setdefault(place, file)) is not file:
+                    states = [each.name.lower().endswith(".inprogress.xml") for each in (file, other)]
+                    if states[0] != states[1]:
+                        work[name][place] = other if states[0] else file
+                        continue
                     message = f"{name} also has {other.name} for this document. Choose a schema with --xml-name-regex."
                     raise OffkeyError(message, file.label)
     problems = [
@@ -54,6 +59,24 @@ def read_project(source: Source, options: Options, only: str = "") -> Project:
 def annotators_in(source: Source, options: Options) -> tuple[Sequence[str], Sequence[Problem]]:
     project = read_project(source, options)
     return list(project.work), project.problems
+
+
+def with_everyone_apart(request: Request) -> tuple[Request, Sequence[Problem]]:
+    """The request with a run for each annotator."""
+    sources, wanted, problems = request.runs, request.options["annotators"], list[Problem]()
+    whole = sources[0]
+    if len(sources) == 1:
+        work, problems = read_project(whole, request.options)
+        sources = [_only(whole, name, own.values()) for name, own in work.items()]
+        sources = sources if len(sources) > 1 else parts_of(whole, [whole.format])
+    named = {each.name: each for each in sources}
+    runs = [named[name] for name in picked(list(named), wanted, whole.label if len(request.runs) == 1 else "")]
+    return request._replace(runs=runs, options={**request.options, "annotators": ()}), problems
+
+
+def _only(source: Source, name: str, files: Iterable[SourceFile]) -> Source:
+    own = set(files)
+    return replace(source, name=name, files=[file for file in source.files if file in own or file.suffix != ".xml"])
 
 
 def with_annotators_chosen(request: Request) -> Request:
@@ -76,6 +99,5 @@ def with_annotators_chosen(request: Request) -> Request:
         raise NothingShared(f"{names[0]} and {names[1]} have no document in common.", sources[0].label)
     sides = []
     for name, source, files in zip(names, sources, chosen, strict=True):
-        own = {files[document] for document in shared}
-        sides.append(replace(source, name=name, files=[f for f in source.files if f in own or f.suffix != ".xml"]))
+        sides.append(_only(source, name, (files[document] for document in shared)))
     return request._replace(key=sides[0], runs=sides[1:])

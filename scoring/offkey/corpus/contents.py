@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from offkey.corpus.shares import choose_annotator
 from offkey.files import limits
 from offkey.files.text import EncodingNeeded
 from offkey.formats.format import Entry, Reader
@@ -31,7 +32,7 @@ class Contents(NamedTuple):
         reader, source = self.reader, self.reader.source
         units = {name: entry.annotations for name, entry in self.entries.items()}
         account = self._account(convention or reader.convention)
-        return Side(source.name, units, reader.ledger.problems, source.label, account, reader, **more)
+        return Side(reader.name, units, reader.ledger.problems, source.label, account, reader, **more)
 
     def with_annotations(self, units: Mapping[str, Sequence[Annotation]]) -> "Contents":
         changed = {name: self.entries[name]._replace(annotations=own) for name, own in units.items()}
@@ -45,7 +46,7 @@ class Contents(NamedTuple):
         for file in reader.source.files:
             if file in read:
                 continue
-            if file.suffix in (".dct", ".conf"):
+            if file.suffix in (".dct", ".conf", ".dtd"):
                 kept[f"{file.suffix} file"] += 1
             elif not (file.suffix == ".txt" or file.name in names):
                 unread[f"{file.suffix} file" if file.suffix[1:].isalpha() else "other file"] += 1
@@ -64,6 +65,7 @@ class Contents(NamedTuple):
 
 def read_contents(reader: Reader, progress: Progress = no_progress, key: Contents | None = None) -> Contents:
     """A document whose own file cannot be read is skipped if it is the key's, and counts as empty if it is a run's."""
+    choose_annotator(reader)
     entries: dict[str, Entry] = {}
     ledger, is_key, doing = reader.ledger, reader.opening.is_key, f"Reading {reader.source.name}"
     errors, held = [], reader.opening.held.total()

@@ -32,7 +32,8 @@ def renamed(contents: Contents, names: Mapping[str, str]) -> Contents:
 def key_names(key: Contents, run: Contents, find: Callable[[str], Document]) -> Mapping[str, str]:
     """By id, else by equal text, else by order. A document that the key lacks gets a name that the key does not use."""
     if not (key.reader.lists_records or run.reader.lists_records):
-        return _respelled(key, run)
+        names = _respelled(key, run)
+        return {**_by_text(key, run, names), **names} if key.reader.pairs_by_text or run.reader.pairs_by_text else names
     ours = {name: (entry.text or find(name)).needed_text() for name, entry in key.entries.items()}
     elsewhere = Document if run.reader.lists_records else find
     theirs = {name: (entry.text or elsewhere(name)).text for name, entry in run.entries.items()}
@@ -63,6 +64,19 @@ def key_names(key: Contents, run: Contents, find: Callable[[str], Document]) -> 
     for name, partner in _last_resorts(key, run, ids_agree):
         pair(name, partner)
     return {name: pairs.get(name) or (f"{name} (run)" if name in key.entries else name) for name in theirs}
+
+
+def _by_text(key: Contents, run: Contents, names: Mapping[str, str]) -> dict[str, str]:
+    """Of those that no name pairs."""
+    taken = {*run.entries, *names.values()}
+    ours = {
+        name: text
+        for name, entry in key.entries.items()
+        if name not in taken and entry.text and (text := entry.text.text)
+    }
+    free = ((name, entry) for name, entry in run.entries.items() if name not in key.entries and name not in names)
+    theirs = {name: text for name, entry in free if entry.text and (text := entry.text.text)}
+    return _only_alike(ours, theirs, (ours | theirs).__getitem__)
 
 
 def _id_of(side: Contents, name: str, other: Contents) -> str | None:

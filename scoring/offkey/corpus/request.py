@@ -20,8 +20,9 @@ OFFSET_OPTIONS = (
 )
 """For every campaign whose files hold offsets."""
 ANNOTATORS = Option(
-    "annotators", "texts", "Two names: read the first annotator's files as the key, and the second's as the run."
+    "annotators", "texts", "Whose work to read, where an input holds several people's. Of two, the first is the key."
 )
+UNFINISHED = Option("include_unfinished", "flag", "Also read the documents that an annotator has not finished.")
 
 
 def distinct_names(given: Sequence[Any], fallbacks: Sequence[str]) -> list[str]:

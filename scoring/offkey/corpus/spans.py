@@ -12,6 +12,7 @@ from offkey.corpus.names import key_names, renamed
 from offkey.corpus.placing import converted, matching_frames, moved, plain_frame
 from offkey.corpus.request import Request
 from offkey.corpus.spellings import accent_twins, broken_like
+from offkey.corpus.team import in_common_terms, readers_in
 from offkey.corpus.tokens import RebuiltText, placed_in_texts, sentences_of, with_loose_tags_treated
 from offkey.files.source import Source
 from offkey.files.texts import TextFinder
@@ -78,6 +79,12 @@ def read_spans(request: Request) -> SpanCorpus:
     return against_each_other(request, key, [read_side(request, source, key) for source in sources])
 
 
+def read_everyone(request: Request) -> SpanCorpus:
+    """Each annotator once, as a run with no key."""
+    contents = [_plain(request, read_contents(reader, request.progress)) for reader in readers_in(request)]
+    return against_each_other(request, None, in_common_terms(contents))
+
+
 def against_each_other(request: Request, key: Contents | None, runs: list[Contents]) -> SpanCorpus:
     contents = [key, *runs] if key else runs
     tagged = [bool(sentences_of(each)) for each in contents]
@@ -112,10 +119,13 @@ def read_side(request: Request, source: Source, key: Contents | None) -> Content
         properties = sorted(
             {name for each in spans for name in each.properties} - {CONCEPT, *key.reader.derived_fields}
         )
-    contents = read_contents(request.open(source, key and key.reader, properties), request.progress, key)
+    return _plain(request, read_contents(request.open(source, key and key.reader, properties), request.progress, key))
+
+
+def _plain(request: Request, contents: Contents) -> Contents:
     reader = contents.reader
     if not reader.holds_spans:
-        raise OffkeyError(f"This is {reader.title}, which cannot be scored as plain spans.", source.label)
+        raise OffkeyError(f"This is {reader.title}, which cannot be scored as plain spans.", reader.source.label)
     if _is_inline(contents):
         every = [each for entry in contents.entries.values() for each in entry.annotations]
         reader.ledger.kept.update(each.label for each in every if not reader.is_plain(each))

@@ -1,6 +1,7 @@
 """Unpacking into memory. Nothing is extracted to disk, so a member's name can reach nowhere."""
 
 import gzip
+import io
 import lzma
 import posixpath
 import stat
@@ -37,16 +38,17 @@ class _Member(NamedTuple):
     """For a link, the name of the member that it leads to."""
 
 
-def unpack(path: Path) -> dict[str, bytes | None]:
+def unpack(path: Path, content: bytes | None = None) -> dict[str, bytes | None]:
     """The content of each file by its name, or None for a link that leads to no file of the archive.
 
-    Of members with one name the last counts, as it does when they are extracted.
+    Of members with one name the last counts, as it does when they are extracted. `content` is that of a zip
+    which is itself in an archive.
     """
     contents: dict[str, bytes | None] = {}
     links: dict[str, str] = {}
     room = limits.UNPACKED_BYTES
     with _reporting_damage(str(path)):
-        members = _zip_members(path) if path.suffix.lower() == ".zip" else _tar_members(path)
+        members = _zip_members(path, content) if path.suffix.lower() == ".zip" else _tar_members(path)
         for number, (name, size, stream, target) in enumerate(members):
             if size > limits.FILE_BYTES:
                 raise limits.too_large(f"{path}/{name}", limits.FILE_BYTES)
@@ -95,8 +97,8 @@ def _reporting_damage(file: str) -> Iterator[None]:
         raise OffkeyError(f"It cannot be unpacked: {cause}.", file, code=Code.MALFORMED) from None
 
 
-def _zip_members(path: Path) -> Iterator[_Member]:
-    with zipfile.ZipFile(path) as archive:
+def _zip_members(path: Path, content: bytes | None) -> Iterator[_Member]:
+    with zipfile.ZipFile(path if content is None else io.BytesIO(content)) as archive:
         for member in archive.infolist():
             if member.is_dir():
                 continue

@@ -240,6 +240,18 @@ def open_source(given: Any, name: str = "", encoding: str | None = None, only: C
     return Source(name, path, [file_at(path, encoding)], is_file=True)
 
 
+def unpacked_files(file: SourceFile) -> list[SourceFile]:
+    """Of a zip within a folder or an archive, as if it were a folder."""
+    from offkey.files.archives import unpack
+
+    members = ((name.split("/"), content) for name, content in sorted(unpack(Path(file.label), file.content).items()))
+    return [
+        SourceFile((*file.parts[:-1], file.stem, *parts), "/".join([file.label, *parts]), file.encoding, content)
+        for parts, content in members
+        if content is not None and not any(map(_is_litter, parts))
+    ]
+
+
 def crowds_in(folder: str, depth: int = 3) -> list[str]:
     """The names in it, or in the folders below it, wherever there are very many."""
     try:

@@ -13,7 +13,8 @@ from offkey.files.source import SourceFile, new_file
 from offkey.files.text import EncodingNeeded, split_lines
 from offkey.files.texts import document_from
 from offkey.formats.changes import Changes, following_ids, fresh_ids, on_one_line, shared_out
-from offkey.formats.format import Documents, Entry, Files, Format, Ledger, Opening, Reader
+from offkey.formats.document_files import folder_owners
+from offkey.formats.format import Documents, Entry, Files, Format, Ledger, Opening, Reader, Share
 from offkey.model import Annotation, Code, Document, Edits, Layer, OffkeyError, Side, Span
 from offkey.model.wording import shortened
 
@@ -49,6 +50,11 @@ class BratReader(Reader):
             name = file.stem if stems[file.stem] == 1 else "/".join(path)
             text = document_from(name, texts[path]) if path in texts and texts[path] is not file else None
             self._files[name], self.documents[name] = file, partial(_read, name, file, text)
+        if len(stems) < len(self.files):
+            for file, (annotator, name) in folder_owners({file: file.stem for file in self.files}).items():
+                beside = texts.get((*file.parts[:-1], file.stem))
+                text = document_from(name, beside) if beside else None
+                self.shares.append(Share(annotator, name, partial(_read, name, file, text)))
 
     def edited(self, side: Side, edits: Edits, documents: Documents) -> Files:
         written = {}

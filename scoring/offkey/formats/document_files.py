@@ -1,7 +1,7 @@
 """Corpora with a file for each document: which of the key's a file holds, and which part of the corpus it is in."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from os.path import commonprefix
 
 from offkey.files.source import SourceFile
@@ -39,6 +39,22 @@ def known_start(file_name: str, known: Collection[str]) -> str | None:
     while name not in known and not name.rpartition(".")[2].isdecimal() and "." in name:
         name = name.rpartition(".")[0]
     return name if name in known else None
+
+
+def folder_owners(names: Mapping[SourceFile, str]) -> dict[SourceFile, tuple[str, str]]:
+    """Each file's annotator and document. Folders are annotators where they hold documents of one name."""
+    namesakes = defaultdict(list)
+    for file, name in names.items():
+        namesakes[name].append(file.parts[:-1])
+    depths = (len(commonprefix(folders)) for folders in namesakes.values() if len(set(folders)) > 1)  # noqa: RUF071
+    depth = min(depths, default=None)
+    owners = {file: "" if depth is None else "".join(file.parts[:-1][depth : depth + 1]) for file in names}
+    uses = Counter((owners[file], name) for file, name in names.items())
+    within = 0 if depth is None else depth + 1
+    return {
+        file: (owners[file], name if uses[owners[file], name] == 1 else "/".join([*file.parts[within:-1], file.stem]))
+        for file, name in names.items()
+    }
 
 
 def domain_of(document: str, file: SourceFile) -> str:

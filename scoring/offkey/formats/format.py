@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 from operator import attrgetter, itemgetter
 from pkgutil import resolve_name
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from offkey.files.source import Source, SourceFile
 from offkey.files.table import decimal_number, whole_number
@@ -50,7 +50,24 @@ class Entry(NamedTuple):
     id: str | None = None
     """Its own, if it is one of a list of records."""
     is_declined: bool = False
-    """An annotator did not accept the document."""
+    """An annotator did not accept the document, or did not do it."""
+    original: Any = None
+    """For `Format.create`: what a reader kept of the document, in its `originals`."""
+
+
+Progressed: TypeAlias = Literal["done", "unfinished", "gold"]
+
+
+class Share(NamedTuple):
+    """One annotator's work on one document."""
+
+    annotator: str
+    """Empty if the input names nobody."""
+    document: str
+    read: Callable[[Ledger], Entry | None]
+    progress: Progressed = "done"
+    file: SourceFile | None = None
+    """Given if a fault in it is to cost only this document."""
 
 
 @dataclass
@@ -76,7 +93,7 @@ class Ledger:
         self.layers[values] += kinds.count(str)
         self.layers[Layer.RELATIONS] += len(annotations) - len(with_spans) + kinds.count(Annotation)
 
-    def span(self, start: str, end: str, file: str, line: int, document: str) -> Span | None:
+    def span(self, start: str, end: str, file: str, line: int | None, document: str) -> Span | None:
         """None, with a problem, unless both are whole numbers."""
         first, last = whole_number(start), whole_number(end)
         if first is not None and last is not None:
@@ -131,13 +148,18 @@ class Reader:
     """How the format counts offsets."""
     lists_records = False
     """Whether its documents may have no names, and so pair by their texts or their order."""
+    pairs_by_text = False
+    """Whether documents whose names differ are one if their texts are."""
     may_count_utf16 = False
+    is_one_of_several = False
+    """Whether it was cut down to one of the annotators in its input."""
     derived_fields: Collection[str] = ()
     """Those that reading works out, and that the file does not state."""
 
     def __init__(self, opening: Opening) -> None:
         self.opening = opening
         self.source = opening.source
+        self.name = opening.source.name
         self.title = opening.format.title
         self.holds_spans = opening.format.holds_spans
         self.files = opening.files
@@ -146,13 +168,25 @@ class Reader:
         """What reads each, by name. It gives None where nothing of the document turns out to be sound."""
         self.own_files: Mapping[str, SourceFile] = {}
         """In a format with a file for each document, that file. One that cannot be read then costs only itself."""
+        self.shares: list[Share] = []
+        """In a format that can hold several people's work. It may then leave `documents` for `corpus` to choose."""
+        self.signed_shares: list[Share] = []
+        """The same work, divided by the authors that its annotations name."""
+        self.originals: dict[str, Any] = {}
+        """By document: what a gold in this format takes over from the file, such as its tokens."""
         self.annotators: dict[str, None] = {}
         self.ledger = Ledger()
         """Of what the listing showed."""
 
+    @property
+    def lists_empty_documents(self) -> bool:
+        """Whether it shows a document in which nothing was found, and so which were not done."""
+        return True
+
     def release(self) -> None:
         """Let go of what only reading needs. A corrected copy can still be written."""
         self.documents = dict.fromkeys(self.documents, lambda ledger: None)
+        self.shares = self.signed_shares = []
 
     def name_for(self, name: str) -> str:
         """What this format makes of another's name for a document."""
@@ -168,7 +202,8 @@ class Reader:
 
     def edited(self, side: Side, edits: Edits, documents: Documents) -> Files:
         """The files that the edits change, with all else in them kept. Side and edits are in the files' own terms."""
-        raise OffkeyError(f"A corrected copy cannot be written in this format ({self.title}).", side.path)
+        advice = " `offkey review export REVIEW key --to FORMAT` writes a new key instead." * self.holds_spans
+        raise OffkeyError(f"A corrected copy cannot be written in this format ({self.title}).{advice}", side.path)
 
 
 class Format(NamedTuple):
@@ -193,6 +228,8 @@ class Format(NamedTuple):
     holds_both_sides: Callable[[SourceFile], bool] = lambda file: False
     is_key: Callable[[Source], bool] = lambda source: False
     """For an input that is opened alone, where keys and runs are laid out differently."""
+    picks_files: bool = False
+    """Its reader is given all of a folder's files, whatever else they look like."""
 
 
 def later(name: str) -> Any:

@@ -21,6 +21,12 @@ FORMATS: Registry[Format] = Registry(
         "pplre": "offkey.formats.pplre:FORMAT",
         "brat": "offkey.formats.brat:FORMAT",
         "pubtator": "offkey.formats.pubtator:FORMAT",
+        "inception": "offkey.formats.tools:INCEPTION",
+        "bioc": "offkey.formats.tools:BIOC",
+        "mae": "offkey.formats.tools:MAE",
+        "knowtator": "offkey.formats.tools:KNOWTATOR",
+        "gate": "offkey.formats.tools:GATE",
+        "medcat": "offkey.formats.tools:MEDCAT",
         "records": "offkey.formats.records:FORMAT",
         "table": "offkey.formats.table:FORMAT",
         "conll": "offkey.formats.conll:FORMAT",
@@ -68,11 +74,11 @@ def with_formats(sources: Sequence[Source], usual: Sequence[str] = ()) -> list[S
 def files_of(source: Source) -> Sequence[SourceFile]:
     """A folder's files of spans must be of one format, unless one is named. Its other .txt files are the texts."""
     kind = FORMATS[source.format]
-    if source.is_file or source.path is None or kind.campaign != "spans":
+    if source.is_file or source.path is None or kind.campaign != "spans" or kind.picks_files:
         return source.files
     if kind.name == "brat":
         return [file for file in source.files if file.suffix == ".ann"]
-    rivals = [each for each in FORMATS.ours() if each.campaign == "spans"]
+    rivals = [each for each in FORMATS.ours() if each.campaign == "spans" and not each.picks_files]
     found: dict[Format, list[SourceFile]] = {}
     for file in source.files:
         certainty, best = max(((each.rate(file), each) for each in (kind, *rivals)), key=lambda pair: pair[0])

@@ -83,6 +83,10 @@ class RowsReader(Reader):
         """The key's, that it has columns for."""
         return sorted({name for layout in self.layouts.values() for name in layout.places if name not in _HEADERS})
 
+    @property
+    def lists_empty_documents(self) -> bool:
+        return self.lists_records or not self.source.is_file
+
     def release(self) -> None:
         super().release()
         self._stretches = {}

@@ -26,6 +26,8 @@ class Inputs(NamedTuple):
     """By path. A format that is not named is recognised."""
     requests: tuple[str, ...] = ()
     """Sites' requests for adjudication."""
+    team: tuple[str, ...] = ()
+    """In place of key and runs: a project that holds several annotators' work, or a path for each."""
 
     @property
     def run_format(self) -> str | None:
@@ -47,6 +49,6 @@ class Inputs(NamedTuple):
 
     @property
     def paths(self) -> list[str]:
-        """Key, runs, text and requests, where they are on disk."""
-        given = (self.key, *self.runs, self.text, *self.requests)
+        """Of all that is on disk."""
+        given = (self.key, *self.runs, self.text, *self.requests, *self.team)
         return [os.fspath(each) for each in given if isinstance(each, str | os.PathLike)]

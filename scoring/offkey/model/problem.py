@@ -40,6 +40,10 @@ class Code(StrEnum):
     OTHER_FILES = "other-files", _WARNING, "xml_name_regex"
     OTHER_LAYERS = "other-layers", _WARNING, "layer key_layer"
     OTHER_TAG_COLUMN = "other-tag-column", _WARNING, "layer key_layer"
+    CHOSEN_LAYERS = "chosen-layers", _NOTE, "layer key_layer"
+    SEVERAL_ANNOTATORS = "several-annotators", _ERROR, "annotators"
+    UNFINISHED = "unfinished", _NOTE, "include_unfinished"
+    OPEN_DISPUTES = "open-disputes", _WARNING
     OTHER_SHEETS = "other-sheets", _NOTE
     OWN_COLUMNS = "own-columns", _NOTE
     NO_LABELS = "no-labels", _WARNING, "columns"

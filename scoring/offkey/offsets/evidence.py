@@ -39,7 +39,10 @@ def count_misfits(fits: Iterable[Fit]) -> int:
 
 
 def same_words(claimed: str, selected: str) -> bool:
-    """Files and tokenizers take liberties with blank space, quotation marks, case, accents' encoding and markup."""
+    """Files and tokenizers take liberties with blank space, quotation marks, case, accents' encoding and markup.
+
+    Label Studio spells a line break as a backslash and an n.
+    """
     return claimed == selected or _essence(claimed) == _essence(selected)
 
 
@@ -47,7 +50,7 @@ def same_words(claimed: str, selected: str) -> bool:
 def _essence(words: str) -> str:
     if "<" in words or "&" in words:
         words = html.unescape(re.sub(TAG, "", words))
-    return unicodedata.normalize("NFC", "".join(words.replace('"', "").split())).casefold()
+    return unicodedata.normalize("NFC", "".join(words.replace('"', "").replace("\\n", "").split())).casefold()
 
 
 def is_astray(text: str, place: Place, words: str | None) -> bool:

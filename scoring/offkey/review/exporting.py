@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from offkey.campaigns.converting import write_side
 from offkey.campaigns.correcting import write_edited
 from offkey.campaigns.protecting import refuse_replacing
 from offkey.files.output import write_file
@@ -40,6 +41,8 @@ class Exporter(NamedTuple):
     disclosure: Disclosure = EVERYTHING
     site: str | None = None
     progress: Progress = no_progress
+    to: str | None = None
+    """The format in which to write the key anew, instead of correcting a copy."""
 
     def export(self, kind: Export, target: Path) -> Exported:
         adjudication = self.adjudication
@@ -94,6 +97,10 @@ class Exporter(NamedTuple):
         if not self.disclosure.text:
             raise OffkeyError("A corrected key keeps all that the key holds, so the text cannot be left out of it.")
         self._refuse_unfulfilled()
+        if self.to:
+            amended = self.adjudication.rescored(self.adjudication.runs[0]).key
+            summary, problems = write_side(self.evaluation, amended, list(amended.units), self.to, target)
+            return Exported(summary + self._left(), [*problems, *self._idle(), *self._overruled()])
         edits = self.adjudication.edits(self.progress)
         write_edited(self.evaluation, self.adjudication.runs[0].key, edits, target)
         removed = sum(new is None for new in edits.replaced.values())

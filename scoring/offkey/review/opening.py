@@ -21,7 +21,9 @@ class MissingInputs(OffkeyError):
     def __init__(self, review: Path, sources: Sources) -> None:
         self.sources = sources
         self.summary = " ".join(f"Its {each.title} is no longer at {each.path}." for each in sources.missing())
-        super().__init__(f"{self.summary} Say where with `offkey review locate`.", str(review))
+        super().__init__(
+            f"{self.summary} Say where with `offkey review {'among' if sources.is_among else 'locate'}`.", str(review)
+        )
 
 
 class Opened(NamedTuple):
@@ -77,22 +79,24 @@ def read_as_reviewed(given: Inputs, path: str) -> Inputs:
 
 def inputs_with(review: Path, sources: Sources, given: Inputs) -> Inputs:
     """The review's inputs, with the runs of `given` beside its own, and any other settings in place of its own."""
+    _refuse_among(review, sources)
     before = located(review, sources).to_load()
     runs = dict.fromkeys([*before.runs, *(str(Path(run).resolve()) for run in given.runs)])
-    return _overridden(before, given._replace(key=None, runs=tuple(runs), task=None))
+    return overridden(before, given._replace(key=None, runs=tuple(runs), task=None))
 
 
 def relocated(review: ReviewFile, given: Inputs) -> Inputs:
     """The review's inputs, but for what is given. Any that are still missing are looked for near the new ones."""
+    _refuse_among(review.path, review.sources)
     sources, given = review.sources, with_requests_apart(given)
     if given.task and given.task.lower() != sources.task and any(review.decisions.values()):
         raise OffkeyError(f"This is a review of {sources.task}, not of {given.task}.", str(review.path))
     near = [folder for path in given.paths for folder in list(Path(path).resolve().parents)[:3]]
     found = sources.found_near([*near, *_surroundings(review.path)])
     if found.has_presumptions:
-        moved = _overridden(found.to_load(), given._replace(encoding=None, options={}))
+        moved = overridden(found.to_load(), given._replace(encoding=None, options={}))
         found = _with_presumptions_stated(found.at(moved) if found.missing() else found)
-    return _overridden(found.to_load(), given)
+    return overridden(found.to_load(), given)
 
 
 def keep_from_present_runs(review: ReviewFile, progress: Progress = no_progress) -> None:
@@ -103,6 +107,7 @@ def keep_from_present_runs(review: ReviewFile, progress: Progress = no_progress)
 
 
 def open_inputs(review: ReviewFile, progress: Progress = no_progress) -> Opened:
+    _refuse_among(review.path, review.sources)
     sources = located(review.path, review.sources).hashed()
     evaluation = load_with_requests(sources.to_load(), progress)
     adjudication = Adjudication.of(evaluation, review)
@@ -117,6 +122,7 @@ def apply_review(path: str | Path, evaluation: Evaluation, progress: Progress = 
     accepted from them.
     """
     with ReviewFile(path) as review:
+        _refuse_among(review.path, review.sources)
         if review.sources.task != evaluation.task:
             raise OffkeyError(f"This is a review of {review.sources.task}, not of {evaluation.task}.", str(path))
         adjudication = Adjudication.of(evaluation, review)
@@ -162,11 +168,17 @@ def _other_options(review: ReviewFile, evaluation: Evaluation) -> list[Problem]:
     return [Code.REVIEW_CHANGED.problem(message, str(review.path))] if flags else []
 
 
+def _refuse_among(review: Path, sources: Sources) -> None:
+    if sources.is_among:
+        message = "This is a review among annotators, with no key. It takes accept, settle, disputes, show and export."
+        raise OffkeyError(message, str(review))
+
+
 def _surroundings(review: Path) -> list[Path]:
     return [*review.resolve().parents[:2], Path.cwd()]
 
 
-def _overridden(before: Inputs, given: Inputs) -> Inputs:
+def overridden(before: Inputs, given: Inputs) -> Inputs:
     changed = {name: value for name, value in given._asdict().items() if value}
     changed["options"] = {**before.options, **given.options}
     # A file that is named anew may be in another format.

@@ -15,6 +15,9 @@ from offkey.review.sources import Sources
 from offkey.review.store import Contents, Store
 from offkey.review.tagging import Tagging
 
+WAIT_MS = 2000
+"""How long a command waits for another to let go of a review."""
+
 
 class ReviewFile(Log):
     """Opening one changes nothing on disk. Every method that saves either does so wholly or raises OffkeyError."""

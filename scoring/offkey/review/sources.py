@@ -8,11 +8,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from offkey.campaigns.registry import CAMPAIGNS
+from offkey.campaigns.team import Team
+from offkey.corpus.request import Request
 from offkey.files.limits import MEGABYTE
 from offkey.files.source import open_source
 from offkey.model import Evaluation, Inputs, OffkeyError
 
 KEY, RUN, TEXT, REQUESTS, OPTION = "key", "run", "text", "requests", "option:"
+ANNOTATORS = "annotators"
 
 # A corpus of millions of texts would take minutes to hash, at every opening.
 _MOST_TEXT_HASHED = 64 * MEGABYTE
@@ -20,7 +23,7 @@ _MOST_TEXT_HASHED = 64 * MEGABYTE
 
 class Input(NamedTuple):
     role: str
-    """`key`, `run`, `text`, `requests`, or `option:` and the name of an option that takes a path."""
+    """`key`, `run`, `text`, `requests`, `annotators`, or `option:` and the name of an option that takes a path."""
     path: Path
     """Absolute here; relative to the review in its file."""
     sha256: str | None = None
@@ -29,7 +32,11 @@ class Input(NamedTuple):
 
     @property
     def title(self) -> str:
-        return "--" + self.role.removeprefix(OPTION).replace("_", "-") if OPTION in self.role else self.role
+        return (
+            "--" + self.role.removeprefix(OPTION).replace("_", "-")
+            if OPTION in self.role
+            else self.role.replace(ANNOTATORS, "annotators' work")
+        )
 
 
 class Sources(NamedTuple):
@@ -47,21 +54,36 @@ class Sources(NamedTuple):
 
     @classmethod
     def of(cls, evaluation: Evaluation) -> "Sources":
-        given = evaluation.inputs
         if evaluation.key is None:
             raise OffkeyError("A review needs a key as well as a run.")
-        paths = {option.name for option in CAMPAIGNS[evaluation.task].options if option.kind == "path"}
-        options = {name: evaluation.options[name] for name in given.options if evaluation.options[name] is not None}
-        roles = [(KEY, given.key), *((RUN, run) for run in given.runs), *([(TEXT, given.text)] if given.text else [])]
+        given = evaluation.inputs
+        return cls._of(
+            evaluation.task, given, evaluation.request, [(KEY, given.key), *((RUN, run) for run in given.runs)]
+        )
+
+    @classmethod
+    def of_team(cls, team: Team) -> "Sources":
+        return cls._of(team.campaign.name, team.inputs, team.request, [(ANNOTATORS, path) for path in team.inputs.team])
+
+    @classmethod
+    def _of(cls, task: str, given: Inputs, request: Request, roles: list[tuple[str, Any]]) -> "Sources":
+        paths = {option.name for option in CAMPAIGNS[task].options if option.kind == "path"}
+        options = {name: request.options[name] for name in given.options if request.options[name] is not None}
+        roles += [(TEXT, given.text)] if given.text else []
         roles += [(REQUESTS, path) for path in given.requests]
         roles += [(OPTION + name, path) for name, path in options.items() if name in paths]
         if not all(isinstance(path, str | os.PathLike) and _is_stored(Path(path)) for _, path in roles):
             raise OffkeyError("A review needs inputs that are files or folders, so that it can read them again.")
-        formats = zip_longest(roles, (source.format for source in evaluation.request.sources))
+        formats = zip_longest(roles, (source.format for source in request.sources))
         inputs = tuple(Input(role, Path(path).resolve(), format=kind) for (role, path), kind in formats)
         plain = {name: list(value) if isinstance(value, tuple) else value for name, value in options.items()}
         plain = {name: value for name, value in plain.items() if name not in paths}
-        return cls(inputs, evaluation.task, given.measure, tuple(given.documents), given.encoding, plain)
+        return cls(inputs, task, given.measure, tuple(given.documents), given.encoding, plain)
+
+    @property
+    def is_among(self) -> bool:
+        """Whether it is a review among annotators, with no key."""
+        return bool(self.paths(ANNOTATORS))
 
     def to_load(self) -> Inputs:
         key, text = (next(iter(self.paths(role)), None) for role in (KEY, TEXT))
@@ -77,14 +99,18 @@ class Sources(NamedTuple):
             encoding=self.encoding,
             options=options,
             key_format=next((each.format for each in self.inputs if each.role == KEY), None),
-            run_formats={str(each.path): each.format for each in self.inputs if each.role == RUN and each.format},
+            run_formats={
+                str(each.path): each.format for each in self.inputs if each.role in (RUN, ANNOTATORS) and each.format
+            },
             requests=self.paths(REQUESTS),
+            team=self.paths(ANNOTATORS),
         )
 
     def at(self, given: Inputs) -> "Sources":
         """With the key, runs and text of `given`."""
         roles = [(KEY, given.key), *((RUN, run) for run in given.runs), (TEXT, given.text)]
         roles += [(REQUESTS, path) for path in given.requests]
+        roles += [(ANNOTATORS, path) for path in given.team]
         inputs = [Input(role, Path(path).resolve()) for role, path in roles if path]
         return self._replace(inputs=(*inputs, *(each for each in self.inputs if OPTION in each.role)))
 
@@ -118,7 +144,7 @@ class Sources(NamedTuple):
 def content_hash(given: Input) -> str | None:
     """Of the names and bytes of its files; for a single file, of its bytes alone. None if that cannot be had."""
     try:
-        if given.role not in (KEY, RUN, REQUESTS) and _is_large(given.path):
+        if given.role not in (KEY, RUN, REQUESTS, ANNOTATORS) and _is_large(given.path):
             return None
         source = open_source(given.path)
         if source.is_file:

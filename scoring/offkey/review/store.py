@@ -16,7 +16,7 @@ from offkey.review import schema
 from offkey.review.decision import Step, StepKind
 from offkey.review.keeping import Kept
 from offkey.review.schema import checked
-from offkey.review.sources import KEY, Input, Sources, relative_path
+from offkey.review.sources import ANNOTATORS, KEY, Input, Sources, relative_path
 from offkey.review.tagging import Tagging
 
 _PATIENCE_MS = 5000
@@ -232,8 +232,9 @@ def _read_sources(connection: sqlite3.Connection, folder: Path, settings: Mappin
     )
     formats = [name and checked(name, str) for name in settings.get("formats") or [None] * len(inputs)]
     inputs = tuple(each._replace(format=name) for each, name in zip(inputs, formats, strict=True))
-    if [each.role for each in inputs].count(KEY) != 1:
-        raise ValueError("a review has one key")
+    roles = [each.role for each in inputs]
+    if roles.count(KEY) != (ANNOTATORS not in roles):
+        raise ValueError("a review has one key, or else annotators")
     measure, encoding = (settings[name] and checked(settings[name], str) for name in ("measure", "encoding"))
     documents = tuple(checked(name, str) for name in settings["documents"])
     task, options = checked(settings["task"], str), checked(settings["options"], dict)

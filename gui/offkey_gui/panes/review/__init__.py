@@ -62,6 +62,8 @@ class ReviewLoader(QObject):
             )
 
     def _open(self, inputs: Inputs) -> bool:
+        if inputs.team or not inputs.paths:
+            return False
         first, *runs = inputs.runs if inputs.key is None and inputs.runs else (inputs.key, *inputs.runs)
         if is_review(first):
             self.commands().saver.open(inputs._replace(key=first, runs=tuple(runs)))

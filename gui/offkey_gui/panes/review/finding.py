@@ -11,6 +11,7 @@ from offkey.files.reviews import ENDING
 from offkey.files.source import bare_name
 from offkey.model import Inputs, OffkeyError
 from offkey.model.annotation import digest
+from offkey.review.sources import ANNOTATORS as TEAM
 from offkey.review.sources import KEY, REQUESTS, RUN, Sources
 from offkey_gui.preferences import Preferences
 from offkey_gui.recent import remember_inputs
@@ -21,6 +22,8 @@ _MOST_NAMED = 50
 
 def work_name(sources: Sources) -> str:
     """What tells one piece of work from another. Each pair of annotators in a folder is a piece of its own."""
+    if sources.is_among:
+        return digest([sources.task, sorted(sources.paths(TEAM)), TEAM])
     if sources.paths(REQUESTS):
         # An organiser's work goes on as more requests and runs come in.
         return digest([sources.task, sources.paths(KEY), REQUESTS])

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from offkey.campaigns.loading import prepare, with_lone_input_placed
 from offkey.campaigns.registry import CAMPAIGNS
+from offkey.campaigns.team import as_team
 from offkey.corpus.swapping import named_like_a_key
 from offkey.files.reviews import is_review
 from offkey.formats.registry import FORMATS
@@ -18,7 +19,7 @@ from offkey.model import Inputs, OffkeyError, Problem, Progress
 from offkey.model.wording import counted
 from offkey_gui.panes.review.finding import has_draft
 from offkey_gui.recent import recent
-from offkey_gui.samples import samples
+from offkey_gui.samples import every_sample
 from offkey_gui.widgets.basic import (
     Chooser,
     Scroller,
@@ -111,6 +112,8 @@ class StartPage(Scroller):
         """Put dropped paths where their names suggest, and the rest in the first place that is free."""
         if len(paths) == 1 and any(opener(Inputs(paths[0])) for opener in self._window.openers):
             return
+        if len(paths) == 1 and not (self._key.path or self._runs.path or named_like_a_key(paths[0])):
+            self._window.dropped.emit(paths[0])
         if any(map(named_like_a_key, paths)) and self._key.path:
             self.fill(Inputs(runs=tuple(self._runs.paths) if len(paths) == 1 else ()))
         for path in sorted(paths, key=lambda each: not named_like_a_key(each)):
@@ -152,6 +155,9 @@ class StartPage(Scroller):
         self._form.setVisible(not self._form.isVisible())
         if self._form.isVisible():
             self._form.setFocus()
+
+    def _compare(self) -> None:
+        self._window.open(as_team(self.inputs))
 
     def _swap(self) -> None:
         key, runs = self._key.paths, self._runs.paths
@@ -203,7 +209,13 @@ class StartPage(Scroller):
         return boxed(row(icon, column(label("offkey", bold=True, scale=2), about), None, self._back, spacing=12))
 
     def _card(self) -> QWidget:
-        task = row(self._task, self._options, None, button("Swap key and run", self._swap, "link"))
+        task = row(
+            self._task,
+            self._options,
+            None,
+            button("Compare as annotators", self._compare, "link", "With no key: measure agreement, and make a gold"),
+            button("Swap key and run", self._swap, "link"),
+        )
         fields = form(("Key", self._key), ("Runs", self._runs), ("Texts", self._text), ("Task", task))
         last = row(self.verdict, self._open, spacing=12)
         last.setStretch(0, 1)
@@ -211,7 +223,7 @@ class StartPage(Scroller):
         return boxed(column(heading, fields, self._form_holder, last, margins=(18, 14), spacing=10), "card")
 
     def _samples(self) -> QWidget:
-        return _section("Samples", [self._entry(*sample) for sample in samples().values()])
+        return _section("Samples", [self._entry(*sample) for sample in every_sample().values()])
 
     def _entry(self, title: str, about: str, inputs: Inputs) -> QWidget:
         link = button(title, lambda: self._window.open(inputs), "link", about)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from offkey.campaigns.anafora.rules import AnaforaRules
 from offkey.campaigns.campaign import Reading
-from offkey.corpus.annotators import with_annotators_chosen
+from offkey.corpus.annotators import with_annotators_chosen, with_everyone_apart
 from offkey.corpus.request import Request
 from offkey.corpus.schemas import schema_reader
 from offkey.corpus.standoff import Standoff
@@ -26,6 +26,13 @@ def read_corpus(request: Request) -> Reading:
     rules = AnaforaRules(settings, domains_of(key or runs[0]))
     rules.read_schema = schema_reader(request)
     return Reading(key, runs, standoff.documents, rules, standoff.survey)
+
+
+def read_team(request: Request) -> Reading:
+    request, problems = with_everyone_apart(request)
+    reading = read_corpus(request)
+    first, *others = reading.runs
+    return reading._replace(runs=[replace(first, problems=[*problems, *first.problems]), *others])
 
 
 def check_corpus(request: Request) -> Reading:

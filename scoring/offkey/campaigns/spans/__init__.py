@@ -1,7 +1,7 @@
 """Labelled spans, in any two formats that hold them."""
 
 from offkey.campaigns.campaign import Campaign
-from offkey.corpus.request import OFFSET_OPTIONS
+from offkey.corpus.request import ANNOTATORS, OFFSET_OPTIONS, UNFINISHED
 from offkey.files.columns import COLUMN_OPTIONS
 from offkey.formats.anafora import XML_NAME_REGEX
 from offkey.formats.format import later
@@ -23,11 +23,16 @@ CAMPAIGN = Campaign(
         Option(
             "strict_tags", "flag", "In CoNLL columns, drop an entity that opens with I- or, in IOBES, is never closed."
         ),
-        Option("layer", "texts", "Which member of JSON records, or which column of tags, holds the run's spans."),
+        Option(
+            "layer", "texts", "Which member of JSON records, column of tags or layers of a CAS hold the run's spans."
+        ),
         Option("key_layer", "texts", "The same for the key."),
+        ANNOTATORS,
+        UNFINISHED,
         XML_NAME_REGEX,
         *COLUMN_OPTIONS,
         *OFFSET_OPTIONS,
     ),
     tools={"conlleval": "offkey.campaigns.spans.official:main"},
+    team=later("offkey.campaigns.spans.corpus:read_team"),
 )

@@ -6,13 +6,19 @@ from offkey.campaigns.campaign import Reading
 from offkey.campaigns.spans.rules import SpanRules
 from offkey.campaigns.spans.settings import Settings
 from offkey.corpus.request import Request
-from offkey.corpus.spans import read_spans
+from offkey.corpus.spans import SpanCorpus, read_everyone, read_spans
 from offkey.model import Side, rewrite
 
 
 def read_corpus(request: Request) -> Reading:
-    settings = Settings.from_options(request.options)
-    corpus = read_spans(request)
+    return _reading(request, Settings.from_options(request.options), read_spans(request))
+
+
+def read_team(request: Request) -> Reading:
+    return _reading(request, Settings.from_options(request.options), read_everyone(request))
+
+
+def _reading(request: Request, settings: Settings, corpus: SpanCorpus) -> Reading:
     used = [sorted({each.label for own in side.units.values() for each in own}) for side in corpus.sides]
     settings = settings.with_accents_of([label for own in used for label in own])
     sides = [

@@ -9,6 +9,8 @@ from typing import Any, get_args
 
 import click
 
+from offkey.cli import among
+from offkey.cli.among import by_option, review_argument
 from offkey.cli.options import (
     format_option,
     input_options,
@@ -54,15 +56,13 @@ from offkey.review.importing import read_verdicts
 from offkey.review.merging import merge_into_new
 from offkey.review.opening import Opened, changes, keep_from_present_runs, lapses, open_inputs, relocated
 from offkey.review.requests import default_name
-from offkey.review.review_file import ReviewFile
+from offkey.review.review_file import WAIT_MS, ReviewFile
 from offkey.review.sources import Sources
 from offkey.review.tagging import categories_sheet
 from offkey.review.typed import Typed, TypedVerdictReader, parse_field
 
-_WAIT_MS = 2000
 _MOST_LISTED = 20
 
-review_argument = click.argument("path", metavar="REVIEW", type=click.Path(path_type=Path))
 anyway_option = click.option(
     "--anyway", is_flag=True, help="Take a correction that departs from the schema or from the key's own labels."
 )
@@ -73,7 +73,6 @@ field_option = click.option(
     multiple=True,
     help="A corrected field, or what the campaign asks for. A link takes the offsets of what it leads to.",
 )
-by_option = click.option("--by", "who", metavar="NAME", default=login_name, help="Who decided. Else your login name.")
 
 
 @click.group("review")
@@ -82,6 +81,10 @@ def command() -> None:
 
     A review is a file that ends in .offkey. `offkey view REVIEW` opens it in the window.
     """
+
+
+for each in among.COMMANDS:
+    command.add_command(each)
 
 
 @command.command("new")
@@ -137,7 +140,7 @@ def set_(
     typed = Typed(parse_verdict(verdict), note, label.strip(), span, dict(map(parse_field, fields)), reverse)
     names = dict.fromkeys(word.lower() for given in ids for word in (_piped_words() if given == "-" else given.split()))
     with ReviewFile(path) as review:
-        review.claim(_WAIT_MS)
+        review.claim(WAIT_MS)
         opened = _open(review)
         typed_reader = TypedVerdictReader(opened.adjudication, not anyway)
         decisions = []
@@ -167,7 +170,7 @@ def add(
     """Add an annotation or a link that both sides missed."""
     typed = Typed(Verdict.NEITHER, note, label.strip(), span, dict(map(parse_field, fields)))
     with ReviewFile(path) as review:
-        review.claim(_WAIT_MS)
+        review.claim(WAIT_MS)
         opened = _open(review)
         try:
             decision = TypedVerdictReader(opened.adjudication, not anyway).add(document, typed, who)
@@ -211,7 +214,7 @@ def import_(path: Path, table: str, encoding: str | None, anyway: bool, who: str
         check_encoding(encoding)
     file = open_source(table, encoding=encoding).only_file()
     with ReviewFile(path) as review:
-        review.claim(_WAIT_MS)
+        review.claim(WAIT_MS)
         opened = _open(review)
         decisions, problems, summary = read_verdicts(file, review.history(), opened.adjudication, who, not anyway)
         _record(review, opened, decisions, who, "import")
@@ -221,14 +224,17 @@ def import_(path: Path, table: str, encoding: str | None, anyway: bool, who: str
 
 @command.command("export")
 @review_argument
-@click.argument("kind", metavar="KIND", type=click.Choice(get_args(Export), case_sensitive=False))
+@click.argument("kind", metavar="KIND", type=click.Choice([*get_args(Export), "feedback"], case_sensitive=False))
 @click.option("-o", "--output", metavar="OUT", type=click.Path(path_type=Path), help="Where to write it.")
 @click.option(
     "--no-text", is_flag=True, help="Leave out all source text and notes, for a corpus that may not be shared."
 )
 @click.option("--keep-notes", is_flag=True, help="With --no-text, include the notes as they were typed.")
+@click.option("--to", metavar="FORMAT", help="For the key: write it anew in this format.")
 @click.option("--site", metavar="NAME", help="Who makes the requests. Else the run's name.")
-def export_(path: Path, kind: Export, output: Path | None, no_text: bool, keep_notes: bool, site: str | None) -> int:
+def export_(
+    path: Path, kind: Export, output: Path | None, no_text: bool, keep_notes: bool, to: str | None, site: str | None
+) -> int:
     """Write requests, a corrected key, a table to fill in, or what an organiser hands out. KIND is one of these.
 
     requests: the cases in which the key was judged wrong. With no OUT, or a folder, the file is named like
@@ -241,7 +247,16 @@ def export_(path: Path, kind: Export, output: Path | None, no_text: bool, keep_n
     changes: each change to the key. ranking: each run's score and rank, before and after. Both are any kind of table.
 
     replies: a folder, with a reply to each site.
+
+    Among annotators, key is the gold, table says who marked and who decided each annotation, and feedback is a folder
+    with a page for each annotator.
     """
+    if to and kind != "key":
+        raise OffkeyError("--to goes only with the key. A table's kind follows from the ending of its name.")
+    if among.is_among(path):
+        return among.export(path, kind, output, to, not no_text)
+    if kind not in get_args(Export):
+        raise OffkeyError("Only a review among annotators has feedback for them.", str(path))
     if output is None and kind != "requests":
         raise OffkeyError(f"Say where to write the {kind}, with -o OUT.")
     with ReviewFile(path) as review:
@@ -251,7 +266,9 @@ def export_(path: Path, kind: Export, output: Path | None, no_text: bool, keep_n
         target /= default_name(evaluation, adjudication, site, date.today())
     with progress_line() as progress:
         disclosure = Disclosure(text=not no_text, notes=keep_notes or not no_text)
-        written = Exporter(evaluation, adjudication, review.history(), disclosure, site, progress).export(kind, target)
+        written = Exporter(evaluation, adjudication, review.history(), disclosure, site, progress, to).export(
+            kind, target
+        )
     print_line(written.summary)
     return report_briefly([*problems, *written.problems, *_errors(evaluation)])
 
@@ -280,6 +297,8 @@ def show(path: Path, output_format: str) -> int:
 
     As JSON or TSV it lists every verdict.
     """
+    if among.is_among(path):
+        return among.show(path, output_format)
     with ReviewFile(path) as review:
         evaluation, adjudication, _, problems = _open(review)
     if output_format == "json":
@@ -343,7 +362,7 @@ def locate(path: Path, key: str | None, runs: tuple[str, ...], **given: Any) -> 
     What is not given stays as it was. The verdicts carry over wherever the annotations say the same.
     """
     with ReviewFile(path) as review:
-        review.claim(_WAIT_MS)
+        review.claim(WAIT_MS)
         keep_from_present_runs(review)
         evaluation = load_with_progress(relocated(review, inputs_from(key, runs, given)), loader=load_with_requests)
         sources = Sources.of(evaluation).hashed()

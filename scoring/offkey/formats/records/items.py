@@ -12,9 +12,11 @@ from offkey.files.workbook import cell_text
 from offkey.formats.changes import shared_out
 from offkey.formats.conll import is_tag
 from offkey.formats.conll.tags import sentence_of
-from offkey.formats.format import Documents, Entry, Files, Ledger, Opening
-from offkey.formats.records import read, write
+from offkey.formats.format import Documents, Entry, Files, Ledger, Opening, Reader, Share
+from offkey.formats.records import people, read, write
+from offkey.formats.records.gold import Original
 from offkey.formats.records.read import is_list, is_record
+from offkey.formats.records.rows import is_studio_table, studio_records
 from offkey.formats.records.values import json_values
 from offkey.formats.table import USUAL_ORDER, RowsReader
 from offkey.model import Code, Edits, Layer, OffkeyError, Side
@@ -22,6 +24,8 @@ from offkey.model.wording import counted, shortened
 
 _Items: TypeAlias = Sequence[tuple[int, Any]]
 """Each with its line."""
+_Records: TypeAlias = Sequence[tuple[int, int, read.Record]]
+"""Each with its place and its line."""
 
 
 class ItemsReader(RowsReader):
@@ -31,11 +35,16 @@ class ItemsReader(RowsReader):
         """Those of each record that are read for its spans."""
         self._numbers: dict[str, int] = {}
         """Which of its file's values each document is, from 0."""
+        self._places: dict[int, int] = {}
+        """The place of each record that is read instead of an earlier one."""
         if self.source.path is None:
             self.title = "data in memory"
             self._list_data(self.source.data, self.source.name)
         for file in self.files:
-            self._list_items([each[:2] for each in json_values(self.ledger, file, file.text())], file.label)
+            if is_studio_table(file):
+                self._list_records(list(studio_records(self.ledger, file)), file.label)
+            else:
+                self._list_items([each[:2] for each in json_values(self.ledger, file, file.text())], file.label)
 
     def edited(self, side: Side, edits: Edits, documents: Documents) -> Files:
         if not self.files:
@@ -43,6 +52,8 @@ class ItemsReader(RowsReader):
         files, written = {file.label: file for file in self.files}, {}
         shares = shared_out(edits, attrgetter("file"), lambda new: self.homes.get(new.document, self.files[-1].label))
         for name, changes in shares.items():
+            if is_studio_table(files[name]):
+                return Reader.edited(self, side, edits, documents)
             if name in self.layouts:
                 written[files[name]] = write.edited_rows(files[name], self.layouts[name], changes)
             elif self._numbers:
@@ -122,18 +133,59 @@ class ItemsReader(RowsReader):
         only_count = all(read.id_of(record) in (None, str(place)) for place, _, record in numbered)
         self._members = self._members or read.choose_members(self, [record for *_, record in numbered], file)
         self.may_count_utf16 = any(member in read.COUNTED_BY_A_BROWSER for member in self._members)
-        for place, line, record in numbered:
+        self._list_shares(numbered, file)
+        for place, line, record in self._one_answer_each(numbered, file):
             name = f"d{place}" if only_count else read.id_of(record) or f"d{place}"
             if name in self.documents:
                 message = f"An earlier record is also called {name}, so this one is {name} #{place}."
                 self.ledger.report(Code.RENAMED_DOCUMENTS, message, file, line)
                 name = f"{name} #{place}"
-            self.homes[name], self._numbers[name] = file, place - first
+            self.homes[name], self._numbers[name] = file, self._places.get(place, place) - first
             self.annotators.update(dict.fromkeys(read.annotators_of(record, self._members)))
             self.documents[name] = partial(self._read_record, record, name, (file, line))
         if declined := [line for _, line, record in numbered if not read.is_accepted(record)]:
             message = f"The answer is not “accept” in {counted(len(declined), 'record')}: left out."
             self.ledger.report(Code.LEFT_OUT, message, file, declined[0])
+        if undone := [line for _, line, record in numbered if read.is_undone(record, self._members)]:
+            message = f"Skipped or not yet annotated, and so left out: {counted(len(undone), 'task')}."
+            self.ledger.report(Code.LEFT_OUT, message, file, undone[0])
+
+    def _one_answer_each(self, numbered: _Records, file: str) -> _Records:
+        """Of several answers to one task, the first annotator's last. It is named for the place of the first."""
+        chosen: dict[object, tuple[int, int, read.Record]] = {}
+        for place, line, record in numbered:
+            task = people.task_of(record) or place
+            first, _, earlier = chosen.setdefault(task, (place, line, record))
+            if first == place:
+                continue
+            self.ledger.unread["further answer to a task"] += 1
+            is_same_person = people.author_of(record) == people.author_of(earlier)
+            is_revision = is_same_person and record.get("_task_hash") == earlier.get("_task_hash")
+            if read.is_accepted(record) and (is_revision or not read.is_accepted(earlier)):
+                chosen[task], self._places[first] = (first, line, record), place
+            elif is_same_person:
+                # Prodigy also asks about one text a span at a time, and each such task stays a document.
+                self.ledger.unread["further answer to a task"] -= 1
+                chosen[place] = place, line, record
+            elif any(read.member_of(record, each) != read.member_of(earlier, each) for each in self._members):
+                message = (
+                    "This task was answered before, by someone else. Only that is read; --annotators chooses whose."
+                )
+                self.ledger.report(Code.OTHER_LAYERS, message, file, line)
+        return list(chosen.values())
+
+    def _list_shares(self, numbered: _Records, file: str) -> None:
+        like = write.first_item(self._members, (record for *_, record in numbered))
+        texts: dict[str, str | None] = {}
+        for place, line, record in numbered:
+            name, text = people.lasting_name(record) or f"d{place}", read.text_in(record)
+            name = name if texts.setdefault(name, text) == text else f"{name} #{place}"
+            if like is not None:
+                self.originals.setdefault(name, Original(record, self._members[0], like))
+            for annotator, own, progress in people.work_in(record, self._members):
+                self.shares.append(
+                    Share(annotator, name, partial(self._read_record, own, name, (file, line)), progress)
+                )
 
     def _read_record(self, record: read.Record, name: str, place: tuple[str, int], ledger: Ledger) -> Entry:
         others = read.STUDIO_LISTS if self.opening.is_both_sides else ()

@@ -14,7 +14,7 @@ from offkey.model.wording import listed, shortened
 Record: TypeAlias = Mapping[str, Any]
 
 SPAN_LISTS = ("ents", "entities", "spans", "label", "labels")
-STUDIO_LISTS = ("annotations", "predictions")
+STUDIO_LISTS = ("annotations", "predictions", "completions")
 NAMES = {
     "start": ("start", "start_offset", "start_char"),
     "end": ("end", "end_offset", "end_char"),
@@ -23,18 +23,20 @@ NAMES = {
 }
 
 _IDS = ("id", "doc_id", "document_id", "document", "filename")
-_OF_A_KEY = re.compile(r"(?i)gold|true|truth|ref|expected|target|annotations")
+_OF_A_KEY = re.compile(r"(?i)gold|true|truth|ref|expected|target|annotations|completions")
 _OF_A_RUN = re.compile(r"(?i)pred|system|model|output|hyp")
 _USUAL_GROUP = "spans.sc"
+_SPANS_TRIED, _WORDS_TRIED = 20, 2_000
 COUNTED_BY_A_BROWSER = ("label", "labels", "entities", *STUDIO_LISTS)
 _NO_LABELS = ("textarea", "rating", "number", "datetime")
-_ANNOTATORS = ("_annotator_id", "completed_by", "user")
+_ANNOTATORS = ("_annotator_id", "completed_by", "user", "annotator")
 _READ_OF_A_RECORD = frozenset(["text", "data", "answer", *_IDS, *_ANNOTATORS])
 _READ_OF_A_SPAN = frozenset(["text", "answer", CONCEPT, "kb_id", *(name for own in NAMES.values() for name in own)])
 _BOOKKEEPING = re.compile(
     r"_\w+|id|meta|tokens|sents|token_(start|end)|source|input_hash|[cC]omments|relations|origin|(from|to)_name|"
     r"\w+_(at|by|count|authors)|total_\w+|(inner|unique|import|task)_id|file_upload|drafts|project|task|lead_time|"
-    r"was_cancelled|ground_truth|prediction|parent_\w+|last_action|model_version|bulk_created"
+    r"was_cancelled|ground_truth|prediction|parent_\w+|last_action|model_version|bulk_created|annotation_id|"
+    r"result_count|agreement|cancelled_annotations|reviews"
 )
 """What the tools write for themselves."""
 
@@ -43,7 +45,7 @@ def is_record(value: object) -> bool:
     """As opposed to a single span."""
     if isinstance(value, Mapping):
         has_list = any(is_list(value.get(name)) for name in SPAN_LISTS)
-        has_part = any(name in value for name in ("text", "data", *SPAN_LISTS[:3]))
+        has_part = any(name in value for name in ("text", "data", "annotation_id", *SPAN_LISTS[:3]))
         return not _is_named_span(value) and (has_part or has_list)
     return is_list(value) and len(value) == 2 and isinstance(value[0], str) and isinstance(value[1], Mapping)
 
@@ -53,10 +55,10 @@ def as_record(value: Any) -> Record:
 
 
 def read_record(record: Record, members: Sequence[str], name: str, place: tuple[str, int], ledger: Ledger) -> Entry:
-    text = _text(record)
+    text = text_in(record)
     entry = Entry((), *place, None if text is None else Document(name, text, place[0]), id=id_of(record))
-    if not is_accepted(record):
-        ledger.unread["record that was not accepted"] += 1
+    if not is_accepted(record) or is_undone(record, members):
+        ledger.unread["task that nobody did" if is_accepted(record) else "record that was not accepted"] += 1
         return entry._replace(is_declined=True)
     annotations: list[Annotation] = []
     for item in (item for member in members for item in _spans(ledger, record, member, name, place)):
@@ -72,16 +74,29 @@ def read_record(record: Record, members: Sequence[str], name: str, place: tuple[
 
 def count_other_members(record: Record, members: Collection[str], ledger: Ledger) -> None:
     groups = {f"spans.{name}": own for name, own in _part(record, "spans").items()}
-    read = {*_READ_OF_A_RECORD, *members, *(["spans"] if groups else [])}
+    text = text_in(record)
+    holders = [name for each in (record, _part(record, "data")) for name, value in each.items() if value is text]
+    read = {*_READ_OF_A_RECORD, *members, *holders, *(["spans"] if groups else [])}
     _count_rest({**record, **groups}, read, "member", ledger)
-    _count_rest(_part(record, "data"), ("text", *_IDS), "data member", ledger)
+    _count_rest(_part(record, "data"), ("text", *holders, *_IDS), "data member", ledger)
 
 
 def annotators_of(record: Record, members: Sequence[str]) -> Iterator[str]:
     lists = (own for member in members if is_list(own := member_of(record, member)))
     for holder in (record, *(each for own in lists for each in own[:1] if isinstance(each, Mapping))):
-        for who in (holder[name] for name in _ANNOTATORS if holder.get(name)):
-            yield str(who.get("email") or who.get("id") if isinstance(who, Mapping) else who)
+        yield from (person(holder[name]) for name in _ANNOTATORS if holder.get(name))
+
+
+def person(who: object) -> str:
+    return cell_text(who.get("email") or who.get("id") if isinstance(who, Mapping) else who)
+
+
+def is_undone(record: Record, members: Sequence[str]) -> bool:
+    """Whether it is a task of Label Studio's that everyone skipped, or that nobody reached."""
+    own = [each for each in members if each in ("annotations", "completions") and is_list(record.get(each))]
+    if own and _part(record, "data"):
+        return not any(attempts_in(record, each) or any(map(_is_named_span, record[each])) for each in own)
+    return record.get("annotation_id", True) in ("", None)
 
 
 def _count_rest(holder: Record, read: Collection[str], noun: str, ledger: Ledger) -> None:
@@ -136,11 +151,21 @@ def member_of(record: Record, member: str) -> Any:
     return record.get(member) if member in record or not group else _part(record, holder).get(group)
 
 
-def attempts_of(record: Record, member: str) -> list[Any]:
-    """The results of each of Label Studio's annotations or predictions."""
+def attempts_in(record: Record, member: str) -> list[Record]:
+    """Label Studio's annotations or predictions: the latest of each person, with the ground truth first."""
     given = record.get(member)
-    attempts = [each for each in given if isinstance(each, Mapping)] if is_list(given) else []
-    return [each["result"] for each in attempts if is_list(each.get("result")) and not each.get("was_cancelled")]
+    latest: dict[object, Record] = {}
+    for number, each in enumerate(given if is_list(given) else ()):
+        if isinstance(each, Mapping) and is_list(each.get("result")) and not each.get("was_cancelled"):
+            who = person(each.get("completed_by")) or number
+            if str(each.get("updated_at") or "") >= str(latest.get(who, {}).get("updated_at") or ""):
+                latest[who] = each
+    return sorted(latest.values(), key=lambda each: not each.get("ground_truth"))
+
+
+def attempts_of(record: Record, member: str) -> list[Any]:
+    """The results of each."""
+    return [each["result"] for each in attempts_in(record, member)]
 
 
 def marked_results(results: Sequence[Any]) -> list[Record]:
@@ -219,14 +244,11 @@ def _is_list_of_spans(name: str, value: object) -> bool:
 def _spans(ledger: Ledger, record: Record, member: str, name: str, place: tuple[str, int]) -> Sequence[Any]:
     file, line = place
     if attempts := attempts_of(record, member):
-        if attempts[1:]:
-            ledger.report(
-                Code.OTHER_LAYERS, f"The task has {len(attempts)} {member}. Only the first is read.", file, line, name
-            )
+        holder = attempts_in(record, member)[0]
+        if attempts[1:] and not holder.get("ground_truth"):
+            message = f"The task has {len(attempts)} {member}. Only the first is read; --annotators chooses whose."
+            ledger.report(Code.OTHER_LAYERS, message, file, line, name)
         ledger.unread[f"further or cancelled {member}"] += len(record[member]) - 1
-        holder = next(
-            each for each in record[member] if isinstance(each, Mapping) and each.get("result") is attempts[0]
-        )
         _count_rest(holder, ("result", "score"), f"{member}' member", ledger)
         results = marked_results(attempts[0])
         marked = set(map(id, results))
@@ -260,9 +282,29 @@ def id_of(record: Record) -> str | None:
     return next((str(each) for each in ids if isinstance(each, str | int) and each != ""), None)
 
 
-def _text(record: Record) -> str | None:
-    candidates = (record.get("text"), _part(record, "data").get("text"), record.get("data"))
-    return next((text for text in candidates if isinstance(text, str)), None)
+def text_in(record: Record) -> str | None:
+    """Label Studio's may go by any name. It is then the one that has the spans' own words, or else the only one."""
+    data = _part(record, "data")
+    for text in (record.get("text"), data.get("text"), record.get("data")):
+        if isinstance(text, str):
+            return text
+    held = data or (record if "annotation_id" in record else {})
+    own = (
+        each for name, each in held.items() if name not in (*_IDS, *_ANNOTATORS) and not _BOOKKEEPING.fullmatch(name)
+    )
+    texts = [each for each in own if isinstance(each, str) and each]
+    results = (each for member in STUDIO_LISTS for own in attempts_of(record, member) for each in marked_results(own))
+    listed_spans = (each for own in record.values() if is_list(own) for each in own if _is_named_span(each))
+    spans = [
+        each for each in (*(each["value"] for each in results), *listed_spans) if isinstance(each.get("start"), int)
+    ]
+    if not spans:
+        return max(texts, key=len, default=None)
+    fits = [
+        sum(str(each.get("text")).strip() in text[each["start"] :][:_WORDS_TRIED] for each in spans[:_SPANS_TRIED])
+        for text in texts
+    ]
+    return texts[fits.index(max(fits))] if any(fits) and fits.count(max(fits)) == 1 else None
 
 
 def _is_named_span(value: object) -> bool:

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -15,6 +15,7 @@ from offkey.files.table import whole_number
 from offkey.files.workbook import cell_text
 from offkey.formats.changes import Changes, only_span
 from offkey.formats.format import Entry, Ledger, plain_spans
+from offkey.formats.records.gold import Original, with_gold
 from offkey.formats.records.read import (
     NAMES,
     SPAN_LISTS,
@@ -56,10 +57,12 @@ def create(entries: Mapping[str, Entry], ending: str) -> str:
     for name, entry in entries.items():
         text = entry.text.needed_text() if entry.text else None
         records[name] = {"id": name, **({} if text is None else {"text": text}), "spans": []}
+    originals = {name: entry for name, entry in entries.items() if isinstance(entry.original, Original)}
     for name, each, (start, end, _) in plain_spans(entries):
         optional = {"kb_id": each.properties.get(CONCEPT), "score": each.confidence}
         given = {member: value for member, value in optional.items() if value is not None}
         records[name]["spans"].append({"start": start, "end": end, "label": each.label, **given})
+    records |= {name: with_gold(entry.original, entry.annotations) for name, entry in originals.items()}
     lines = [json.dumps(record, ensure_ascii=False) for record in records.values()]
     return "[\n" + ",\n".join(lines) + "\n]\n" if ending == ".json" else "".join(f"{line}\n" for line in lines)
 
@@ -90,8 +93,7 @@ class _Records:
         self._members = members or [STUDIO_LISTS[not is_key] if is_studio else next(present, "label")]
 
     def edit(self, changes: Changes) -> dict[int, list[Any]]:
-        model = next(((record, place) for record in self._records for place in self._places(record)), None)
-        like = deepcopy(model[1].item) if model else None
+        like = deepcopy(first_item(self._members, self._records))
         replaced: defaultdict[str, dict[Annotation, Annotation | None]] = defaultdict(dict)
         for old, new in changes.replaced.items():
             replaced[old.document][old] = new
@@ -110,15 +112,6 @@ class _Records:
             raise OffkeyError("The JSON has no record for this document. Add one, and open it again.", document=name)
         return _fields(self._values[self._numbers[name]])
 
-    def _places(self, record: Mapping[str, Any]) -> Iterator[_Place]:
-        for member in self._members:
-            if attempts := attempts_of(record, member):
-                yield from (_Place(attempts[0], each) for each in marked_results(attempts[0]))
-            elif isinstance(items := member_of(record, member), list):
-                yield from (
-                    _Place(items, each) for each in items if isinstance(each, list | dict) and is_accepted(each)
-                )
-
     def _replace(self, record: dict[str, Any], replaced: Mapping[Annotation, Annotation | None]) -> None:
         pending = defaultdict(list)
         for old, new in replaced.items():
@@ -129,8 +122,8 @@ class _Records:
             return waiting.pop(0) if waiting else said
 
         outcomes: dict[int, list[Any]] = {}
-        places = list(self._places(record))
-        maker = _Maker(record, [place.item for place in places])
+        places = list(_places(self._members, record))
+        maker = ItemMaker(record, [place.item for place in places])
         for _, item in places:
             span = item if _span_part(item) is item else result_span(item)
             said = list(annotations_of(Ledger(), span, "", "", 0))
@@ -159,8 +152,22 @@ class _Records:
             is_listed = member in ("label", "labels") or "text" not in record
             like = [0, 0, ""] if is_listed else {"start": 0, "end": 0, "label": ""}
             like = _STUDIO_RESULT if attempts_of(record, member) else like
-        maker = _Maker(record, [place.item for place in self._places(record)])
+        maker = ItemMaker(record, [place.item for place in _places(self._members, record)])
         items += [maker.modelled(like, [new]) for new in added]
+
+
+def first_item(members: Sequence[str], records: Iterable[Mapping[str, Any]]) -> Any:
+    """A span as the records spell it, or None."""
+    return next((place.item for record in records for place in _places(members, record)), None)
+
+
+def _places(members: Sequence[str], record: Mapping[str, Any]) -> Iterator[_Place]:
+    for member in members:
+        if attempts := attempts_of(record, member):
+            yield from (_Place(attempts[0], each) for each in marked_results(attempts[0]))
+        elif isinstance(items := member_of(record, member), list):
+            spans = (each for each in items if isinstance(each, list | dict) and "result" not in each)
+            yield from (_Place(items, each) for each in spans if is_accepted(each))
 
 
 def _fields(value: Any) -> dict[str, Any]:
@@ -177,7 +184,7 @@ def _leads_to(link: object, ids: Container[str]) -> bool:
     return isinstance(link, dict) and any(end in link and repr(link[end]) in ids for end in ("from_id", "to_id"))
 
 
-class _Maker:
+class ItemMaker:
     """Makes the items of one record."""
 
     def __init__(self, record: Mapping[str, Any], items: Sequence[Any]) -> None:
