@@ -5,10 +5,11 @@ import tempfile
 from pathlib import Path
 
 from PySide6.QtCore import qInstallMessageHandler
+from PySide6.QtTest import QTest
 
 from offkey_gui.application import application, settle
 from offkey_gui.preferences import Preferences
-from offkey_gui.samples import samples
+from offkey_gui.samples import every_sample
 from offkey_gui.window import Window
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
@@ -19,6 +20,7 @@ PICTURES = {
     "offsets": ("spans", 0, "Offsets", "light", ()),
     "review": ("anafora", 0, "Text", "dark", ("Key right", "Run right", "Key right")),
     "runs": ("runs", 0, "Runs", "light", ()),
+    "annotators": ("annotators", 4, "", "light", ()),
 }
 
 
@@ -27,14 +29,16 @@ def draw(name: str, sample: str, steps: int, tab: str, theme: str, verdicts: tup
     window.theme.use(theme)
     window.showNormal()
     window.resize(1360, 820)
-    window.open(samples()[sample].inputs)
+    window.activateWindow()
+    window.open(every_sample()[sample].inputs)
     settle(window)
     for _ in range(steps):
-        window.state.step(True)
+        QTest.keyClick(window.focusWidget(), "n")
     for verdict in verdicts:
         next(command for _, command in window.menus.commands() if command.iconText() == verdict).trigger()
         settle(window)
-    window.tabs.show_tab(tab)
+    if tab:
+        window.tabs.show_tab(tab)
     settle(window)
     window.grab().save(str(IMAGES / f"{name}.png"))
     window.close()

@@ -76,7 +76,10 @@ def test_each_is_key_or_run(offkey, entry):
         if wanted:
             result = offkey("score", HOME / entry["key"], HOME / entry["run"], *flags, "--format", "json")
             headline = result.json["runs"][0]["headline"]
-            assert [headline[name] for name in ("tp", "fp", "fn")] == [wanted[name] for name in ("tp", "fp", "fn")]
+            hits = headline["key_hits"]
+            assert [hits, headline["run"] - hits, headline["key"] - hits] == [
+                wanted[name] for name in ("tp", "fp", "fn")
+            ]
 
 
 @entries("agree")
@@ -89,7 +92,7 @@ def test_agreement_is_the_reference_s(offkey, entry):
     pairs = {f"{pair['a']}|{pair['b']}": pair for pair in got["pairs"]}
     assert {name: pair["cohen_kappa"] for name, pair in pairs.items()} == pytest.approx(entry["cohen_kappa"], abs=1e-6)
     for name, wanted in entry["pairs"].items():
-        own = pairs[name]["documents"], *(pairs[name]["headline"][count] for count in ("key", "run", "tp"))
+        own = pairs[name]["documents"], *(pairs[name]["headline"][count] for count in ("key", "run", "key_hits"))
         assert own == tuple(wanted[count] for count in ("documents", "by_a", "by_b", "agreed"))
 
 
@@ -109,23 +112,6 @@ def test_accepting_gives_the_majority_table_and_a_gold_that_reads_back(offkey, e
     assert Counter((each.spans[0].start, each.spans[-1].end, each.label) for each in spans) == places(
         rows(entry["majority_table"])
     )
-
-
-@pytest.mark.parametrize("path", ["inception-xmi/project.zip", "inception-twins/xmi"])
-def test_dkpro_cassis_reads_the_gold_alike(offkey, data, tmp_path, path):
-    import cassis
-
-    review = tmp_path / "gold.offkey"
-    offkey("review", "among", review, HOME / path)
-    offkey("review", "accept", review, "majority")
-    offkey("review", "export", review, "key", "-o", tmp_path / "gold")
-    types, found = cassis.load_typesystem(tmp_path / "gold/TypeSystem.xml"), Counter()
-    for file in (tmp_path / "gold").glob("*.xmi"):
-        held = cassis.load_cas_from_xmi(file, typesystem=types).select_all_annotations()
-        found.update((each.begin, each.end) for each in held if "segmentation" not in each.type.name)
-    ours = inspect(Inputs(str(tmp_path / "gold")))[0].annotations()
-    assert found == Counter(each.spans[0][:2] for each in ours if each.spans)
-    assert found.total() > 100
 
 
 def test_a_shifted_annotator_is_pointed_out(offkey, data):

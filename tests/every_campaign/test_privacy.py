@@ -90,6 +90,10 @@ def other_command_lines(out):
     lre = SAMPLES / "lre"
     return [
         ["agree", SAMPLES / "runs/key.tsv", SAMPLES / "runs/rules.tsv"],
+        ["review", "among", out / "gold.offkey", SAMPLES / "annotators/export.json"],
+        ["review", "accept", out / "gold.offkey", "majority"],
+        ["review", "export", out / "gold.offkey", "key", "--to", "bioc", "-o", out / "gold.xml"],
+        ["demo", "annotators", "--screenshot", out / "annotators.png"],
         ["as", "anafora.evaluate", "-r", SAMPLES / "anafora/gold", "-p", SAMPLES / "anafora/parser"],
         ["convert", SAMPLES / "anafora/gold", "--to", "brat", "-o", out / "converted"],
         ["demo", "--screenshot", out / "demo.png"],

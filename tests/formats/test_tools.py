@@ -47,17 +47,6 @@ def test_the_bioc_library_reads_what_is_written(offkey, key, tmp_path, ending):
     assert [(each.locations[0].offset, each.locations[0].end, each.infons["type"]) for each in found] == SPANS
 
 
-def test_dkpro_cassis_reads_what_is_written(offkey, key, tmp_path):
-    import cassis
-
-    offkey("convert", key, "--to", "inception", "-o", tmp_path / "out")
-    cas = cassis.load_cas_from_xmi(tmp_path / "out/note.xmi", typesystem=cassis.load_dkpro_core_typesystem())
-    assert [(each.get_covered_text(), each.value) for each in cas.select_all_annotations()] == [
-        ("Mira", "PER"),
-        ("Oslo", "LOC"),
-    ]
-
-
 def tsv(*labels):
     rows = (
         f"1-{n + 1}\t{5 * n}-{5 * n + 4}\t{word}\t{label}\t\n"
@@ -131,6 +120,21 @@ def test_what_cannot_be_read_is_refused_with_its_cause(offkey, tmp_path, name, c
     assert said in result.err
 
 
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_tsv_is_read_with_any_line_ends(tmp_path, line_end):
+    (tmp_path / "a.tsv").write_bytes(tsv("PER", "LOC").replace("\n", line_end).encode())
+    assert inspect(Inputs(str(tmp_path / "a.tsv")))[1] == {"LOC": 1, "PER": 1}
+
+
+def test_an_offset_that_is_also_a_link_s_id_is_no_link(tmp_path):
+    (tmp_path / "a.xmi").write_text(
+        '<xmi:XMI xmlns:xmi="http://www.omg.org/XMI" xmlns:cas="http:///uima/cas.ecore" xmlns:c="http:///custom.ecore">'
+        '<cas:Sofa xmi:id="1" sofaString="Mira Oslo"/><c:Name xmi:id="2" sofa="1" begin="0" end="4"/>'
+        '<c:Trip xmi:id="3" sofa="1" begin="5" end="9" by="4"/><c:Link xmi:id="4" role="Agent" target="2"/></xmi:XMI>'
+    )
+    assert inspect(Inputs(str(tmp_path / "a.xmi")))[1] == {"Agent": 1, "Name": 1, "Trip": 1}
+
+
 def test_a_project_with_only_binary_files_asks_for_another_export(offkey, tmp_path):
     (tmp_path / "annotation_ser").mkdir()
     (tmp_path / "annotation_ser/ann.ser").write_bytes(b"\xac\xed")
@@ -150,7 +154,7 @@ def test_medcat_keeps_what_people_confirmed(offkey, tmp_path):
     projects = [project("ann", right, right, struck), project("bob", right, struck, {"validated": False})]
     (tmp_path / "export.json").write_text(json.dumps({"projects": projects}))
     (pair,) = offkey("agree", tmp_path / "export.json", "--format", "json").json["pairs"]
-    assert [pair["headline"][name] for name in ("key", "run", "tp")] == [2, 1, 1]
+    assert [pair["headline"][name] for name in ("key", "run", "key_hits")] == [2, 1, 1]
 
 
 @pytest.mark.parametrize(

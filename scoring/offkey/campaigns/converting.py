@@ -159,7 +159,7 @@ def _read_back(meant: Mapping[str, Entry], copy: Source) -> tuple[Side, set[str 
     if stray := next((name for name in again.units if name not in meant), None):
         raise OffkeyError(f"Nothing was written, as the copy would have a document “{stray}” that is not meant.")
     return again, {entry.text.text for entry in contents.entries.values() if entry.text} | {
-        file.text() for file in copy.files if file.name in meant
+        file.text() for file in copy.files if file.name.removesuffix(".txt") in meant
     }
 
 

@@ -71,6 +71,13 @@ def with_everyone_apart(request: Request) -> tuple[Request, Sequence[Problem]]:
         sources = sources if len(sources) > 1 else parts_of(whole, [whole.format])
     named = {each.name: each for each in sources}
     runs = [named[name] for name in picked(list(named), wanted, whole.label if len(request.runs) == 1 else "")]
+    if settled := [
+        each.name for each in runs if not wanted and (each.name == "gold" or each.name.endswith(_ADJUDICATION))
+    ]:
+        message = (
+            f"Counted as annotators, though they may be adjudicated work: {listed(settled)}. --annotators chooses."
+        )
+        problems.append(Code.LEFT_OUT.problem(message, whole.label))
     return request._replace(runs=runs, options={**request.options, "annotators": ()}), problems
 
 

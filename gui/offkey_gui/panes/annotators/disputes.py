@@ -58,7 +58,7 @@ class DisputesTab(QWidget):
                 Column("", lambda each: "" if each.is_open else "✓", 1),
                 Column("Document", lambda each: each.document, 10),
                 Column("About", lambda each: self._teller(each).subject(each)),
-                Column("Votes", votes_text, 6),
+                Column("Votes", votes_text, 9),
             ]
         )
         self._table.horizontalHeader().setSectionsClickable(False)
@@ -75,7 +75,7 @@ class DisputesTab(QWidget):
         middle = splitter(self._text, self._lanes, direction=Qt.Orientation.Vertical)
         middle.setSizes([400, 220])
         across = splitter(self._table, middle, boxed(column(self._variants, self._commands())))
-        across.setSizes([380, 620, 300])
+        across.setSizes([410, 590, 300])
         across.setStretchFactor(1, 1)
         layout = column(tools, across)
         layout.setStretch(1, 1)

@@ -11,7 +11,7 @@ from offkey.model.wording import counted, listed
 from offkey_gui.panes.annotators.agreement import AgreementTab
 from offkey_gui.panes.annotators.disputes import DisputesTab
 from offkey_gui.panes.annotators.queue import Shortlist
-from offkey_gui.panes.annotators.work import TeamWork
+from offkey_gui.panes.annotators.work import TOPIC, TeamWork
 from offkey_gui.widgets.basic import (
     ElidedLabel,
     Scroller,
@@ -40,6 +40,7 @@ class TeamPage(QWidget):
         self.work = work = TeamWork(window)
         self._paths = PathField("Annotators", "A project, or a file or folder for each annotator", many=True)
         self._paths.committed.connect(self._paths_chosen)
+        self._paths.edit.returnPressed.connect(self._paths_chosen)
         self._about = ElidedLabel(faint=True)
         self._message = message_label("What was read")
         self.disputes, self.agreement = DisputesTab(work), AgreementTab(work, self._show_cases)
@@ -82,7 +83,8 @@ class TeamPage(QWidget):
         self._about.clear()
         self._wait("Reading the annotators' work…" if inputs.team else _CHOOSE)
         self._show()
-        self._tabs.setCurrentWidget(self._tabs.currentWidget() if keeps_review else self.disputes)
+        if not keeps_review:
+            self._tabs.setCurrentWidget(self.disputes)
         if inputs.team:
             self.work.open(inputs, keeps_review)
         else:
@@ -108,7 +110,7 @@ class TeamPage(QWidget):
         before, paths = self.work.inputs, tuple(self._paths.paths)
         if before.team and set(before.team) < set(paths):
             self._reopen(before._replace(team=paths))
-        elif paths != before.team or not (self.work.agreement or self._window.state.background.is_running("team")):
+        elif paths != before.team or not (self.work.agreement or self._window.state.background.is_running(TOPIC)):
             self.open(Inputs(team=paths))
 
     def _opened(self) -> None:

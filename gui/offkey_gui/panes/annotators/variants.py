@@ -46,7 +46,12 @@ class VariantList(QTextBrowser):
             said = mark + html.escape(teller.claim(each.claim))
             said = f"<a href='#{number}' style='color:{colours.text};text-decoration:none'>{said}</a>"
             lines = [
-                said + (f" {faint(format_spans(each.claim.spans))}" if dispute.kind == "span" else ""),
+                said
+                + (
+                    f" {faint(format_spans(each.claim.spans))}"
+                    if dispute.kind == "span" and teller.words(each.claim)
+                    else ""
+                ),
                 votes(each.voters),
             ]
             if each.decision:

@@ -23,7 +23,7 @@ def studio_records(ledger: Ledger, file: SourceFile) -> Iterator[tuple[int, Any]
     header, *rows = read_table(file).rows
     for row in rows:
         try:
-            cells = [json.loads(cell) if _SPANS.match(cell) else cell for cell in row.cells]
+            cells = [json.loads(cell) if _SPANS.match(cell.lstrip()) else cell for cell in row.cells]
         except (ValueError, RecursionError):
             ledger.skip("The JSON of the row's spans is malformed.", file.label, row.line)
         else:

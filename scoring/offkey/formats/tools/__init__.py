@@ -54,4 +54,4 @@ BIOC = _format(
 MAE = _format("mae", "i2b2, MAE or MedTator XML", _signed(r"<TEXT>\s*<!\[CDATA\[|</TEXT>\s*<TAGS\b", ".xml"))
 KNOWTATOR = _format("knowtator", "eHOST or Knowtator", _signed(r"<annotations\s[^>]*\btextSource\s*=", ".xml"))
 GATE = _format("gate", "GATE", _signed(r"<GateDocument\b", ".xml"), _ONE_PIECE)
-MEDCAT = _format("medcat", "MedCATtrainer", _signed(r'\A\s*\{\s*"projects"\s*:\s*\[', ".json"))._replace(create=None)
+MEDCAT = _format("medcat", "MedCATtrainer", _signed(r'(?m)^\s*\{\s*"projects"\s*:\s*\[', ".json"))._replace(create=None)

@@ -72,7 +72,7 @@ class BiocReader(ToolReader):
 
         def keep(part: Any, spans: tuple[Span, ...], fields: tuple[Field, ...], text: str | None = None) -> None:
             infons = part.get("infons") or {}
-            label = str(infons.get("type") or infons.get("relation") or UNNAMED)
+            label = str(infons.get("type") or infons.get("relation") or "").strip() or UNNAMED
             new = Annotation(name, label, spans, fields, str(part.get("id") or ""), file, part.get("line"), text=text)
             authors[new] = re.findall(r"[^,\s](?:[^,]*[^,\s])?", infons.get("annotator") or "")
 

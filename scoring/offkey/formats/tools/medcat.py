@@ -37,7 +37,9 @@ class MedcatReader(ToolReader):
                 (each["name"], each["value"]) for each in (tasks.values() if isinstance(tasks, dict) else tasks)
             )
             words = given["value"] if isinstance(given.get("value"), str) else None
-            return Annotation(name, str(given.get("cui") or UNNAMED), (span,), fields, file=file, text=words)
+            return Annotation(
+                name, str(given.get("cui") or "").strip() or UNNAMED, (span,), fields, file=file, text=words
+            )
         return None
 
 

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from offkey.campaigns.team import Team, Voters
 from offkey.measures.verdicts import Verdict
 from offkey.model import Annotation
-from offkey.offsets.overlaps import overlapping_pairs
+from offkey.offsets.overlaps import any_overlap, overlapping_pairs
 from offkey.review.among.claims import Claim, Value, from_store
 from offkey.review.decision import Decision
 
@@ -133,9 +133,10 @@ class Sitting:
         for dispute in self._spans:
             taken = [each for each in dispute.variants if each.is_taken]
             for variant in (each for each in dispute.variants if each.decision):
+                rivals = [each.claim for each in taken if any_overlap(each.claim.spans, variant.claim.spans)]
                 for one in _members(variant.voters):
                     is_lone = sum(each.voters >> one & 1 for each in dispute.variants) == 1
-                    winner = taken[0].claim if len(taken) == 1 and is_lone else None
+                    winner = rivals[0] if len(rivals) == 1 and is_lone else None
                     found[variant.claim, one] = variant.claim if variant.is_taken else winner
         return found
 

@@ -55,11 +55,7 @@ def variant_id(dispute: Dispute, variant: Variant) -> str:
 
 def votes_text(dispute: Dispute) -> str:
     return (
-        "–".join(map(str, dispute.votes))
-        if dispute.votes[1:]
-        else f"all {sum(dispute.votes)}"
-        if sum(dispute.votes) > 1
-        else "1 of 1"
+        f"{'–'.join(str(each.votes) for each in dispute.variants if each.voters) or 0} of {dispute.voters.bit_count()}"
     )
 
 

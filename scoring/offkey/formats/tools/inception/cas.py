@@ -120,8 +120,9 @@ def _interpreted(structures: Mapping[str, _Structure], file: str) -> Cas:
         elif is_segment(layer):
             segments.append((layer, begin, end))
         else:
-            slots = {feature: found for feature, value in values.items() if (found := _slots(value, structures))}
-            features = {each: value for each, value in values.items() if value and each not in (*_NO_FEATURES, *slots)}
+            own = {each: value for each, value in values.items() if value and each not in _NO_FEATURES}
+            slots = {feature: found for feature, value in own.items() if (found := _slots(value, structures))}
+            features = {each: value for each, value in own.items() if each not in slots}
             if any(each in values for each in ENDS):
                 links.append(Linked(layer, values.get(ENDS[0]), values.get(ENDS[1]), features, line=line))
                 continue
@@ -129,7 +130,7 @@ def _interpreted(structures: Mapping[str, _Structure], file: str) -> Cas:
             spans[name] = Marked(layer, begin, end, features, line)
             if values.get("next", "0") != "0":
                 links.append(Linked(layer, name, values["next"], step, "next", line))
-            for feature, each in ((feature, each) for feature, own in slots.items() for each in own):
+            for feature, each in ((feature, each) for feature, filled in slots.items() for each in filled):
                 role = {"role": each.values.get("role", "")}
                 links.append(Linked(each.layer, name, each.values.get("target"), role, feature, line))
     return Cas(sofas[sofa]["sofaString"], spans, links, segments, others)

@@ -51,9 +51,13 @@ class Layers:
                 wanted[layer] = feature or self.feature(layer)
         return wanted or {layer: self.feature(layer) for layer in self._of_spans}
 
+    def usual_feature(self, layer: str) -> str | None:
+        return next((name for name in _USUAL_LABELS if name in self._uses[layer]), None)
+
     def feature(self, layer: str) -> str | None:
         if layer not in self._features:
             uses = self._uses[layer]
-            usual = [name for name in _USUAL_LABELS if name in uses]
-            self._features[layer] = next(iter(usual or sorted(uses, key=lambda name: (-uses[name], name))), None)
+            self._features[layer] = self.usual_feature(layer) or min(
+                uses, key=lambda name: (-uses[name], name), default=None
+            )
         return self._features[layer]

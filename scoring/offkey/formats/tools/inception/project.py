@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from offkey.files import limits
 from offkey.files.source import SourceFile, unpacked_files
 from offkey.formats.format import Entry, Ledger, Opening, Progressed, Share
+from offkey.formats.records import is_json
 from offkey.formats.tools import is_cas, is_project_file
 from offkey.formats.tools.inception.cas import Cas, Linked, from_json, from_xmi, short_name
 from offkey.formats.tools.inception.layers import Home, Layers
@@ -77,12 +78,10 @@ class InceptionReader(ToolReader):
                 self.attempt(partial(self._parse, file, name, user, progress), file, name, user)
 
     def _parse(self, file: SourceFile, name: str, annotator: str, progress: Progressed = "done") -> None:
-        first = file.sample.lstrip()[:1]
-        cas = (
-            from_json(self.only_value(file), file.label)
-            if first == "{"
-            else (from_xmi if first == "<" else from_tsv)(file)
-        )
+        if is_json(file):
+            cas = from_json(self.only_value(file), file.label)
+        else:
+            cas = from_xmi(file) if file.sample.lstrip().startswith("<") else from_tsv(file)
         self.layers.note(cas)
         self.originals.setdefault(name, Original(self.layers.homes, cas.segments, self._types))
         read = partial(self._read, cas._replace(segments=()), name, file.label)
@@ -122,7 +121,7 @@ class InceptionReader(ToolReader):
         return counted_entry(Entry([*made.values(), *relations], file, 1, Document(name, cas.text, file)), ledger)
 
     def _relation(self, link: Linked, source: Annotation, target: Annotation) -> Annotation:
-        feature = "role" if link.slot else self.layers.feature(link.layer)
+        feature = "role" if link.slot else self.layers.usual_feature(link.layer)
         label = self._label(True, link.features, Home(link.layer, feature, link.slot))
         fields = ((SOURCE, source), (TARGET, target), *filled(link.features.items(), [feature or ""]))
         return Annotation(source.document, label, (), fields, file=source.file, line=link.line)

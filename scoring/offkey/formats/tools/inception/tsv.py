@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from offkey.files import limits
 from offkey.files.source import SourceFile
+from offkey.files.text import split_lines
 from offkey.formats.tools.inception.cas import SEGMENTS, Cas, Linked, Marked, is_segment
 from offkey.model import Code, OffkeyError
 
@@ -33,7 +34,7 @@ class _Row(NamedTuple):
 
 def from_tsv(file: SourceFile) -> Cas:
     parser = _Parser()
-    for number, line in enumerate(re.split(r"\r?\n", file.text()), 1):
+    for number, line in enumerate(split_lines(file.text()), 1):
         try:
             parser.take(line, number)
         except (ValueError, LookupError, TypeError):
