@@ -33,7 +33,7 @@ def pair(offkey, tmp_path):
 
 def test_the_corpus_can_tell_a_wrong_count():
     assert len(set(EXPECTED)) == 3 and min(EXPECTED) > 5
-    assert len(WRITABLE) == 8
+    assert len(WRITABLE) == 13
 
 
 @pytest.mark.parametrize(("key_format", "run_format"), list(product(WRITABLE, repeat=2)))
@@ -142,8 +142,8 @@ def test_conversion_lists_what_the_target_cannot_hold(offkey, tmp_path):
     assert {
         name: [label for label in ("PER", "NAME", "PAIR") if f"{label} span" in each.err] for name, each in lost.items()
     } == {
-        **{name: ["PAIR"] for name in ("table", "pubtator", "records", "muc")},
-        **{name: [] for name in ("anafora", "brat", "timeml")},
+        **{name: ["PAIR"] for name in ("table", "pubtator", "records", "muc", "inception", "gate")},
+        **{name: [] for name in ("anafora", "brat", "timeml", "bioc", "mae", "knowtator")},
         "conll": ["NAME", "PAIR"],
     }
     refused = lost.pop("timeml")

@@ -49,6 +49,11 @@ def write_side(
     evaluation: Evaluation, side: Side, units: Sequence[str], name: str, target: Path
 ) -> tuple[str, list[Problem]]:
     meant, lost = _entries(evaluation, side, units)
+    if name == side.account.format and FORMATS[name].picks_files:
+        originals = side.reader.originals
+        meant = {
+            unit: own._replace(original=originals.get(side.own_names.get(unit, unit))) for unit, own in meant.items()
+        }
     return write_entries(meant, name, target, lost + Counter(side.account.kept) + Counter(side.account.unread))
 
 

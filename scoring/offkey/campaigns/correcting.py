@@ -5,6 +5,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from offkey.campaigns.converting import write_side
 from offkey.campaigns.protecting import refuse_replacing
 from offkey.campaigns.registry import CAMPAIGNS
 from offkey.corpus.spellings import unbroken
@@ -13,7 +14,7 @@ from offkey.files.output import write_copy
 from offkey.files.source import Source, SourceFile, bare_name, without_compression
 from offkey.formats.format import Documents, Files
 from offkey.formats.registry import FORMATS
-from offkey.model import Annotation, Edits, Evaluation, Inputs, OffkeyError, Severity, Side, rewrite
+from offkey.model import Annotation, Edits, Evaluation, Inputs, OffkeyError, Problem, Severity, Side, rewrite
 from offkey.model.annotation import parts_of
 from offkey.model.schemes.spans import USUAL_PREFIX
 from offkey.model.wording import counted
@@ -45,13 +46,22 @@ def inputs_with_copy(evaluation: Evaluation, repair: Repair, copy: Path) -> Inpu
 def write_corrected(evaluation: Evaluation, repair: Repair, target: Path) -> str:
     """Gives a sentence that says what was written."""
     refuse_replacing(target, evaluation)
-    write_edited(evaluation, repair.side, repair.edits, target)
+    problems = write_edited(evaluation, repair.side, repair.edits, target)
     number = counted(len(repair.edits.replaced), "annotation")
-    return f"Wrote a copy of {repair.side.name} with {number} corrected."
+    return " ".join([f"Wrote a copy of {repair.side.name} with {number} corrected.", *(p.message for p in problems)])
 
 
-def write_edited(evaluation: Evaluation, side: Side, edits: Edits, target: Path) -> None:
-    """A copy of a side's files with the edits made, in its own format and convention, and all else kept."""
+def write_edited(evaluation: Evaluation, side: Side, edits: Edits, target: Path) -> list[Problem]:
+    """A copy of a side's files with the edits made, in its own format and convention, and all else kept.
+
+    A tool's export is written anew instead, and the problems say what that left behind.
+    """
+    kind = FORMATS[side.account.format] if side.account.format in FORMATS.names() else None
+    if kind and kind.picks_files and kind.create:
+        units: dict[str, list[Annotation]] = {name: [] for name in side.units}
+        for each in _meant(side, edits):
+            units.setdefault(each.document, []).append(each)
+        return write_side(evaluation, replace(side, units=units), list(units), kind.name, target)[1]
     changed = edited_files(side, edits, evaluation.documents)
     if changed:
         try:
@@ -60,6 +70,7 @@ def write_edited(evaluation: Evaluation, side: Side, edits: Edits, target: Path)
             raise OffkeyError(f"Nothing was written, as the copy could not be read back. {error}") from None
         _refuse_differences(_meant(side, edits), list(again.annotations()), side, evaluation.documents)
     write_copy(side.reader.source, changed, target)
+    return []
 
 
 def _read_back(evaluation: Evaluation, side: Side, changed: Files) -> Side:

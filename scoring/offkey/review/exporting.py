@@ -102,11 +102,11 @@ class Exporter(NamedTuple):
             summary, problems = write_side(self.evaluation, amended, list(amended.units), self.to, target)
             return Exported(summary + self._left(), [*problems, *self._idle(), *self._overruled()])
         edits = self.adjudication.edits(self.progress)
-        write_edited(self.evaluation, self.adjudication.runs[0].key, edits, target)
+        problems = write_edited(self.evaluation, self.adjudication.runs[0].key, edits, target)
         removed = sum(new is None for new in edits.replaced.values())
         changes = f"{len(edits.added):,} added, {len(edits.replaced) - removed:,} changed, {removed:,} removed"
         summary = f"Wrote the corrected key to {target}: {changes}.{self._left()}"
-        return Exported(summary, [*self._idle(), *self._overruled()])
+        return Exported(summary, [*problems, *self._idle(), *self._overruled()])
 
     def _left(self) -> str:
         """What still waits for a verdict. Runs that make the same claim share one."""

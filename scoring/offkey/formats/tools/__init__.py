@@ -13,11 +13,12 @@ _LARGEST_INNER_ZIP = 64_000_000
 _CAS = re.compile(
     r'\A\s*#FORMAT=WebAnno TSV|"%(?:TYPES|FEATURE_STRUCTURES|HEADER)"\s*:|<xmi:XMI\b|\A\s*\{\s*"_context"\s*:'
 )
+_MARKUP = re.compile(r"\s*[<{`]")
 _ONE_PIECE = "It holds only spans in one piece."
 
 
-def _signed(sign: str, *endings: str) -> Callable[[SourceFile], float]:
-    return lambda file: _CERTAIN if file.suffix in endings and re.search(sign, file.sample) else 0
+def _signed(sign: str) -> Callable[[SourceFile], float]:
+    return lambda file: _CERTAIN if _MARKUP.match(file.sample) and re.search(sign, file.sample) else 0
 
 
 def is_project_file(file: SourceFile) -> bool:
@@ -44,14 +45,9 @@ INCEPTION = _format("inception", "INCEpTION", _rate_inception, _ONE_PIECE)
 BIOC = _format(
     "bioc",
     "BioC",
-    _signed(
-        r'(?s)<collection\b.*<(?:document|source)\b|"documents"\s*:\s*\[.*"(?:passages|infons)"',
-        ".xml",
-        ".json",
-        ".bioc",
-    ),
+    _signed(r'(?s)<collection\b.*<(?:document|source)\b|"documents"\s*:\s*\[.*"(?:passages|infons)"'),
 )
-MAE = _format("mae", "i2b2, MAE or MedTator XML", _signed(r"<TEXT>\s*<!\[CDATA\[|</TEXT>\s*<TAGS\b", ".xml"))
-KNOWTATOR = _format("knowtator", "eHOST or Knowtator", _signed(r"<annotations\s[^>]*\btextSource\s*=", ".xml"))
-GATE = _format("gate", "GATE", _signed(r"<GateDocument\b", ".xml"), _ONE_PIECE)
-MEDCAT = _format("medcat", "MedCATtrainer", _signed(r'(?m)^\s*\{\s*"projects"\s*:\s*\[', ".json"))._replace(create=None)
+MAE = _format("mae", "i2b2, MAE or MedTator XML", _signed(r"<TEXT>\s*<!\[CDATA\[|</TEXT>\s*<TAGS\b"))
+KNOWTATOR = _format("knowtator", "eHOST or Knowtator", _signed(r"<annotations\s[^>]*\btextSource\s*="))
+GATE = _format("gate", "GATE", _signed(r"<GateDocument\b"), _ONE_PIECE)
+MEDCAT = _format("medcat", "MedCATtrainer", _signed(r'(?m)^\s*\{\s*"projects"\s*:\s*\['))._replace(create=None)
