@@ -87,7 +87,7 @@ def test_the_one_file_holds_everything_even_while_it_is_open(started):
 
 
 def test_a_second_writer_is_turned_away_but_may_read(offkey, started, monkeypatch):
-    monkeypatch.setattr("offkey.cli.commands.review._WAIT_MS", 0)
+    monkeypatch.setattr("offkey.cli.commands.review.WAIT_MS", 0)
     with ReviewFile(started.review) as first:
         first.record([decision("a")], "Ann")
         result = offkey("review", "set", started.review, "both", started.ids["Number six"])
