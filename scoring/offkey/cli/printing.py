@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cache
+from itertools import islice
 from typing import Any
 
 import click
@@ -19,6 +20,7 @@ from offkey.model.records import Record
 DONE, INPUT_HAS_ERRORS, FAILED = 0, 1, 2
 
 _FEW_PROBLEMS, _MOST_ALIKE, _EXAMPLES = 10, 4, 3
+_AT_ONCE = 1_000
 _MOST_ROWS_FITTED = 500
 
 
@@ -30,8 +32,30 @@ def print_json(content: object) -> None:
     print(json.dumps(content, indent=2 if sys.stdout.isatty() else None))
 
 
+def print_long_json(about: Record, name: str, records: Iterable[Record]) -> None:
+    """With one more member, whose records are never all held at once."""
+    if sys.stdout.isatty():
+        print_json({**about, name: list(records)})
+        return
+    sys.stdout.write(json.dumps({**about, name: []}).removesuffix("]}"))
+    for number, record in enumerate(records):
+        sys.stdout.write(", " * bool(number) + json.dumps(record))
+    print("]}")
+
+
+def print_long_tsv(records: Iterable[Record]) -> None:
+    """They all have the same members."""
+    rest = iter(records)
+    print_tsv(list(islice(rest, _AT_ONCE)))
+    while batch := list(islice(rest, _AT_ONCE)):
+        _write_tsv(records_as_tsv(batch).partition("\n")[2])
+
+
 def print_tsv(records: Sequence[Record], header: Sequence[str] = ()) -> None:
-    text = records_as_tsv(records, header) if records or header else ""
+    _write_tsv(records_as_tsv(records, header) if records or header else "")
+
+
+def _write_tsv(text: str) -> None:
     sys.stdout.write(re.sub(r"[^\t\n]+", lambda cell: harmless(cell[0]), text) if sys.stdout.isatty() else text)
 
 

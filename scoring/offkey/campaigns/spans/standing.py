@@ -24,7 +24,7 @@ def span_scorer(run: ScoredRun, settings: Settings, labels: set[str], symptemist
 
 
 def _departs_from_iob(side: Side) -> bool:
-    """conlleval knows neither S-, U- and L- tags nor strict reading."""
+    """conlleval knows neither S-, U-, L- and M- tags nor strict reading."""
     reader = side.reader
     is_strict = reader.opening.options["strict_tags"] and any(each.code is Code.LOOSE_TAGS for each in side.problems)
-    return is_strict or any(tag[0] in "SUL" or tag[1:2] == "_" for tag in reader.tags)
+    return is_strict or any(tag[0] in "SULM" or tag[1:2] == "_" for tag in reader.tags)

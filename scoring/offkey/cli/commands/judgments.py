@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from offkey.cli.options import format_option, input_options, load_one_run
-from offkey.cli.printing import print_json, print_table, print_tsv, report_briefly
+from offkey.cli.printing import print_long_json, print_long_tsv, print_table, report_briefly
 from offkey.model import Judgment, ScoredRun
 from offkey.model.records import flat_judgment_record, judgment_record, problem_record
 from offkey.model.statement import Speaker
@@ -24,11 +24,11 @@ def command(key: str, run_path: str | None, differences: bool, output_format: st
     run = evaluation.runs[0]
     judgments = [judgment for judgment in run.judgments() if judgment.differs or not differences]
     if output_format == "json":
-        records = [judgment_record(run, judgment) for judgment in judgments]
-        about = {"task": evaluation.task, "signature": evaluation.signature}
-        print_json({**about, "judgments": records, "problems": list(map(problem_record, evaluation.problems))})
+        problems = list(map(problem_record, evaluation.problems))
+        about = {"task": evaluation.task, "signature": evaluation.signature, "problems": problems}
+        print_long_json(about, "judgments", (judgment_record(run, judgment) for judgment in judgments))
     elif output_format == "tsv":
-        print_tsv([flat_judgment_record(run, judgment) for judgment in judgments])
+        print_long_tsv(flat_judgment_record(run, judgment) for judgment in judgments)
     else:
         header = ["Id", run.rules.unit_noun.capitalize(), "Offsets", "Outcome", "Statement", "Cause", "Snippet"]
         print_table(header, (_cells(run, judgment) for judgment in judgments), "<" * len(header))

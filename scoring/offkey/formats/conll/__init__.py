@@ -8,11 +8,15 @@ from itertools import pairwise
 from offkey.files.source import SourceFile
 from offkey.files.table import is_workbook
 from offkey.files.text import split_lines
+from offkey.formats.conll.tags import chunks
 from offkey.formats.format import Format, later
 
 CONLL_2012 = re.compile(r"^#begin document\b", re.MULTILINE)
+TELLING = 3
+"""So many entities within others, and nowhere else, are no system's mistakes."""
 _METADATA = re.compile(r"# ?[a-z][\w.:]* = ")
-_PREFIXES = frozenset("BIESLU")
+_BARE_LABEL = re.compile(r"[^\W\d][\w./-]+")
+_PREFIXES = frozenset("BIMESLU")
 
 
 def is_tag(tag: str) -> bool:
@@ -26,6 +30,16 @@ def has_two_tag_columns(file: SourceFile) -> bool:
         return False
     key, run = ({row[place][2:] for row in rows if row[1:] and is_tag(row[place])} - {""} for place in (-2, -1))
     return bool(key & run) or not ((key and run) or "NP" in key)
+
+
+def has_nested_columns(file: SourceFile, fewest: int = 1) -> bool:
+    """Whether the last column has entities within those of the one before, as in GermEval, and is no run of it."""
+    if not has_two_tag_columns(file):
+        return False
+    rows = [row for row in _token_rows(file) if row[1:] and is_tag(row[-1]) and is_tag(row[-2])]
+    outer, inner = ({chunk[:3] for chunk in chunks([row[place] for row in rows])} for place in (-2, -1))
+    are_within = all(any(first <= start and end <= last for first, last, _ in outer) for start, end, _ in inner)
+    return len(inner) >= fewest and are_within and 10 * len(inner & outer) < len(inner)
 
 
 def has_numbered_tokens(file: SourceFile) -> bool:
@@ -77,9 +91,22 @@ def _is_tagged(rows: list[list[str]]) -> bool:
     )
 
 
+def has_bare_labels(file: SourceFile) -> bool:
+    """Whether its tags are O and labels such as PER, with no prefix."""
+    rows = _token_rows(file)[:-1]
+    tags = Counter(row[-1] for row in rows if row[1:])
+    labels = tags.keys() - {"O"}
+    is_plain = all(_BARE_LABEL.fullmatch(each) and not is_tag(each) for each in labels)
+    return bool(labels) and is_plain and tags.total() == len(rows) and tags["O"] * 5 >= len(rows)
+
+
 def _rate(file: SourceFile) -> float:
     """A little below a table that has a header."""
-    return 0.75 if not is_workbook(file) and (CONLL_2012.search(file.sample) or _is_tagged(_token_rows(file))) else 0
+    if is_workbook(file):
+        return 0
+    if CONLL_2012.search(file.sample) or _is_tagged(_token_rows(file)):
+        return 0.75
+    return 0.5 if has_bare_labels(file) else 0
 
 
 FORMAT = Format(
@@ -89,5 +116,5 @@ FORMAT = Format(
     later("offkey.formats.conll.read:ConllReader"),
     later("offkey.formats.conll.write:create"),
     "CoNLL holds only whole tokens in one piece, with no overlaps, and no spaces in labels.",
-    holds_both_sides=has_two_tag_columns,
+    holds_both_sides=lambda file: has_two_tag_columns(file) and not has_nested_columns(file, TELLING),
 )

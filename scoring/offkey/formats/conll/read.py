@@ -8,6 +8,9 @@ from functools import partial
 from offkey.files.source import SourceFile
 from offkey.formats.conll import (
     CONLL_2012,
+    TELLING,
+    has_bare_labels,
+    has_nested_columns,
     has_numbered_tokens,
     has_two_tag_columns,
     is_comment,
@@ -43,6 +46,9 @@ class ConllReader(Reader):
             columns = _Columns(
                 file, self.tag_columns[file], self.tags, opening.is_both_sides and has_two_tag_columns(file)
             )
+            if columns.is_bare:
+                message = "Its tags have no B- or I-, so neighbouring tokens with the same label are one entity."
+                self.ledger.report(Code.OUR_READING, message, file.label)
             folders = file.parts[len(self.source.files[0].parts) - 1 : -1]
             stem, line = "/".join([*folders, file.stem]) if self.files[1:] else "", 1
             text = _plain(file.decoded(presuming=True).text)
@@ -66,6 +72,11 @@ class ConllReader(Reader):
             if not re.fullmatch(r"-?[1-9]\d?", named[0]) or named[1:] or abs(int(named[0])) > width:
                 raise OffkeyError(f"For CoNLL, {flag} takes the number of one column, from 1 to {width}.", file.label)
             return int(named[0]) - width - 1 if int(named[0]) > 0 else int(named[0])
+        key = self.opening.key.files[0] if isinstance(self.opening.key, ConllReader) else file
+        if not self.opening.options.get("key_layer") and has_nested_columns(key, TELLING) and has_two_tag_columns(file):
+            message = f"Its last column has nested entities, so the one before is read. For those, give {flag} {width}."
+            self.ledger.report(Code.OTHER_TAG_COLUMN, message, file.label)
+            return -2
         if not (self.opening.is_key and has_two_tag_columns(file)):
             return -1
         runs = [each for run in self.opening.runs if run.format == "conll" for each in run.files[:1]]
@@ -102,6 +113,7 @@ class _Columns:
         self._known_tags = known_tags
         self._shape = line_shape(file)
         self._is_shared = is_shared
+        self.is_bare = tag_column == -1 and has_bare_labels(file)
 
     def sentences(self, text: str, line: int, document: str, ledger: Ledger) -> list[Sentence]:
         found = []
@@ -144,7 +156,7 @@ class _Columns:
             if cells[0] == "-X-":
                 yield first, tokens, tags
                 first, tokens, tags = number + 1, [], []
-            elif not tokens and (is_comment(line, self._shape) or (number == 1 and _is_header(tag))):
+            elif not tokens and (self._is_comment(line, tag) or (number == 1 and _is_header(tag))):
                 ledger.kept["comment or header"] += 1
                 first = number + 1
             else:
@@ -154,10 +166,15 @@ class _Columns:
                 widths[len(cells)] += 1
         yield first, tokens, tags
 
+    def _is_comment(self, line: str, tag: str) -> bool:
+        return is_comment(f"{line.removesuffix(tag)}O" if self.is_bare else line, self._shape)
+
     def _checked(self, tag: str, line: int, ledger: Ledger) -> str:
         if is_tag(tag):
             self._known_tags.add(tag)
             return tag
+        if self.is_bare and tag:
+            return f"I-{tag}"
         message = f"“{shortened(tag)}” is not a tag such as O, B-PER or I-PER. It is read as O."
         ledger.report(Code.FAULTY_LINE, message, self._file, line)
         return "O"

@@ -1,4 +1,4 @@
-"""Entities from the tags of IOB1, IOB2, IOBES and BILOU."""
+"""Entities from the tags of IOB1, IOB2, IOBES, BMES and BILOU."""
 
 from collections.abc import Sequence
 from sys import intern
@@ -15,12 +15,12 @@ def chunks(tags: Sequence[str]) -> list[Chunk]:
         if tag == "O":
             continue
         prefix, label = tag[0], tag[2:] or UNNAMED
-        if index == continues_at and prefix in "IEL" and label == found[-1][2]:
+        if index == continues_at and prefix in "IMEL" and label == found[-1][2]:
             first, _, label, is_opened, _ = found[-1]
-            found[-1] = (first, index + 1, label, is_opened, prefix != "I")
+            found[-1] = (first, index + 1, label, is_opened, prefix not in "IM")
         else:
             found.append((index, index + 1, intern(label), prefix in "BSU", prefix in "ELSU"))
-        continues_at = index + 1 if prefix in "BI" else -1
+        continues_at = index + 1 if prefix in "BIM" else -1
     return found
 
 

@@ -100,6 +100,7 @@ class _Tagger:
         tags = [self._tags.get(number, "O") for number in range(len(self._editor.lines) + 1)]
         prefixes, opened = {tag[0] for tag in tags}, [is_opened for *_, is_opened, _ in chunks(tags)]
         self._last, self._single = "LU" if prefixes & {"L", "U"} else "ES" if prefixes & {"E", "S"} else "IB"
+        self._middle = "M" if "M" in prefixes else "I"
         self._is_iob1 = self._last == "I" and 2 * sum(opened) < len(opened)
         self._joint = next((tag[1] for tag in tags if tag[1:]), "-")
 
@@ -113,7 +114,7 @@ class _Tagger:
             message = f"CoNLL cannot hold a {label} that overlaps the entity here. Give a verdict that removes one."
             raise OffkeyError(message, self._file.label, taken[0])
         ending = "" if label == UNNAMED else self._joint + "_".join(label.split())
-        prefixes = ["B", *"I" * (len(lines) - 2), self._last] if len(lines) > 1 else [self._single]
+        prefixes = ["B", *self._middle * (len(lines) - 2), self._last] if len(lines) > 1 else [self._single]
         before, after = (self._tags.get(line, "O") for line in (lines.start - 1, lines.stop))
         if self._is_iob1 and (before == "O" or before[1:] != ending):
             prefixes[0] = "I"

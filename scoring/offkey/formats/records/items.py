@@ -17,6 +17,7 @@ from offkey.formats.records import people, read, write
 from offkey.formats.records.gold import Original
 from offkey.formats.records.read import is_list, is_record
 from offkey.formats.records.rows import is_studio_table, studio_records
+from offkey.formats.records.tagged import is_tagged_record, read_tagged, tag_member
 from offkey.formats.records.values import json_values
 from offkey.formats.table import USUAL_ORDER, RowsReader
 from offkey.model import Code, Edits, Layer, OffkeyError, Side
@@ -82,7 +83,9 @@ class ItemsReader(RowsReader):
         """The first item that holds anything shows what kind of list it is."""
         first = next((item for _, item in items if item), None)
         values = [item for _, item in items]
-        if is_record(first):
+        if first and is_tagged_record(first):
+            self.documents[file] = partial(read_tagged, items, tag_member(self, first, file), file)
+        elif is_record(first):
             self._list_records(items, file)
         elif isinstance(first, Mapping):
             header = list(dict.fromkeys(name for item in values if isinstance(item, Mapping) for name in item))
@@ -204,7 +207,8 @@ def _read_spans(name: str, spans: Any, file: str, line: int, ledger: Ledger) -> 
     if isinstance(spans, str) or not isinstance(spans, Iterable):
         ledger.skip("The document's spans are not a list.", file, line, name)
         spans = ()
-    annotations = [each for item in spans for each in read.annotations_of(ledger, _plain(item), name, file, line)]
+    pieces = read.joined_pieces(list(map(_plain, spans)))
+    annotations = [each for item in pieces for each in read.annotations_of(ledger, item, name, file, line)]
     ledger.count(annotations, Layer.LINKS)
     return Entry(annotations, file, line)
 

@@ -6,6 +6,7 @@ from numbers import Real
 from typing import Any, TypeAlias, TypeGuard
 
 from offkey.files.workbook import cell_text
+from offkey.formats.conll import is_tag
 from offkey.formats.format import Entry, Ledger, Reader
 from offkey.model import Annotation, Code, Document, Layer, OffkeyError
 from offkey.model.schemes.spans import CONCEPT, UNNAMED
@@ -13,12 +14,12 @@ from offkey.model.wording import listed, shortened
 
 Record: TypeAlias = Mapping[str, Any]
 
-SPAN_LISTS = ("ents", "entities", "spans", "label", "labels")
+SPAN_LISTS = ("ents", "entities", "spans", "label", "labels", "extractions")
 STUDIO_LISTS = ("annotations", "predictions", "completions")
 NAMES = {
-    "start": ("start", "start_offset", "start_char"),
-    "end": ("end", "end_offset", "end_char"),
-    "label": ("label", "labels", "type", "entity_group"),
+    "start": ("start", "start_offset", "start_char", "start_position", "start_pos"),
+    "end": ("end", "end_offset", "end_char", "end_position", "end_pos"),
+    "label": ("label", "labels", "type", "entity_group", "entity_type", "extraction_class", "entity"),
     "confidence": ("score", "confidence"),
 }
 
@@ -30,13 +31,16 @@ _SPANS_TRIED, _WORDS_TRIED = 20, 2_000
 COUNTED_BY_A_BROWSER = ("label", "labels", "entities", *STUDIO_LISTS)
 _NO_LABELS = ("textarea", "rating", "number", "datetime")
 _ANNOTATORS = ("_annotator_id", "completed_by", "user", "annotator")
+_WORDS = ("text", "entity_value", "extraction_text")
 _READ_OF_A_RECORD = frozenset(["text", "data", "answer", *_IDS, *_ANNOTATORS])
-_READ_OF_A_SPAN = frozenset(["text", "answer", CONCEPT, "kb_id", *(name for own in NAMES.values() for name in own)])
+_READ_OF_A_SPAN = frozenset(
+    ["answer", "char_interval", *_WORDS, CONCEPT, "kb_id", *(name for own in NAMES.values() for name in own)]
+)
 _BOOKKEEPING = re.compile(
     r"_\w+|id|meta|tokens|sents|token_(start|end)|source|input_hash|[cC]omments|relations|origin|(from|to)_name|"
     r"\w+_(at|by|count|authors)|total_\w+|(inner|unique|import|task)_id|file_upload|drafts|project|task|lead_time|"
     r"was_cancelled|ground_truth|prediction|parent_\w+|last_action|model_version|bulk_created|annotation_id|"
-    r"result_count|agreement|cancelled_annotations|reviews"
+    r"index|word|\w+_index|alignment_status|result_count|agreement|cancelled_annotations|reviews"
 )
 """What the tools write for themselves."""
 
@@ -116,9 +120,10 @@ def annotations_of(ledger: Ledger, item: Any, document: str, file: str, line: in
         ledger.skip("A span is neither (start, end, label) nor a mapping with those names.", file, line, document)
         return
     _count_rest(item, _READ_OF_A_SPAN, "a span's member", ledger)
+    item = {**item, **_part(item, "char_interval")}
     start, end, label, score = (next((item[n] for n in names if n in item), None) for names in NAMES.values())
     if span := ledger.span(cell_text(start), cell_text(end), file, line, document):
-        text = item["text"] if isinstance(item.get("text"), str) else None
+        text = next((item[name] for name in _WORDS if isinstance(item.get(name), str)), None)
         concept = cell_text(item.get(CONCEPT) or item.get("kb_id"))
         fields = ((CONCEPT, concept),) if concept else ()
         confidence = None if score is None else ledger.confidence(cell_text(score), file, line, document)
@@ -268,7 +273,23 @@ def _spans(ledger: Ledger, record: Record, member: str, name: str, place: tuple[
     is_cancelled = is_list(spans) and member in STUDIO_LISTS and not any(map(_is_named_span, spans))
     if is_cancelled:
         ledger.unread[f"further or cancelled {member}"] += len(spans)
-    return spans if is_list(spans) and not is_cancelled else ()
+    return joined_pieces(spans) if is_list(spans) and not is_cancelled else ()
+
+
+def joined_pieces(items: Sequence[Any]) -> Sequence[Any]:
+    """A pipeline with no aggregation gives each token, with its tag as `entity`."""
+    if not (items and all(isinstance(each, Mapping) and "index" in each and "entity" in each for each in items)):
+        return items
+    joined: list[dict[str, Any]] = []
+    for piece in items:
+        tag = str(piece["entity"])
+        label, last = tag[2:] if is_tag(tag) else tag, joined[-1] if joined else {}
+        follows = isinstance(piece["index"], int) and last.get("index") == piece["index"] - 1
+        if follows and last["entity"] == label and tag[:2] in ("I-", "M-", "E-", "L-"):
+            last |= {"end": piece.get("end"), "index": piece["index"]}
+        elif tag != "O":
+            joined.append({**piece, "entity": label})
+    return joined
 
 
 def _part(record: Record, name: str) -> Record:
@@ -285,7 +306,7 @@ def id_of(record: Record) -> str | None:
 def text_in(record: Record) -> str | None:
     """Label Studio's may go by any name. It is then the one that has the spans' own words, or else the only one."""
     data = _part(record, "data")
-    for text in (record.get("text"), data.get("text"), record.get("data")):
+    for text in (record.get("text"), record.get("full_text"), data.get("text"), record.get("data")):
         if isinstance(text, str):
             return text
     held = data or (record if "annotation_id" in record else {})

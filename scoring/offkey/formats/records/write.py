@@ -227,12 +227,13 @@ def _filled(item: Any, annotations: Sequence[Annotation], tokens: Mapping[tuple[
         part[:3] = start, end, _label_like(part[2] if part[2:] else "", labels)
         part[3:4] = [first.text or text for text in part[3:4]]
         return item
+    if "char_interval" in part or ("index" in part and "entity" in part):
+        raise OffkeyError("A corrected copy cannot be written of a model's own output. Convert it first.")
     for role, value in (("start", start), ("end", end), ("label", labels)):
         name = next((name for name in NAMES[role] if name in part), role)
         name = item["type"] if role == "label" and part is not item else name
         part[name] = _label_like(part.get(name), labels) if role == "label" else value
-    if "text" in part and first.text is not None:
-        part["text"] = first.text
+    part.update({name: first.text for name in ("text", "entity_value") if name in part and first.text is not None})
     if isinstance(concept := first.get(CONCEPT), str):
         part["kb_id" if "kb_id" in part else CONCEPT] = concept
     else:

@@ -20,7 +20,7 @@ from offkey.model import (
     ScoredRun,
 )
 from offkey.model.annotation import digest
-from offkey.model.schemes.spans import ARGUMENTS, CONCEPT, NO_CONCEPT, USUAL_PREFIX, joins_concepts
+from offkey.model.schemes.spans import ARGUMENTS, CONCEPT, NO_CONCEPT, UNDIRECTED, USUAL_PREFIX, ids_in, joins_concepts
 from offkey.offsets.snippets import quoted
 
 Claim: TypeAlias = tuple[str, ...]
@@ -28,7 +28,7 @@ Claim: TypeAlias = tuple[str, ...]
 
 
 def concepts_of(annotation: Annotation) -> list[str]:
-    ids = (each.strip().removeprefix(USUAL_PREFIX) for each in str(annotation.get(CONCEPT) or "").split("|"))
+    ids = (each.strip().removeprefix(USUAL_PREFIX) for each in ids_in(str(annotation.get(CONCEPT) or "")))
     return [each for each in dict.fromkeys(ids) if each not in NO_CONCEPT]
 
 
@@ -54,7 +54,7 @@ class ConceptPolicy(VerdictPolicy):
         return concepts_of(annotation)
 
     def with_values(self, annotation: Annotation, field: str, values: Sequence[str]) -> Annotation:
-        written = {each.strip().removeprefix(USUAL_PREFIX): each for each in str(annotation.get(CONCEPT)).split("|")}
+        written = {each.strip().removeprefix(USUAL_PREFIX): each for each in ids_in(str(annotation.get(CONCEPT)))}
         ids = "|".join(written.get(each, each) for each in values)
         return super().with_values(annotation, field, [ids] if ids else [])
 
@@ -66,7 +66,7 @@ def judge_concepts(unit: str, key: Sequence[Annotation], run: Sequence[Annotatio
 def judge_relations(unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> list[Judgment]:
     def claims(one: Annotation) -> list[Claim]:
         ends = (str(one.get(name)).removeprefix(USUAL_PREFIX) for name in ARGUMENTS)
-        return [(one.label, *ends)] if joins_concepts(one) else []
+        return [(one.label, *(sorted(ends) if one.label in UNDIRECTED else ends))] if joins_concepts(one) else []
 
     judgments = _judge_sets(unit, key, run, ARGUMENTS, claims)
     joined = {concept for judgment in judgments for part in judgment.parts for concept in (*part.key, *part.run)}
