@@ -100,6 +100,11 @@ def test_unfinished_work_and_the_curation_have_no_vote_unless_asked(offkey, proj
     ]
 
 
+def test_a_project_of_one_annotator_has_too_few(offkey, project, tmp_path):
+    (tmp_path / "project/annotation/a.txt/bob_77.tsv").unlink()
+    assert "fewer than two annotators" in offkey("agree", tmp_path / "project").err
+
+
 def test_an_unknown_layer_is_answered_with_the_known_ones(offkey, project):
     assert "but the layers are Name" in offkey("agree", project, "--layer", "Entity").err
 

@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from offkey import evaluate
 from offkey_gui.panes.start import Start
@@ -77,6 +77,12 @@ def test_a_cell_of_agreement_opens_its_cases(team):
     team.choose("Which table", "Labels that are confused")
     team.click_cell("Table of agreement", 0)
     assert len(team.cells("Disputes")) == 4
+
+
+def test_a_table_of_agreement_is_copied_with_nothing_else_open(team):
+    team.menu(COMMAND)
+    team.export("Table of agreement", "Copy as Markdown")
+    assert "| annotator-a | annotator-b |" in QApplication.clipboard().text()
 
 
 def test_a_dropped_project_opens_and_a_pair_can_be_scored(ui, tmp_path):

@@ -131,10 +131,23 @@ def test_fields_and_links_come_up_once_their_spans_are_settled(offkey, tmp_path)
 
 def test_each_kind_of_review_refuses_the_other_s_commands(offkey, review, tmp_path):
     assert "among annotators" in review("set", "run-right", "0000").err
+    assert "among annotators" in review("merge", review.path, "-o", tmp_path / "both.offkey").err
     offkey("review", "new", tmp_path / "other.offkey", tmp_path / "work/ann.jsonl", tmp_path / "work/dee.jsonl")
     assert "not among annotators" in offkey("review", "accept", tmp_path / "other.offkey", "majority").err
     offkey("review", "export", tmp_path / "other.offkey", "key", "--to", "gate", "-o", tmp_path / "gate")
     assert evaluate(tmp_path / "gate", tmp_path / "work/ann.jsonl").headline.f1 == 1
+
+
+def test_columns_of_tags_are_compared_and_settled_by_sentence(offkey, tmp_path):
+    (tmp_path / "work").mkdir()
+    for name, label in {"ann": "B-LOC", "bob": "B-LOC", "cy": "O"}.items():
+        (tmp_path / f"work/{name}.conll").write_text(f"Mira B-PER\nleft O\n\nRain O\n\nIn O\nOslo {label}\n")
+    figures = offkey("agree", tmp_path / "work", "--format", "json").json
+    assert (figures["tokens"], figures["pairs"][1]["cohen_kappa"]) == (5, pytest.approx(7 / 12))
+    review = Review(offkey, tmp_path, tmp_path / "work")
+    review("accept", "majority")
+    review("export", "key", "-o", tmp_path / "gold.conll")
+    assert evaluate(tmp_path / "gold.conll", tmp_path / "work/ann.conll").headline.f1 == 1
 
 
 @pytest.mark.parametrize("seed", range(5))

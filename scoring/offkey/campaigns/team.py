@@ -11,12 +11,15 @@ from offkey.campaigns.loading import collector_paused, prepare
 from offkey.corpus.coverage import RUN_ONLY, named_units
 from offkey.corpus.presuming import with_presumptions_checked
 from offkey.corpus.request import ANNOTATORS, Request
+from offkey.corpus.sentences import as_documents
 from offkey.model import Code, Document, Inputs, OffkeyError, Problem, Progress, Rules, Side, Span, no_progress
 from offkey.model.account import kinds_text
 from offkey.model.wording import counted, listed
 
 Voters: TypeAlias = int
 """A set of annotators: a bit for each, by their place in the team."""
+
+SENTENCE = "sentence"
 
 _FEWEST_SHIFTED, _FURTHEST_SHIFT = 3, 200
 
@@ -67,8 +70,10 @@ class Team:
     @cached_property
     def problems(self) -> list[Problem]:
         problems = [each for side in self.sides for each in side.problems]
-        for side in (side for side in self.sides if side.account.unread):
-            problems.append(Code.LEFT_OUT.problem(f"Not read of {side.name}: {kinds_text(side.account.unread)}."))
+        unread = sum((Counter(side.account.unread) for side in self.sides), Counter[str]())
+        # Each annotator's side counts the texts of the documents that only others did.
+        if unread := unread - Counter({"other file": unread["other file"] * (self.campaign.annotators is not None)}):
+            problems.append(Code.LEFT_OUT.problem(f"Not read: {kinds_text(unread)}."))
         if alone := [name for name, voters in self.did.items() if voters.bit_count() == 1]:
             message = (
                 f"Only one annotator did {counted(len(alone), 'document')}, which no figure counts: {listed(alone)}."
@@ -129,6 +134,9 @@ def read_team(inputs: Inputs, progress: Progress = no_progress) -> Team:
         reading = campaign.team(request)
     files = [file for source in request.sources for file in source.files]
     sides = [with_presumptions_checked(side, files) for side in reading.runs]
+    documents = reading.documents
+    if reading.rules.unit_noun == SENTENCE:
+        sides, documents = as_documents(sides, next(iter(documents.values())))
     every = dict.fromkeys(unit for side in sides for unit in side.units)
     if (wanted := named_units(inputs, every)) not in ((), RUN_ONLY):
         if unknown := [name for name in wanted if name not in every]:
@@ -136,7 +144,7 @@ def read_team(inputs: Inputs, progress: Progress = no_progress) -> Team:
         sides = [
             replace(side, units={name: side.units[name] for name in wanted if name in side.units}) for side in sides
         ]
-    return Team(campaign, inputs, request, sides, reading.documents, reading.rules)
+    return Team(campaign, inputs, request, sides, documents, reading.rules)
 
 
 def as_team(inputs: Inputs) -> Inputs:

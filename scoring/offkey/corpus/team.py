@@ -56,10 +56,12 @@ def parts_of(source: Source, formats: Sequence[str]) -> list[Source]:
 def readers_in(request: Request) -> list[Reader]:
     """One for each annotator."""
     sources, wanted = request.runs, request.options.get("annotators") or ()
-    whole, people = sources[0], []
+    whole, people, has_names = sources[0], [], False
     if len(sources) == 1 and (whole.is_file or FORMATS[whole.format].picks_files or whole.format == "brat"):
-        people = list(_people(request.open(whole), wanted, is_alone=True))
-    if len(people) < 2:
+        reader = request.open(whole)
+        has_names = any(share.annotator for share in reader.shares)
+        people = list(_people(reader, wanted, is_alone=True))
+    if len(people) < 2 and not has_names:
         if len(sources) == 1 and not whole.is_file:
             sources = parts_of(whole, [each.name for each in FORMATS.ours() if each.campaign == "spans"])
             check_size(sources, whole.label)

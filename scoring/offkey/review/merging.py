@@ -16,7 +16,7 @@ from offkey.review.decision import CONFLICT, Decision, Step, now, withdrawn
 from offkey.review.hearing import load_with_requests
 from offkey.review.keeping import Kept
 from offkey.review.log import Log
-from offkey.review.opening import located
+from offkey.review.opening import located, refuse_among
 from offkey.review.review_file import ReviewFile
 from offkey.review.sources import KEY, REQUESTS, RUN, Sources
 from offkey.review.tagging import Tagging
@@ -40,6 +40,7 @@ class Merger(NamedTuple):
 
 def _planned(ours: Log, sources: Sources, theirs: ReviewFile, who: str) -> Merger:
     """`sources` are those of `ours`."""
+    refuse_among(theirs.path, theirs.sources)
     if sources.task != theirs.sources.task:
         tasks = f"This is a review of {theirs.sources.task}, but the other is of {sources.task}."
         raise OffkeyError(f"{tasks} They cannot be joined.", str(theirs.path))
@@ -101,6 +102,7 @@ def merge_into_new(reviews: Sequence[ReviewFile], target: Path, who: str, progre
     """The new review has the first's inputs, and any other runs and requests of the rest that are at hand."""
     first, *others = reviews
     sources = first.sources
+    refuse_among(first.path, sources)
     for review in others:
         known = {detail for each in sources.inputs for detail in (each.path, each.sha256) if detail}
         missing = review.sources.missing()

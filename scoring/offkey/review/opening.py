@@ -79,7 +79,7 @@ def read_as_reviewed(given: Inputs, path: str) -> Inputs:
 
 def inputs_with(review: Path, sources: Sources, given: Inputs) -> Inputs:
     """The review's inputs, with the runs of `given` beside its own, and any other settings in place of its own."""
-    _refuse_among(review, sources)
+    refuse_among(review, sources)
     before = located(review, sources).to_load()
     runs = dict.fromkeys([*before.runs, *(str(Path(run).resolve()) for run in given.runs)])
     return overridden(before, given._replace(key=None, runs=tuple(runs), task=None))
@@ -87,7 +87,7 @@ def inputs_with(review: Path, sources: Sources, given: Inputs) -> Inputs:
 
 def relocated(review: ReviewFile, given: Inputs) -> Inputs:
     """The review's inputs, but for what is given. Any that are still missing are looked for near the new ones."""
-    _refuse_among(review.path, review.sources)
+    refuse_among(review.path, review.sources)
     sources, given = review.sources, with_requests_apart(given)
     if given.task and given.task.lower() != sources.task and any(review.decisions.values()):
         raise OffkeyError(f"This is a review of {sources.task}, not of {given.task}.", str(review.path))
@@ -107,7 +107,7 @@ def keep_from_present_runs(review: ReviewFile, progress: Progress = no_progress)
 
 
 def open_inputs(review: ReviewFile, progress: Progress = no_progress) -> Opened:
-    _refuse_among(review.path, review.sources)
+    refuse_among(review.path, review.sources)
     sources = located(review.path, review.sources).hashed()
     evaluation = load_with_requests(sources.to_load(), progress)
     adjudication = Adjudication.of(evaluation, review)
@@ -122,7 +122,7 @@ def apply_review(path: str | Path, evaluation: Evaluation, progress: Progress = 
     accepted from them.
     """
     with ReviewFile(path) as review:
-        _refuse_among(review.path, review.sources)
+        refuse_among(review.path, review.sources)
         if review.sources.task != evaluation.task:
             raise OffkeyError(f"This is a review of {review.sources.task}, not of {evaluation.task}.", str(path))
         adjudication = Adjudication.of(evaluation, review)
@@ -168,7 +168,7 @@ def _other_options(review: ReviewFile, evaluation: Evaluation) -> list[Problem]:
     return [Code.REVIEW_CHANGED.problem(message, str(review.path))] if flags else []
 
 
-def _refuse_among(review: Path, sources: Sources) -> None:
+def refuse_among(review: Path, sources: Sources) -> None:
     if sources.is_among:
         message = "This is a review among annotators, with no key. It takes accept, settle, disputes, show and export."
         raise OffkeyError(message, str(review))

@@ -30,8 +30,9 @@ def method(agreement: Agreement) -> str:
         f"over {counted(len(agreement.pairs), 'pair')} of {counted(len(agreement.annotators), 'annotator')}."
     ]
     if team and sizes["tokens"]:
+        with_text, noun = sum(team.text(name) is not None for name in team.shared), team.rules.unit_noun
         sentences.append(
-            f"Kappa and nominal alpha are over {sizes['tokens']:,} tokens in {counted(len(team.shared), 'document')}, "
+            f"Kappa and nominal alpha are over {sizes['tokens']:,} tokens in {counted(with_text, noun)}, "
             "a token being a run of word characters or any other sign, and its category its set of labels; "
             f"Fleiss' kappa is over the {sizes['documents_by_all']:,} that all did."
         )

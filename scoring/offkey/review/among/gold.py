@@ -10,7 +10,8 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from offkey.campaigns.converting import write_entries
 from offkey.campaigns.protecting import refuse_replacing_team
-from offkey.campaigns.team import Team, Voters
+from offkey.campaigns.team import SENTENCE, Team, Voters
+from offkey.corpus.sentences import as_one
 from offkey.files.output import write_file
 from offkey.files.sheets import Heading, Sheet, as_html, content_for
 from offkey.files.staging import staged
@@ -100,7 +101,8 @@ def _write_gold(curation: Curation, kind: str, target: Path) -> tuple[str, list[
         lost.update(
             {what: number for what, number in side.account.kept.items() if not re.search("member|file|document", what)}
         )
-    summary, problems = write_entries(entries, kind, target, lost)
+    whole = as_one(entries, "gold") if team.rules.unit_noun == SENTENCE else entries
+    summary, problems = write_entries(whole, kind, target, lost)
     message = f"The gold lacks {counted(untouched, 'document')} in which nothing is decided yet."
     return summary, [*problems, *([Code.OPEN_DISPUTES.problem(message)] if untouched else [])]
 
