@@ -41,7 +41,7 @@ def test_a_pipeline_s_pieces_join_only_where_they_follow_each_other(tmp_path):
 
 def test_a_column_of_nested_entities_is_no_run(tmp_path):
     path = tmp_path / "key.tsv"
-    path.write_text("Oslo\tB-ORG\tB-LOC\nBank\tI-ORG\tO\nsaw\tO\tO\nMira\tB-PER\tO\n\n" * 3)
+    path.write_text("Oslo\tB-ORG\tB-LOC\nBank\tI-ORG\tO\nsaw\tO\tO\nLima\tB-LOC\tO\n\n" * 3)
     assert counts(path, path) == (6, 0, 0)
     with pytest.raises(OffkeyError, match="only one side"):
         evaluate(path)

@@ -28,7 +28,7 @@ def variants(ui):
 def test_a_project_is_taken_to_a_gold_by_keyboard(team, tmp_path, monkeypatch):
     before = left(team)
     team.press("A")
-    assert [line["Votes"] for line in team.cells("Disputes")] == ["1–1–1 of 3"] * 3
+    assert [line["Votes"] for line in team.cells("Disputes")] == ["1–1–1 of 3", "1–1–1 of 3", "1–1 of 3"]
     team.press("Ctrl+Z")
     assert left(team) == before
     team.press("Ctrl+Y", "1", "0", "2")

@@ -64,7 +64,7 @@ class TeamPage(QWidget):
         layout.setStretch(2, 1)
         self.setLayout(layout)
         work.opened.connect(self._opened)
-        work.failed.connect(lambda error: self._wait(f"✕ {error}"))
+        work.failed.connect(self._failed)
 
     def present(self) -> None:
         """With what is open taken for the annotators, unless it is one of the pairs already here."""
@@ -101,6 +101,10 @@ class TeamPage(QWidget):
         self._message.setText(why)
         self._tabs.hide()
         self._waiting.show()
+
+    def _failed(self, error: OffkeyError) -> None:
+        self._wait(f"✕ {error}")
+        self._paths.setFocus()
 
     def _reopen(self, inputs: Inputs) -> None:
         self.open(inputs, keeps_review=True)
