@@ -71,6 +71,8 @@ ADDITIONS = {
     "timeml": (add_element, add_attribute),
     "muc": (add_attribute, add_line_between_elements),
     "brat": (add_line,),
+    **dict.fromkeys(["inception", "bioc", "mae", "knowtator", "gate"], (add_element,)),
+    "medcat": (add_member,),
     "records": (add_line, add_member),
     "conll": (*LINES, add_inner_column),
     **dict.fromkeys(["table", "pubtator", "kbp", "lre", "pplre"], LINES),
@@ -109,7 +111,9 @@ def assert_never_vanishes(offkey, path):
         path
         if path.is_file()
         else next(
-            each for each in sorted(path.rglob("*")) if each.suffix in (".xml", ".tml", ".ann", ".sgml", ".tsv", ".tab")
+            each
+            for each in sorted(path.rglob("*"))
+            if each.suffix in (".xml", ".xmi", ".tml", ".ann", ".sgml", ".tsv", ".tab")
         )
     )
     original, rng = file.read_text("utf-8"), random.Random(0)
@@ -130,6 +134,12 @@ def test_every_format_is_tried():
 @pytest.mark.parametrize("name", WRITABLE)
 def test_in_what_we_write(offkey, tmp_path, name):
     assert_never_vanishes(offkey, written(offkey, tmp_path, "key", *made_up()[:2], name))
+
+
+def test_in_medcat_s_export(offkey, tmp_path):
+    document = {"name": "a", "text": "Ada met Bo", "annotations": [{"start": 0, "end": 3, "cui": "C1"}]}
+    (tmp_path / "export.json").write_text(json.dumps({"projects": [{"documents": [document]}]}))
+    assert_never_vanishes(offkey, tmp_path / "export.json")
 
 
 @pytest.mark.parametrize("path", BUNDLED, ids=lambda path: str(path).removeprefix(str(SAMPLES)))

@@ -20,6 +20,26 @@ from offkey.model.schemes.spans import ARGUMENTS, UNNAMED
 
 _NO_FEATURES = ("type", "relation", "annotator", "updated_at")
 _PARTS = ("document", "passage", "sentence", "annotation", "location", "relation", "node")
+_KNOWN = frozenset(
+    [*_PARTS, *(f"{each}s" for each in _PARTS)]
+    + [
+        "source",
+        "date",
+        "key",
+        "version",
+        "bioctype",
+        "encoding",
+        "standalone",
+        "id",
+        "infon",
+        "infons",
+        "offset",
+        "length",
+        "text",
+        "refid",
+        "role",
+    ]
+)
 _MOST_PADDING = 10 * limits.MEGABYTE
 _QUOTES = {"'": "&apos;", '"': "&quot;"}
 
@@ -36,7 +56,13 @@ class BiocReader(ToolReader):
         self.list_files({file: file.stem for file in self.files}, self._parse)
 
     def _parse(self, file: SourceFile, stem: str, annotator: str) -> None:
-        collection = _shaped(parse_xml(file)) if file.sample.lstrip().startswith("<") else self.only_value(file)
+        if file.sample.lstrip().startswith("<"):
+            root = parse_xml(file)
+            self.count_others((each.tag for each in root.iterdescendants()), _KNOWN)
+            collection = _shaped(root)
+        else:
+            collection = self.only_value(file)
+            self.count_others(_members(collection), _KNOWN, "member")
         for number, document in enumerate(collection.get("documents") or (), 1):
             name = str(document.get("id") or "").strip() or f"{stem}-{number}"
             passages = self._passages(document, file.label, name)
@@ -118,6 +144,13 @@ def _shaped(element: Element) -> dict[str, Any]:
         else:
             part[each.tag] = each.text
     return part
+
+
+def _members(part: Any) -> Iterator[str]:
+    for name, value in part.items():
+        yield name
+        for inner in value if name[:-1] in _PARTS and value else ():
+            yield from _members(inner)
 
 
 def _every(part: Any, kind: str) -> Iterator[Any]:

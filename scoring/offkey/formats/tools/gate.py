@@ -14,6 +14,7 @@ from offkey.model import Annotation, Document, Span
 from offkey.offsets.conventions import Convention, Ruler
 
 _MARKUP, _UNNAMED_SET = "Original markups", "default"
+_KNOWN = ("GateDocumentFeatures", "TextWithNodes", "Node", "AnnotationSet", "Annotation", "Feature", "Name", "Value")
 _MADE_BY_GATE = ("Token", "SpaceToken", "Sentence", "Split", "Lookup")
 
 
@@ -35,6 +36,7 @@ class GateReader(ToolReader):
     def _parse(self, file: SourceFile, name: str, folder: str) -> None:
         root = parse_xml(file)
         (holder,) = root.findall("TextWithNodes")
+        self.count_others((each.tag for each in root.iterdescendants()), _KNOWN)
         nodes, reached = {}, len(holder.text or "")
         for node in holder:
             nodes[node.get("id")] = reached

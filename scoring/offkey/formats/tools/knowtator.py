@@ -12,6 +12,8 @@ from offkey.formats.tools.writing import child, xml_text
 from offkey.model import Annotation
 
 _ENDING = ".txt.knowtator.xml"
+_KNOWN = ("annotation", "mention", "annotator", "span", "spannedText", "creationDate", "mentionClass", "mentionSlot")
+_BOOKKEEPING = ("adjudicating", "eHOST_Adjudication_Status")
 
 
 class KnowtatorReader(ToolReader):
@@ -22,6 +24,8 @@ class KnowtatorReader(ToolReader):
 
     def _parse(self, file: SourceFile, name: str, annotator: str) -> None:
         root = parse_xml(file)
+        tags = (each.tag for part in root if part.tag not in _BOOKKEEPING for each in part.iter())
+        self.count_others((tag for tag in tags if not tag.endswith(("Mention", "MentionValue"))), _KNOWN)
         mentions = {each.get("id"): each for each in root if each.tag.endswith("Mention")}
         self.ledger.kept["copy made for adjudicating"] += len(root.findall("adjudicating"))
         authors: dict[Annotation, Sequence[str]] = {}

@@ -47,6 +47,8 @@ class MaeReader(ToolReader):
         root = parse_xml(file)
         (holder,) = root.findall("TEXT")
         tags = root.findall("TAGS/*")
+        read = {holder, *root.findall("TAGS"), *tags, *root.findall("META")}
+        self.count_others((each.tag for each in root.iterdescendants() if each not in read), ())
         spans = [each for tag in tags if _has_offsets(tag) and (each := self._span(tag, file.label, name))]
         by_id = {each.id: each for each in spans}
         relations = [

@@ -7,6 +7,31 @@ from offkey.formats.format import Entry, Opening
 from offkey.formats.tools.reader import ToolReader, filled
 from offkey.model import Annotation, Document
 from offkey.model.schemes.spans import UNNAMED
+from offkey.model.wording import shortened
+
+_READ = frozenset(
+    [
+        "projects",
+        "documents",
+        "annotations",
+        "id",
+        "name",
+        "text",
+        "user",
+        "start",
+        "end",
+        "cui",
+        "value",
+        "meta_anns",
+        "validated",
+        "correct",
+        "alternative",
+        "manually_created",
+        "deleted",
+        "killed",
+        "irrelevant",
+    ]
+)
 
 
 class MedcatReader(ToolReader):
@@ -15,7 +40,16 @@ class MedcatReader(ToolReader):
         self.list_files({file: file.stem for file in self.files}, self._parse)
 
     def _parse(self, file: SourceFile, stem: str, folder: str) -> None:
-        for project in self.only_value(file)["projects"]:
+        export = self.only_value(file)
+        documents = [each for project in export["projects"] for each in project["documents"]]
+        parts = (
+            export,
+            *export["projects"],
+            *documents,
+            *(each for own in documents for each in own.get("annotations") or ()),
+        )
+        self.ledger.kept.update(f"member “{shortened(name)}”" for part in parts for name in part if name not in _READ)
+        for project in export["projects"]:
             everyone = _users([each for document in project["documents"] for each in document.get("annotations") or ()])
             for document in project["documents"]:
                 name, given = str(document.get("name") or document["id"]), document.get("annotations") or ()

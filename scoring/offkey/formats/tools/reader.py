@@ -1,7 +1,7 @@
 """What the readers of tools' exports share."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, NoReturn
 
@@ -12,6 +12,7 @@ from offkey.formats.format import Entry, Ledger, Opening, Progressed, Reader, Sh
 from offkey.formats.records.values import json_values
 from offkey.model import Annotation, Code, Field, OffkeyError
 from offkey.model.schemes.spans import ARGUMENTS
+from offkey.model.wording import shortened
 
 SOURCE, TARGET = ARGUMENTS
 """The fields of a relation whose ends have no names of their own."""
@@ -56,6 +57,9 @@ class ToolReader(Reader):
         for author in dict.fromkeys(each for own in authors.values() for each in own):
             own = [each for each in entry.annotations if author in authors.get(each, ())]
             self.signed_shares.append(Share(author, name, partial(counted_entry, entry._replace(annotations=own))))
+
+    def count_others(self, names: Iterable[object], known: Container[object], noun: str = "element") -> None:
+        self.ledger.unread.update(f"{noun} “{shortened(str(name))}”" for name in names if name not in known)
 
     def only_value(self, file: SourceFile) -> Any:
         """Of a JSON file."""

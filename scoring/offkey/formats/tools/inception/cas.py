@@ -111,7 +111,11 @@ def _interpreted(structures: Mapping[str, _Structure], file: str) -> Cas:
         raise OffkeyError("It holds no text: there is no Sofa with a sofaString.", file, code=Code.MALFORMED)
     spans, links, segments, others = dict[object, Marked](), list[Linked](), [], Counter[str]()
     for name, (layer, values, line) in structures.items():
-        if short_name(layer) in _BOOKKEEPING or not ("begin" in values or "end" in values):
+        if short_name(layer) in _BOOKKEEPING:
+            continue
+        if not ("begin" in values or "end" in values):
+            is_known = layer.startswith("uima.") or layer.endswith("[]") or values.keys() & {"role", "target", "first"}
+            others[f"{short_name(layer)} with no offsets"] += not is_known
             continue
         # A number that is 0 may be left out.
         begin, end = int(values.get("begin", 0)), int(values.get("end", 0))
