@@ -20,26 +20,8 @@ from offkey.model.schemes.spans import ARGUMENTS, UNNAMED
 
 _NO_FEATURES = ("type", "relation", "annotator", "updated_at")
 _PARTS = ("document", "passage", "sentence", "annotation", "location", "relation", "node")
-_KNOWN = frozenset(
-    [*_PARTS, *(f"{each}s" for each in _PARTS)]
-    + [
-        "source",
-        "date",
-        "key",
-        "version",
-        "bioctype",
-        "encoding",
-        "standalone",
-        "id",
-        "infon",
-        "infons",
-        "offset",
-        "length",
-        "text",
-        "refid",
-        "role",
-    ]
-)
+_LEAVES = "source date key version bioctype encoding standalone id infon infons offset length text refid role"
+_KNOWN = frozenset([*_PARTS, *(f"{each}s" for each in _PARTS), *_LEAVES.split()])
 _MOST_PADDING = 10 * limits.MEGABYTE
 _QUOTES = {"'": "&apos;", '"': "&quot;"}
 
