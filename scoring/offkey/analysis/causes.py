@@ -32,9 +32,11 @@ def explain(run: ScoredRun, judgment: Judgment, dependencies: Dependencies | Non
     if run.rules.has_own_account:
         return list(run.rules.explain(judgment, run))
     account = _Account(run, judgment, dependencies or Dependencies(run.judgments(judgment.unit)))
-    paragraphs = [account.summary(), *account.straddle(), *account.origins(), *account.cost(), *account.twins()]
-    table = None if run.rules.tabulates_fields else account.table()
-    return [Explanation(account.title(), tuple(paragraphs), table), *run.rules.explain(judgment, run)]
+    own = (run.measure.explain and run.measure.explain(judgment, run)) or Explanation()
+    opening = own.paragraphs or [account.summary()]
+    paragraphs = [*opening, *account.straddle(), *account.origins(), *account.cost(), *account.twins()]
+    table = own.table or (None if run.rules.tabulates_fields else account.table())
+    return [Explanation(own.title or account.title(), tuple(paragraphs), table), *run.rules.explain(judgment, run)]
 
 
 def as_text(run: ScoredRun, judgment: Judgment) -> str:

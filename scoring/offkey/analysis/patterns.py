@@ -129,7 +129,10 @@ def _gain(judgments: Rows, lost: Counts) -> float:
     now = run.headline.counts
     change = Counts(0, lost.key - lost.run, lost.key - lost.key_hits, lost.key - lost.run_hits)
     score = run.measure.score
-    if lost.extra and score(total([now, change])) == score(now):
+    if run.measure.mended:
+        right = run.measure.mended(lost)
+        change = change._replace(extra={name: amount - lost.extra[name] for name, amount in right.extra.items()})
+    elif lost.extra and score(total([now, change])) == score(now):
         # A mean over labels goes by counts of its own, which only the measure can work out.
         mended = total(run.measure.counts(each.unit, each.key, each.key) for each in judgments)
         extra = {name: mended.extra.get(name, 0) - lost.extra.get(name, 0) for name in {*mended.extra, *lost.extra}}

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from offkey.corpus.request import Request
@@ -17,6 +18,8 @@ class Reading(NamedTuple):
     rules: Rules
     survey: Any = None
     """What was worked out while reading, where that goes a document at a time."""
+    settled: Options = MappingProxyType({})
+    """The value of each option whose default depends on the files."""
 
 
 class Campaign(NamedTuple):

@@ -14,9 +14,10 @@ from offkey.files.output import write_copy
 from offkey.files.source import Source, SourceFile, bare_name, without_compression
 from offkey.formats.format import Documents, Files
 from offkey.formats.registry import FORMATS
-from offkey.model import Annotation, Edits, Evaluation, Inputs, OffkeyError, Problem, Severity, Side, rewrite
+from offkey.model import Annotation, Edits, Evaluation, Inputs, Layer, OffkeyError, Problem, Severity, Side, rewrite
 from offkey.model.annotation import parts_of
 from offkey.model.schemes.spans import USUAL_PREFIX
+from offkey.model.schemes.structures import MENTION, is_whole, layer_of, place_of
 from offkey.model.wording import counted
 from offkey.offsets.repair import Repair
 
@@ -94,12 +95,25 @@ def _read_back(evaluation: Evaluation, side: Side, changed: Files) -> Side:
     return again
 
 
+def _is_built_on_spans(side: Side) -> bool:
+    """Whether what has no spans in it is a relation, an event, an attribute, a concept link or a chain."""
+    return side.reader.opening.format.campaign in ("spans", "coreference")
+
+
 def _meant(side: Side, edits: Edits) -> list[Annotation]:
     new = filter(None, [*edits.replaced.values(), *(each for _, each in edits.added)])
     brought = (part for each in new for _, target in each.links for part in parts_of(target))
     before = [*side.annotations(), *(each for _, each in edits.added), *brought]
-    after = rewrite(before, lambda each: edits.replaced.get(each, each)).values()
-    return [each for each in after if each and side.reader.is_written(each)]
+    listed = {*side.annotations(), *(each for _, each in edits.added)}
+    after = rewrite(before, lambda each: edits.replaced.get(each, each))
+    return [
+        each
+        for old, each in after.items()
+        if each
+        and side.reader.is_written(each)
+        and (old in listed or each.label != MENTION)
+        and (not _is_built_on_spans(side) or is_whole(each))
+    ]
 
 
 def _refuse_differences(
@@ -108,12 +122,23 @@ def _refuse_differences(
     def claim(annotation: Annotation) -> Hashable:
         if annotation.written == ():
             return annotation.document, annotation.label
+        if annotation.links and not annotation.spans and _is_built_on_spans(side):
+            places = [unbroken(place_of(end), text_of(annotation)) for _, end in annotation.links if is_whole(end)]
+            return (
+                annotation.document,
+                annotation.label,
+                *(places if layer_of(annotation) is Layer.RELATIONS else sorted(places)),
+            )
         if annotation.links and not side.reader.is_plain(annotation):
             return annotation.document, annotation.label, *((name, target.anchors) for name, target in annotation.links)
-        text = (
-            documents[annotation.document].text if annotation.spans[1:] and annotation.document in documents else None
+        return (
+            annotation.document,
+            annotation.label,
+            unbroken(annotation.spans, text_of(annotation) if annotation.spans[1:] else None),
         )
-        return annotation.document, annotation.label, unbroken(annotation.spans, text)
+
+    def text_of(annotation: Annotation) -> str | None:
+        return documents[annotation.document].text if annotation.document in documents else None
 
     def stated(annotation: Annotation) -> frozenset[tuple[str, str]]:
         own = (item for item in annotation.properties.items() if item[0] not in side.reader.derived_fields)

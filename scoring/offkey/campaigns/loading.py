@@ -152,7 +152,10 @@ def prepare(inputs: Inputs, progress: Progress = no_progress, plan: Plan = USUAL
 
 
 def assemble(campaign: Campaign, inputs: Inputs, request: Request, reading: Reading) -> Evaluation:
-    options, files = request.options, [file for source in request.sources for file in source.files]
+    options, files = (
+        {**request.options, **reading.settled},
+        [file for source in request.sources for file in source.files],
+    )
     key = reading.key and with_presumptions_checked(reading.key, files)
     inputs = inputs._replace(documents=named_units(inputs, (key or reading.runs[0]).units))
     rules = reading.rules if key else _Unjudged(reading.rules)

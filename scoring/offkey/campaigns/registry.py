@@ -12,6 +12,7 @@ CAMPAIGNS: Registry[Campaign] = Registry(
     "campaign",
     {
         "anafora": "offkey.campaigns.anafora:CAMPAIGN",
+        "coreference": "offkey.campaigns.coreference:CAMPAIGN",
         "intervals": "offkey.campaigns.intervals:CAMPAIGN",
         "kbp": "offkey.campaigns.kbp:CAMPAIGN",
         "lre": "offkey.campaigns.lre:CAMPAIGN",

@@ -15,6 +15,7 @@ from offkey.offsets.conventions import Convention
 _SKIPPED = {
     Code.FAULTY_LINE: "faulty line",
     Code.FAULTY_MARKUP: "faulty tag",
+    Code.FAULTY_STRUCTURE: "faulty relation, event or attribute",
     Code.STRAY_LINE: "stray line",
     Code.OTHER_SHEETS: "workbook's other sheets",
 }

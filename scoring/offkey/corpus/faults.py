@@ -25,7 +25,9 @@ def report_documents(side: Contents, key: Contents | None, documents: Mapping[st
 
 def report_repeats(side: Contents) -> None:
     repeats: list[tuple[Annotation, Annotation]] = []
-    for annotations in (entry.annotations for entry in side.entries.values()):
+    for every in (entry.annotations for entry in side.entries.values()):
+        # Relations and events between spans have their own rules for repeats.
+        annotations = [each for each in every if each.spans or not each.links]
         if len({each.spans for each in annotations}) < len(annotations):
             firsts = {(each.label, each.spans, each.fields): each for each in reversed(annotations)}
             pairs = ((firsts[each.label, each.spans, each.fields], each) for each in annotations)

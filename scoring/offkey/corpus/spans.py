@@ -17,8 +17,9 @@ from offkey.corpus.tokens import RebuiltText, placed_in_texts, sentences_of, wit
 from offkey.files.source import Source
 from offkey.files.texts import TextFinder
 from offkey.formats.registry import FORMATS, with_formats
-from offkey.model import Code, Document, OffkeyError, Severity, Side
+from offkey.model import Code, Document, Layer, OffkeyError, Severity, Side
 from offkey.model.schemes.spans import CONCEPT
+from offkey.model.schemes.structures import layer_of
 from offkey.model.wording import counted, listed
 from offkey.offsets.alignment import text_difference
 from offkey.offsets.conventions import Convention, Ruler
@@ -81,7 +82,9 @@ def read_spans(request: Request) -> SpanCorpus:
 
 def read_everyone(request: Request) -> SpanCorpus:
     """Each annotator once, as a run with no key."""
-    contents = [_plain(request, read_contents(reader, request.progress)) for reader in readers_in(request)]
+    contents = [
+        _adjudicable(_plain(request, read_contents(reader, request.progress))) for reader in readers_in(request)
+    ]
     return against_each_other(request, None, in_common_terms(contents))
 
 
@@ -94,7 +97,10 @@ def against_each_other(request: Request, key: Contents | None, runs: list[Conten
         for each in contents:
             report_documents(each, contents[0] if key and each is not contents[0] else None, rebuilt.documents)
         return SpanCorpus([each.side() for each in contents], rebuilt.documents, rebuilt.by_sentence, not all(tagged))
-    has_offsets = [not (is_tagged or _is_inline(each)) for each, is_tagged in zip(contents, tagged, strict=True)]
+    has_offsets = [
+        each.reader.has_offsets and not (is_tagged or _is_inline(each))
+        for each, is_tagged in zip(contents, tagged, strict=True)
+    ]
     contents, texts, own_names = _settled(request, contents)
     documents = {name: texts.document(name) for each in contents for name in each.entries}
     if key:
@@ -132,6 +138,16 @@ def _plain(request: Request, contents: Contents) -> Contents:
         units = {name: list(filter(reader.is_plain, entry.annotations)) for name, entry in contents.entries.items()}
         contents = contents.with_annotations(units)
     return with_loose_tags_treated(contents, bool(request.options.get("strict_tags")))
+
+
+def _adjudicable(contents: Contents) -> Contents:
+    """Disputes are over spans, and over the relations that a gold in the input's format can hold."""
+    kind, units = contents.reader.opening.format, {}
+    layers = {Layer.SPANS} if kind.name == "records" else {Layer.SPANS, Layer.RELATIONS}
+    for name, entry in () if kind.picks_files else contents.entries.items():
+        units[name] = [a for a in entry.annotations if layer_of(a) in layers and all(end.spans for _, end in a.links)]
+        contents.reader.ledger.kept["annotation that is not adjudicated"] += len(entry.annotations) - len(units[name])
+    return contents.with_annotations(units)
 
 
 def _refuse_empty(key: Contents) -> None:

@@ -13,6 +13,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from offkey.files.source import Source, SourceFile
 from offkey.files.table import decimal_number, whole_number
 from offkey.model import Annotation, Code, Document, Edits, Layer, OffkeyError, Options, Problem, Side, Span
+from offkey.model.schemes.structures import EQUIVALENCE, layer_of
 from offkey.model.wording import shortened
 from offkey.offsets.conventions import PLAIN
 from offkey.offsets.transfer import Frame
@@ -85,13 +86,22 @@ class Ledger:
     def skip(self, cause: str, file: str, line: int | None, document: str = "") -> None:
         self.report(Code.FAULTY_LINE, f"{cause} It is not scored.", file, line, document)
 
+    def skip_structure(self, cause: str, file: str, line: int | None, document: str) -> None:
+        """It spoils the scores of what is built on spans, and not those of spans."""
+        self.report(Code.FAULTY_STRUCTURE, f"{cause} It is not scored.", file, line, document)
+
     def count(self, annotations: Sequence[Annotation], values: Layer = Layer.ATTRIBUTES) -> None:
-        """Those with no spans are relations. The fields of the rest are `values` or, where they link, relations too."""
+        """The fields of a span are `values` or, where they link, relations."""
         with_spans = list(filter(attrgetter("spans"), annotations))
         kinds = list(map(type, map(itemgetter(1), chain.from_iterable(map(attrgetter("fields"), with_spans)))))
         self.layers[Layer.SPANS] += len(with_spans)
         self.layers[values] += kinds.count(str)
-        self.layers[Layer.RELATIONS] += len(annotations) - len(with_spans) + kinds.count(Annotation)
+        self.layers[Layer.RELATIONS] += kinds.count(Annotation)
+        if len(with_spans) < len(annotations):
+            others = [each for each in annotations if not each.spans]
+            self.layers.update(
+                Layer.RELATIONS if a.label == EQUIVALENCE or not a.fields else layer_of(a) for a in others
+            )
 
     def span(self, start: str, end: str, file: str, line: int | None, document: str) -> Span | None:
         """None, with a problem, unless both are whole numbers."""
@@ -153,6 +163,12 @@ class Reader:
     may_count_utf16 = False
     is_one_of_several = False
     """Whether it was cut down to one of the annotators in its input."""
+    has_offsets = True
+    """False where it counts in tokens, and so has no offsets to get wrong."""
+    has_own_spans = True
+    """False where its spans are given, or only serve what is built on them, so that scoring them would mislead."""
+    headline = ""
+    """The measure that suits it, if that is not the campaign's first."""
     derived_fields: Collection[str] = ()
     """Those that reading works out, and that the file does not state."""
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from offkey.files.plugins import Registry
 from offkey.files.source import Source, SourceFile
+from offkey.formats.brat import ENDINGS as BRAT_ENDINGS
 from offkey.formats.format import Format
 from offkey.formats.records import is_json
 from offkey.model import Code, OffkeyError
@@ -20,6 +21,11 @@ FORMATS: Registry[Format] = Registry(
         "muc": "offkey.formats.muc:FORMAT",
         "pplre": "offkey.formats.pplre:FORMAT",
         "brat": "offkey.formats.brat:FORMAT",
+        "conll-2012": "offkey.formats.coreference:CONLL_2012",
+        "corefud": "offkey.formats.coreference:COREFUD",
+        "dygie": "offkey.formats.dygie:FORMAT",
+        "drugprot": "offkey.formats.drugprot:FORMAT",
+        "relation-table": "offkey.formats.relation_table:FORMAT",
         "pubtator": "offkey.formats.pubtator:FORMAT",
         "inception": "offkey.formats.tools:INCEPTION",
         "bioc": "offkey.formats.tools:BIOC",
@@ -77,7 +83,7 @@ def files_of(source: Source) -> Sequence[SourceFile]:
     if source.is_file or source.path is None or kind.campaign != "spans" or kind.picks_files:
         return source.files
     if kind.name == "brat":
-        return [file for file in source.files if file.suffix == ".ann"]
+        return [file for file in source.files if file.suffix in BRAT_ENDINGS]
     rivals = [each for each in FORMATS.ours() if each.campaign == "spans" and not each.picks_files]
     found: dict[Format, list[SourceFile]] = {}
     for file in source.files:

@@ -9,11 +9,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
+from offkey.measures.coreference.mentions import Aligned
 from offkey.measures.pairing import left_over, take_greedily
 from offkey.measures.templates.pairing import LEFT_OUT
 from offkey.model import NOTHING, Annotation, Cause, Counts, Judgment, Outcome, total
 from offkey.model.schemes.muc import UNCLOSED, chain_name, in_opening_order, values_of
 from offkey.model.schemes.muc_slots import means_optional
+from offkey.model.schemes.structures import Chain as Held
 from offkey.offsets.overlaps import overlapping_pairs
 
 SPLIT, MERGED, MOVED = "split", "merged", "wrong chain"
@@ -44,6 +46,13 @@ def match_mentions(key: Sequence[Annotation], run: Sequence[Annotation]) -> tupl
     partners = _pair(keys, runs, must_match=True)
     keys = [each for each in keys if each in partners or not means_optional(each.get("STATUS"))]
     return Chains(_chains(keys), partners), Chains(_chains(runs), {run: key for key, run in partners.items()})
+
+
+def aligned_chains(key: Sequence[Annotation], run: Sequence[Annotation]) -> Aligned:
+    """For the later measures. Each mention says for itself which chain it is in."""
+    sides = match_mentions(key, run)
+    ours, theirs = ([Held(tuple(own), own) for first, own in side.of.items() if first is own[0]] for side in sides)
+    return Aligned(ours, theirs, sides[0].partners)
 
 
 def judge_links(unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> list[Judgment]:

@@ -44,21 +44,21 @@ def match_overlaps(missed: Iterable[Item], spurious: Iterable[Item]) -> list[tup
         if keys[key][0] == runs[run][0] and _share_a_character(keys[key][1], runs[run][1])
     ]
     edges.sort()
-    return [(keys[key], runs[run]) for key, run in (_largest_matching(edges) if edges[1:] else edges)]
+    return [(keys[key], runs[run]) for key, run in (largest_matching(edges) if edges[1:] else edges)]
 
 
 def _share_a_character(first: Sequence[Span], second: Sequence[Span]) -> bool:
     return any(a < b and c < d and a < d and c < b for a, b, _ in first for c, d, _ in second)
 
 
-def _largest_matching(edges: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
+def largest_matching(edges: Sequence[tuple[Member, Member]]) -> list[tuple[Member, Member]]:
     """Each key in turn looks for a free partner, along a path on which earlier keys change theirs."""
-    neighbours: dict[int, list[int]] = {}
+    neighbours: dict[Member, list[Member]] = {}
     for key, run in edges:
         neighbours.setdefault(key, []).append(run)
-    run_of: dict[int, int] = {}
-    key_of: dict[int, int] = {}
-    reached_from: dict[int, int] = {}
+    run_of: dict[Member, Member] = {}
+    key_of: dict[Member, Member] = {}
+    reached_from: dict[Member, Member] = {}
     for first in neighbours:
         pending, free = deque([first]), None
         while pending and free is None:

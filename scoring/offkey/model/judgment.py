@@ -1,7 +1,7 @@
 """The scorer's decision on one item."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Final, NamedTuple, Self
@@ -43,6 +43,16 @@ class Part(NamedTuple):
     inherited: bool = False
     """Both sides link to the same thing, and it is that thing which differs."""
     code: str = ""
+
+
+class Member(NamedTuple):
+    """One of the mentions that stand for a judgment in the text."""
+
+    annotation: Annotation
+    outcome: Outcome
+    tag: str
+    group: int | None
+    """Those of one group are tinted alike."""
 
 
 @dataclass(slots=True, weakref_slot=True, eq=False)
@@ -104,6 +114,15 @@ class Judgment:
         anchors = first.spans or first.anchors
         start, end, _ = anchors[0] if anchors else (-1, -1, "")
         return (self.run and self.run[0].document) or first.document, start, -end, first.label
+
+    @property
+    def rank(self) -> tuple[str, float, int, str]:
+        """Sorts as a unit's judgments are listed: in reading order, unless a subclass puts the costliest first."""
+        return self.position
+
+    def members(self, of_key: bool) -> Sequence[Member] | None:
+        """For a subclass that is drawn by its mentions, and not by the annotations that it holds."""
+        return None
 
     @property
     def request(self) -> str:

@@ -1,15 +1,20 @@
 """A way to judge and to score, and its result."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import NamedTuple, TypeAlias
+from math import isnan
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from offkey.model.account import Layer
 from offkey.model.annotation import Annotation
 from offkey.model.counts import Counts, f_measure, ratio, total
+from offkey.model.explanation import Explanation
 from offkey.model.judgment import Judgment
 
+if TYPE_CHECKING:
+    from offkey.model.scoring import ScoredRun
+
 Scores: TypeAlias = Mapping[str, float]
-"""Always precision, recall and f1, as fractions; then whatever else the campaign reports."""
+"""Always precision, recall and f1, as fractions or NaN; then whatever else the campaign reports."""
 
 Judge: TypeAlias = Callable[[str, Sequence[Annotation], Sequence[Annotation]], Sequence[Judgment]]
 """Judges one unit, given its name, the key's annotations and the run's.
@@ -69,6 +74,10 @@ class Measure(NamedTuple):
     """Given a judgment, and the run's annotations in its unit."""
     tally: Callable[[Sequence[Annotation], Sequence[Annotation]], Counts] | None = None
     """Its row of a table that is tallied without judgments, where that is much faster."""
+    explain: "Callable[[Judgment, ScoredRun], Explanation | None] | None" = None
+    """Its paragraphs and its table, where it gives them, take the place of the general account's."""
+    mended: Callable[[Counts], Counts] | None = None
+    """What some judgments' counts would be if the run agreed with the key, where `extra` makes that hard to tell."""
 
     def counts(self, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> Counts:
         if self.tally:
@@ -140,4 +149,4 @@ def score_title(name: str) -> str:
 
 def score_text(name: str, score: float | None, places: int = 3) -> str:
     """Detection costs are small, and their field gives them to four places."""
-    return "–" if score is None else f"{score:.{4 if name in _SMALL_SCORES else places}f}"
+    return "–" if score is None or isnan(score) else f"{score:.{4 if name in _SMALL_SCORES else places}f}"

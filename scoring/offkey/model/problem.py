@@ -37,6 +37,8 @@ class Code(StrEnum):
     COLUMNS = "columns", _ERROR, "columns key_columns"
     ENCODING = "encoding", _ERROR, "encoding"
     PRESUMED_ENCODING = "presumed-encoding", _NOTE, "encoding"
+    NO_ENTITIES = "no-entities", _ERROR, "entities"
+    TAG_NAMES = "tag-names", _ERROR, "labels key_labels"
     OTHER_FILES = "other-files", _WARNING, "xml_name_regex"
     OTHER_LAYERS = "other-layers", _WARNING, "layer key_layer"
     OTHER_TAG_COLUMN = "other-tag-column", _WARNING, "layer key_layer"
@@ -54,6 +56,7 @@ class Code(StrEnum):
     UNKNOWN_SLOT = "unknown-slot", _ERROR, "config"
     FAULTY_MARKUP = "faulty-markup", _ERROR
     STRAY_LINE = "stray-line", _WARNING
+    FAULTY_STRUCTURE = "faulty-structure", _WARNING
     HEADING = "heading", _NOTE
     DOUBTFUL_VALUE = "doubtful-value", _WARNING
     NO_ANNOTATIONS = "no-annotations", _WARNING
@@ -98,6 +101,8 @@ class Code(StrEnum):
     QUIRK = "quirk", _NOTE
     OTHER_PROFILE = "other-profile", _NOTE, "profile"
     LACKING_LABEL = "lacking-label", _NOTE, "label"
+    OTHER_SCORE = "other-score", _NOTE
+    GROUNDED = "grounded", _NOTE, "occurrences"
     EMPTY_MEASURE = "empty-measure", _WARNING
     GRAPH_CUT_SHORT = "graph-cut-short", _WARNING, "sound_closure"
     ASSESSMENTS = "assessments", _NOTE

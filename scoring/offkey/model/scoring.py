@@ -33,7 +33,7 @@ _UNITS_WORTH_SHARING = 200
 _UNITS_INDEXED = 64
 _ADDED_AT_ONCE = 1_000
 _DEPARTURES = (Code.OUR_READING, Code.UNSCORABLE)
-BESIDE_THE_SCORE = (Code.OTHER_PROFILE, Code.LACKING_LABEL)
+BESIDE_THE_SCORE = (Code.OTHER_PROFILE, Code.LACKING_LABEL, Code.OTHER_SCORE, Code.GROUNDED)
 
 
 def _tally(run: ScoredRun, unit: str) -> Mapping[str, Counts]:
@@ -188,6 +188,10 @@ class Rules:
         """The official scorer that would read this key and run as we do, if any."""
         return run.measure.scorer
 
+    def is_incomplete(self, run: ScoredRun) -> bool:
+        """Whether a fault that spoils only some measures spoils this run's."""
+        return False
+
     def compared(self, run: ScoredRun) -> str:
         """A sentence on what was compared, where the files do not make that plain."""
         return ""
@@ -300,13 +304,13 @@ class ScoredRun:
         return key.unpacked() if type(key) is Packed else key, run.unpacked() if type(run) is Packed else run
 
     def judgments(self, unit: str | None = None) -> Sequence[Judgment]:
-        """In reading order: those of one unit, or all."""
+        """Those of one unit, or all. They are in reading order, but chains go by what they cost."""
         if unit is None:
             return [judgment for each in self.units for judgment in self.judgments(each)]
         return self._judgments.held(unit) or self._judgments.get(unit, partial(self._judged, unit))
 
     def _judged(self, unit: str, in_use: Mapping[int, Judgment]) -> list[Judgment]:
-        judgments = sorted(self.measure.judge(unit, *self.annotations(unit)), key=attrgetter("position"))
+        judgments = sorted(self.measure.judge(unit, *self.annotations(unit)), key=attrgetter("rank"))
         for place, judgment in in_use.items():
             judgments[place] = judgment
         return judgments
@@ -489,4 +493,5 @@ class ScoredRun:
     @property
     def incomplete(self) -> bool:
         """Whether something in the input could not be scored."""
-        return any(problem.severity is Severity.ERROR for problem in (*self.key.problems, *self.side.problems))
+        has_errors = any(problem.severity is Severity.ERROR for problem in (*self.key.problems, *self.side.problems))
+        return has_errors or self.rules.is_incomplete(self)

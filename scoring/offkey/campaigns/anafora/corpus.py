@@ -1,8 +1,9 @@
 """A key and its runs, both in Anafora's XML."""
 
 from dataclasses import replace
+from itertools import islice
 
-from offkey.campaigns.anafora.rules import AnaforaRules
+from offkey.campaigns.anafora.rules import IDENTICAL, AnaforaRules
 from offkey.campaigns.campaign import Reading
 from offkey.corpus.annotators import with_annotators_chosen, with_everyone_apart
 from offkey.corpus.request import Request
@@ -11,7 +12,9 @@ from offkey.corpus.standoff import Standoff
 from offkey.formats.document_files import domains_of
 from offkey.measures.properties.closure import unclosable_links
 from offkey.measures.properties.settings import Settings
-from offkey.model import Side
+from offkey.model import Layer, Side
+
+_SAMPLED = 10
 
 
 def read_corpus(request: Request) -> Reading:
@@ -23,9 +26,15 @@ def read_corpus(request: Request) -> Reading:
 
     key = standoff.key_side and checked(standoff.key_side)
     runs = list(map(checked, standoff.run_sides))
-    rules = AnaforaRules(settings, domains_of(key or runs[0]))
+    rules = AnaforaRules(settings, domains_of(key or runs[0]), _has_chains(key or runs[0]))
     rules.read_schema = schema_reader(request)
     return Reading(key, runs, standoff.documents, rules, standoff.survey)
+
+
+def _has_chains(side: Side) -> bool:
+    """By its first documents, since the rest may be packed. The measures can be named in any case."""
+    firsts = islice(side.units.values(), _SAMPLED) if Layer.RELATIONS in side.account.layers else ()
+    return any(each.label == IDENTICAL for own in firsts for each in own)
 
 
 def read_team(request: Request) -> Reading:

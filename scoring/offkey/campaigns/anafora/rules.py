@@ -2,10 +2,15 @@
 
 from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import partial, reduce
+from itertools import chain
+from operator import attrgetter
 
 from offkey.campaigns.anafora.remarks import QUIRKS, quirk_notes
 from offkey.measures.closure.order import MEANINGS, TimeLink
 from offkey.measures.closure.reasons import contradiction_problems, explain_link
+from offkey.measures.coreference.judge import chain_measures, tally_chains
+from offkey.measures.coreference.mentions import MentionRules
+from offkey.measures.coreference.regrouping import ChainPolicy
 from offkey.measures.properties.closure import time_links
 from offkey.measures.properties.keys import Locations, RowKeys
 from offkey.measures.properties.settings import ANY, SPAN, RowName, Settings, parse_row
@@ -28,6 +33,7 @@ from offkey.model import (
     precision_recall,
     total,
 )
+from offkey.model.schemes.structures import Chain, joined_chains
 
 INCLUDED = "included"
 """Our own total, for when --include leaves the official table without one."""
@@ -35,6 +41,18 @@ INCLUDED = "included"
 score = partial(precision_recall, if_empty=1.0)
 
 _TITLES = {ANY: "Span, type and properties", f"{ANY}:{SPAN}": "Span and type"}
+
+
+IDENTICAL = "Identical"
+"""THYME's relation for a chain: a FirstInstance, and each Coreferring_String."""
+
+
+def _chains_in(annotations: Sequence[Annotation]) -> list[Chain]:
+    return joined_chains([each for each in annotations if each.label == IDENTICAL and each.links])
+
+
+_MENTIONS = MentionRules(chains_in=_chains_in)
+_OF_CHAINS = {measure.name: measure for measure in chain_measures(_MENTIONS.align)}
 
 
 class _OddName(str):
@@ -46,8 +64,9 @@ class _OddName(str):
 class AnaforaRules(Rules):
     codes = MEANINGS
     digests = (QUIRKS,)
+    policy = ChainPolicy(_MENTIONS)
 
-    def __init__(self, settings: Settings, domains: Mapping[str, str]) -> None:
+    def __init__(self, settings: Settings, domains: Mapping[str, str], has_chains: bool = False) -> None:
         self.settings = settings
         self._domains = domains
         self._rows: dict[str, RowName] = {}
@@ -60,9 +79,11 @@ class AnaforaRules(Rules):
             measures.insert(
                 0, Measure(INCLUDED, "All that is included", self._judge_included, score, scope=self._included_scope)
             )
-        super().__init__(measures)
+        super().__init__([*measures, *(_OF_CHAINS.values() if has_chains else ())])
 
     def measure(self, name: str) -> Measure:
+        if name in _OF_CHAINS:
+            return _OF_CHAINS[name]
         if name == INCLUDED and self._needs_total:
             return self.measures[0]
         if not self.settings.selects(*self._parts(name)):
@@ -85,6 +106,8 @@ class AnaforaRules(Rules):
         tallied = {self._names[row]: counts for row, counts in rows.items()}
         if self._needs_total:
             tallied[INCLUDED] = total(rows[row] for row in self._outermost(rows))
+        if IDENTICAL in map(attrgetter("label"), chain(key, run)) and self.settings.selects(IDENTICAL):
+            tallied |= tally_chains(_MENTIONS.align, key, run)
         return tallied
 
     def row_source(self, row: str) -> RowSource:
@@ -99,6 +122,8 @@ class AnaforaRules(Rules):
         return sorted(rows, key=lambda row: (row != INCLUDED, row))
 
     def remarks(self, run: ScoredRun) -> Iterable[Problem]:
+        if run.measure.name in _OF_CHAINS:
+            return
         row = None if run.measure.name == INCLUDED else self._parts(run.measure.name)
         yield from quirk_notes(run, row, self.settings)
         for unit in run.units if self.settings.closure else ():
@@ -106,7 +131,8 @@ class AnaforaRules(Rules):
                 yield from contradiction_problems(unit, links)
 
     def explain(self, judgment: Judgment, run: ScoredRun) -> Sequence[Explanation]:
-        return explain_link(run, judgment, *self._time_links(run, judgment.unit)) if self.settings.closure else ()
+        is_closed = self.settings.closure and run.measure.name not in _OF_CHAINS
+        return explain_link(run, judgment, *self._time_links(run, judgment.unit)) if is_closed else ()
 
     def _time_links(self, run: ScoredRun, unit: str) -> list[list[TimeLink]]:
         """The key's and the run's."""

@@ -10,7 +10,8 @@ from offkey.campaigns.muc.drift import drift_note
 from offkey.campaigns.muc.explaining import explain_chain, explain_entity, explain_object
 from offkey.campaigns.muc.notation import ChainNotation, EntityNotation, ObjectNotation
 from offkey.formats.muc.sgml import plain_name
-from offkey.measures.chains import judge_links
+from offkey.measures.chains import aligned_chains, judge_links
+from offkey.measures.coreference.judge import chain_measures, tally_chains
 from offkey.measures.templates.comparing import Strings
 from offkey.measures.templates.entities import align_entities
 from offkey.measures.templates.judging import judge_row
@@ -59,7 +60,7 @@ class ChainRules(MucRules):
     tabulates_fields = True
 
     def __init__(self, corpus: Corpus) -> None:
-        super().__init__([Measure("links", "Coreference links", judge_links)], corpus)
+        super().__init__([Measure("links", "Coreference links", judge_links), *chain_measures(aligned_chains)], corpus)
         self.notation = ChainNotation()
 
     @cached_property
@@ -69,10 +70,11 @@ class ChainRules(MucRules):
         return ChainPolicy(self._corpus)
 
     def tally(self, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> Mapping[str, Counts]:
-        return {"links": total(judgment.counts for judgment in judge_links(unit, key, run))}
+        links = total(judgment.counts for judgment in judge_links(unit, key, run))
+        return {"links": links, **tally_chains(aligned_chains, key, run)}
 
     def explain(self, judgment: Judgment, run: ScoredRun) -> Sequence[Explanation]:
-        return explain_chain(judgment, *run.annotations(judgment.unit))
+        return explain_chain(judgment, *run.annotations(judgment.unit)) if run.measure.name == "links" else ()
 
 
 class SlotRules(MucRules):

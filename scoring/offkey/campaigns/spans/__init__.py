@@ -1,6 +1,7 @@
-"""Labelled spans, in any two formats that hold them."""
+"""Labelled spans and what is built on them, in any two formats that hold them."""
 
 from offkey.campaigns.campaign import Campaign
+from offkey.campaigns.singletons import SINGLETONS
 from offkey.corpus.request import ANNOTATORS, OFFSET_OPTIONS, UNFINISHED
 from offkey.files.columns import COLUMN_OPTIONS
 from offkey.formats.anafora import XML_NAME_REGEX
@@ -27,6 +28,8 @@ CAMPAIGN = Campaign(
             "layer", "texts", "Which member of JSON records, column of tags or layers of a CAS hold the run's spans."
         ),
         Option("key_layer", "texts", "The same for the key."),
+        Option("entities", "path", "DrugProt's file of entities. Else found beside the key."),
+        SINGLETONS,
         ANNOTATORS,
         UNFINISHED,
         XML_NAME_REGEX,

@@ -11,7 +11,7 @@ from offkey.model import Side, rewrite
 
 
 def read_corpus(request: Request) -> Reading:
-    return _reading(request, Settings.from_options(request.options), read_spans(request))
+    return _reading(request, Settings.from_options(request.options, request.plan.measure), read_spans(request))
 
 
 def read_team(request: Request) -> Reading:
@@ -31,6 +31,8 @@ def _reading(request: Request, settings: Settings, corpus: SpanCorpus) -> Readin
             replace(side, units={name: settings.selected(own) for name, own in side.units.items()}) for side in sides
         ]
     rules = SpanRules(settings, sides, corpus.documents, "sentence" if corpus.by_sentence else "document")
+    if rules.structures.drugprot:
+        sides = rules.structures.drugprot.gathered(sides)
     rules.has_offsets = corpus.has_offsets
     return Reading(sides[0] if request.key else None, sides[1:] if request.key else sides, corpus.documents, rules)
 

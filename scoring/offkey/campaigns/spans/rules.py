@@ -6,12 +6,14 @@ from itertools import chain
 from operator import attrgetter
 
 from offkey.campaigns.spans.labels import label_remarks
+from offkey.campaigns.spans.policy import SpanPolicy
 from offkey.campaigns.spans.settings import Settings
 from offkey.campaigns.spans.standing import span_scorer
+from offkey.campaigns.spans.structures import GIVEN_ENTITIES, Structures
 from offkey.campaigns.spans.symptemist import TEXT, Symptemist
+from offkey.measures.coreference.regrouping import ChainPolicy
 from offkey.measures.spans.averages import distinct_scores, macro_scores, with_classes
 from offkey.measures.spans.concepts import (
-    ConceptPolicy,
     concept_scope,
     concepts_of,
     explain_concepts,
@@ -20,8 +22,10 @@ from offkey.measures.spans.concepts import (
 )
 from offkey.measures.spans.judge import judge_properties, judge_spans, property_scope, span_scope
 from offkey.measures.spans.tally import tally_spans
+from offkey.measures.structures.notation import StructureNotation
 from offkey.model import (
     Annotation,
+    Code,
     Counts,
     Document,
     Explanation,
@@ -37,16 +41,19 @@ from offkey.model import (
 )
 from offkey.model.annotation import selected_text
 from offkey.model.measure import Judge
-from offkey.model.notation import Notation, Term
+from offkey.model.notation import Term
 from offkey.model.schemes.spans import ARGUMENTS, CONCEPT, USUAL_PREFIX, joins_concepts
+from offkey.model.schemes.structures import layer_of
 from offkey.model.scoring import counts_by_label
 from offkey.model.wording import listed
 
 _MATCHES = {"exact": "Exact spans", "overlap": "Overlapping spans"}
 _SPANS = (Layer.SPANS,)
+_BY_LABEL = (*_MATCHES, "concept", "relation", "properties", "relations-drugprot", "events", "attributes", "linking")
+_UNDIVIDED = ("-macro", "-weighted", "-unlabelled", "surface", "partial")
 
 
-class _SpanNotation(Notation):
+class _SpanNotation(StructureNotation):
     def terms(self, held: Sequence[Annotation], run: ScoredRun) -> list[Term]:
         """Ids mean nothing to a reader, so a relation between concepts is told by their first mentions."""
         first = held[0]
@@ -64,7 +71,6 @@ class _SpanNotation(Notation):
 
 class SpanRules(Rules):
     notation = _SpanNotation()
-    policy = ConceptPolicy()
 
     def __init__(
         self, settings: Settings, sides: Sequence[Side], documents: Mapping[str, Document], unit_noun: str
@@ -77,17 +83,32 @@ class SpanRules(Rules):
         self._labels = {side.name: {a.label for own in side.units.values() for a in own if a.spans} for side in sides}
         linked = (side for side in sides if Layer.RELATIONS in side.account.layers)
         self._relations = {each.label for side in linked for each in side.annotations() if joins_concepts(each)}
+        self.structures = structures = Structures(settings, sides, documents)
+        self.policy = SpanPolicy(ChainPolicy(structures.mentions))
         with_spans = {label for own in self._labels.values() for label in own}
-        _check_labels(settings, with_spans | self._relations)
-        measures = [measure for match in _MATCHES for measure in self._span_measures(match)]
+        _check_labels(settings, with_spans | self._relations | structures.labels)
+        readers = [side.reader for side in sides if side.reader]
+        has_own_spans = all(each.has_own_spans for each in readers) or not structures.measures
+        measures = [measure for match in _MATCHES for measure in self._span_measures(match)] if has_own_spans else []
         measures.sort(key=lambda measure: measure.name != settings.headline)
         further = list(self._further_measures(sides))
-        # These are tallied from their judgments, and the rest by a faster way.
-        self._judged = [measure.name for measure in (measures if self._is_symptemist else []) + further]
-        offered = [measure._replace(judge=self._selecting(measure)) for measure in measures + further]
+        self._tallies_spans = has_own_spans and not self._is_symptemist
+        self._built = [
+            each
+            for each in structures.measures
+            if each.name == settings.measure or (structures.shared >= set(each.layers) and each.name != GIVEN_ENTITIES)
+        ]
+        """The measures of further layers that have rows in the table."""
+        self._judged = [each.name for each in [*([] if self._tallies_spans else measures), *further, *self._built]]
+        offered = [
+            each._replace(judge=self._selecting(each), tally=None) for each in measures + further + structures.measures
+        ]
+        suited = [
+            each.headline for each in readers[::-1] if settings.headline == "exact" and each.headline in self._judged
+        ]
         if not (with_spans & settings.labels if settings.labels else with_spans):
-            offered.sort(key=lambda measure: measure.name != "relation")
-        super().__init__(offered)
+            suited.append("relation" if self._relations else self._measure_of_labels(sides))
+        super().__init__(sorted(offered, key=lambda measure: measure.name not in suited[:1]))
 
     def scored_units(self, key: Side, run: Side) -> Iterable[str]:
         if self._is_symptemist:
@@ -96,15 +117,30 @@ class SpanRules(Rules):
 
     def tally(self, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> Mapping[str, Counts]:
         selected = self._settings.selected
-        rows = {} if self._is_symptemist else tally_spans(selected(key), selected(run))
-        for name in self._judged:
+        rows = tally_spans(selected(key), selected(run)) if self._tallies_spans else {}
+        if self._built:
+            rows = {
+                **rows,
+                **self.structures.tally(self._built, selected(key, keep_spans=True), selected(run, keep_spans=True)),
+            }
+        for name in (name for name in self._judged if name not in rows):
             judgments = self.measure(name).judge(unit, key, run)
-            by_label = counts_by_label(judgments) if name in (*_MATCHES, "concept", "relation", "properties") else {}
+            by_label = (
+                counts_by_label(judgments)
+                if name in (*_BY_LABEL, self._settings.measure) and not name.endswith(_UNDIVIDED)
+                else {}
+            )
             rows = {**rows, name: total(judgment.counts for judgment in judgments)}
             rows.update({f"{name}:{label}": counts for label, counts in by_label.items() if counts.key + counts.run})
         return rows
 
+    def is_incomplete(self, run: ScoredRun) -> bool:
+        problems = (*run.key.problems, *run.side.problems)
+        return self._is_built(run.measure) and any(each.code is Code.FAULTY_STRUCTURE for each in problems)
+
     def scorer(self, run: ScoredRun) -> str:
+        if self._is_built(run.measure):
+            return "" if self._settings.labels else self.structures.scorer(run)
         labels = (
             self._relations if run.measure.name == "relation" else self._labels_of(run.key) | self._labels_of(run.side)
         )
@@ -115,9 +151,11 @@ class SpanRules(Rules):
 
     def compared(self, run: ScoredRun) -> str:
         key, own = run.key.account, run.side.account
-        if not key.format or {side.reader.opening.format.campaign for side in (run.key, run.side) if side.reader} == {
-            "spans"
-        }:
+        if (
+            self._is_built(run.measure)
+            or not key.format
+            or {side.reader.opening.format.campaign for side in (run.key, run.side) if side.reader} == {"spans"}
+        ):
             return ""
         compared = "place" if run.measure.name.endswith("unlabelled") else "place and label"
         if run.measure.name == "properties":
@@ -125,6 +163,13 @@ class SpanRules(Rules):
         return f"The key is {key.title} and the run is {own.title}, so they are compared as plain spans, by {compared}."
 
     def remarks(self, run: ScoredRun) -> Iterator[Problem]:
+        if self._is_built(run.measure):
+            if self.is_incomplete(run):
+                yield Code.FAULTY_LINE.problem(
+                    "Some lines that this score needs could not be read: see the warnings.", run.side.path
+                )
+            yield from () if self._settings.labels else self.structures.remarks(run)
+            return
         if self._is_symptemist:
             yield from self._symptemist.notes(run, self._settings)
         elif self._symptemist.fits(run):
@@ -140,6 +185,14 @@ class SpanRules(Rules):
             key, own = judgment.key[0].text, judgment.run[0].text
             return [Explanation("The text column", ((f"The key has “{key}” and the run “{own}”.",),))]
         return ()
+
+    def _is_built(self, measure: Measure) -> bool:
+        return any(each.name == measure.name for each in self.structures.measures)
+
+    def _measure_of_labels(self, sides: Sequence[Side]) -> str:
+        """The first that judges what --label names, or what the key holds."""
+        layers = {layer_of(each) for each in self._settings.selected(list(sides[0].annotations()))}
+        return next((each.name for each in self.structures.measures if layers >= set(each.layers)), "")
 
     def _labels_of(self, side: Side) -> set[str]:
         return self._labels.get(side.name, set())
@@ -193,7 +246,10 @@ class SpanRules(Rules):
         return with_classes(judge_spans(unit, key, run, overlap=False, labelled=True), form)
 
     def _selecting(self, measure: Measure) -> Judge:
-        judge, selected = measure.judge, partial(self._settings.selected, keep_spans=measure.name == "relation")
+        judge, selected = (
+            measure.judge,
+            partial(self._settings.selected, keep_spans={Layer.SPANS, Layer.LINKS}.isdisjoint(measure.layers)),
+        )
         return (lambda unit, key, run: judge(unit, selected(key), selected(run))) if self._settings.labels else judge
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from offkey.corpus.spellings import accent_twins
 from offkey.model import Annotation, OffkeyError, Options
+from offkey.model.schemes.structures import EQUIVALENCE
 
 
 class Settings(NamedTuple):
@@ -12,14 +13,16 @@ class Settings(NamedTuple):
     labels: frozenset[str]
     label_map: Mapping[str, str]
     profile: str
+    keeps_singletons: bool
+    measure: str | None
+    """The one that was asked for."""
 
     @classmethod
-    def from_options(cls, options: Options) -> "Settings":
+    def from_options(cls, options: Options, measure: str | None = None) -> "Settings":
         label_map = _label_map(options["label_map"])
         labels = frozenset(label_map.get(label, label) for label in options["label"])
-        return cls(
-            options["match"] + ("-unlabelled" if options["unlabelled"] else ""), labels, label_map, options["profile"]
-        )
+        headline = options["match"] + ("-unlabelled" if options["unlabelled"] else "")
+        return cls(headline, labels, label_map, options["profile"], options["singletons"] != "drop", measure)
 
     def with_accents_of(self, used: Sequence[str]) -> "Settings":
         """Labels that differ only in how an accent is composed are one, in the files and in the options."""
@@ -33,7 +36,11 @@ class Settings(NamedTuple):
     def selected(self, annotations: Sequence[Annotation], keep_spans: bool = False) -> Sequence[Annotation]:
         if not self.labels:
             return annotations
-        return [each for each in annotations if each.label in self.labels or (keep_spans and each.spans)]
+        return [
+            each
+            for each in annotations
+            if each.label in self.labels or (keep_spans and (each.spans or each.label == EQUIVALENCE))
+        ]
 
 
 def _label_map(items: Sequence[str]) -> dict[str, str]:

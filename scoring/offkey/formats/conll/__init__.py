@@ -11,7 +11,6 @@ from offkey.files.text import split_lines
 from offkey.formats.conll.tags import chunks
 from offkey.formats.format import Format, later
 
-CONLL_2012 = re.compile(r"^#begin document\b", re.MULTILINE)
 TELLING = 3
 """So many entities within others, and nowhere else, are no system's mistakes."""
 _METADATA = re.compile(r"# ?[a-z][\w.:]* = ")
@@ -104,7 +103,7 @@ def _rate(file: SourceFile) -> float:
     """A little below a table that has a header."""
     if is_workbook(file):
         return 0
-    if CONLL_2012.search(file.sample) or _is_tagged(_token_rows(file)):
+    if _is_tagged(_token_rows(file)):
         return 0.75
     return 0.5 if has_bare_labels(file) else 0
 

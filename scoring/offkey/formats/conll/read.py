@@ -7,7 +7,6 @@ from functools import partial
 
 from offkey.files.source import SourceFile
 from offkey.formats.conll import (
-    CONLL_2012,
     TELLING,
     has_bare_labels,
     has_nested_columns,
@@ -38,11 +37,6 @@ class ConllReader(Reader):
         """All that have been read."""
         parts: defaultdict[str, list[tuple[_Columns, str, int]]] = defaultdict(list)
         for file in self.files:
-            if CONLL_2012.search(file.sample):
-                message = (
-                    "This is CoNLL-2012, with its entities in brackets, which is not read. Only tags such as B-PER are."
-                )
-                raise OffkeyError(message, file.label, code=Code.UNKNOWN_FORMAT)
             columns = _Columns(
                 file, self.tag_columns[file], self.tags, opening.is_both_sides and has_two_tag_columns(file)
             )

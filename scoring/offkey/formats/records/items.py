@@ -9,7 +9,7 @@ from offkey.files.columns import Layout, columns_for
 from offkey.files.source import new_file
 from offkey.files.table import Table, TableRow, TableRows
 from offkey.files.workbook import cell_text
-from offkey.formats.changes import shared_out
+from offkey.formats.changes import Changes, shared_out
 from offkey.formats.conll import is_tag
 from offkey.formats.conll.tags import sentence_of
 from offkey.formats.format import Documents, Entry, Files, Ledger, Opening, Reader, Share
@@ -52,8 +52,9 @@ class ItemsReader(RowsReader):
             raise OffkeyError("A corrected copy can be written only of files.")
         files, written = {file.label: file for file in self.files}, {}
         shares = shared_out(edits, attrgetter("file"), lambda new: self.homes.get(new.document, self.files[-1].label))
-        for name, changes in shares.items():
-            if is_studio_table(files[name]):
+        for name, every in shares.items():
+            changes = _of_spans(every)
+            if is_studio_table(files[name]) or changes is None:
                 return Reader.edited(self, side, edits, documents)
             if name in self.layouts:
                 written[files[name]] = write.edited_rows(files[name], self.layouts[name], changes)
@@ -194,6 +195,16 @@ class ItemsReader(RowsReader):
         others = read.STUDIO_LISTS if self.opening.is_both_sides else ()
         read.count_other_members(record, [*self._members, *others], ledger)
         return read.read_record(record, self._members, name, place, ledger)
+
+
+def _of_spans(changes: Changes) -> Changes | None:
+    """A relation follows its spans by itself. None if one changes otherwise, which is not written."""
+    spans = {old: new for old, new in changes.replaced.items() if old.spans}
+    for old, new in (each for each in changes.replaced.items() if not each[0].spans):
+        ends = [now.spans for _, end in old.links if (now := spans.get(end, end))]
+        if new is None or new.label != old.label or [end.spans for _, end in new.links] != ends:
+            return None
+    return Changes(spans, changes.added) if all(each.spans for each in changes.added) else None
 
 
 def _plain(item: Any) -> Any:

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias, TypeGuard
 from offkey.files.workbook import cell_text
 from offkey.formats.conll import is_tag
 from offkey.formats.format import Entry, Ledger, Reader
+from offkey.formats.records.relations import relations_of
 from offkey.model import Annotation, Code, Document, Layer, OffkeyError
 from offkey.model.schemes.spans import CONCEPT, UNNAMED
 from offkey.model.wording import listed, shortened
@@ -32,12 +33,12 @@ COUNTED_BY_A_BROWSER = ("label", "labels", "entities", *STUDIO_LISTS)
 _NO_LABELS = ("textarea", "rating", "number", "datetime")
 _ANNOTATORS = ("_annotator_id", "completed_by", "user", "annotator")
 _WORDS = ("text", "entity_value", "extraction_text")
-_READ_OF_A_RECORD = frozenset(["text", "data", "answer", *_IDS, *_ANNOTATORS])
+_READ_OF_A_RECORD = frozenset(["text", "data", "answer", "relations", "predicted_relations", *_IDS, *_ANNOTATORS])
 _READ_OF_A_SPAN = frozenset(
     ["answer", "char_interval", *_WORDS, CONCEPT, "kb_id", *(name for own in NAMES.values() for name in own)]
 )
 _BOOKKEEPING = re.compile(
-    r"_\w+|id|meta|tokens|sents|token_(start|end)|source|input_hash|[cC]omments|relations|origin|(from|to)_name|"
+    r"_\w+|id|meta|tokens|sents|token_(start|end)|source|input_hash|[cC]omments|origin|(from|to)_name|"
     r"\w+_(at|by|count|authors)|total_\w+|(inner|unique|import|task)_id|file_upload|drafts|project|task|lead_time|"
     r"was_cancelled|ground_truth|prediction|parent_\w+|last_action|model_version|bulk_created|annotation_id|"
     r"index|word|\w+_index|alignment_status|result_count|agreement|cancelled_annotations|reviews"
@@ -64,16 +65,25 @@ def read_record(record: Record, members: Sequence[str], name: str, place: tuple[
     if not is_accepted(record) or is_undone(record, members):
         ledger.unread["task that nobody did" if is_accepted(record) else "record that was not accepted"] += 1
         return entry._replace(is_declined=True)
-    annotations: list[Annotation] = []
+    spans: list[tuple[Any, Annotation]] = []
     for item in (item for member in members for item in _spans(ledger, record, member, name, place)):
         if is_accepted(item):
-            annotations += annotations_of(ledger, item, name, *place)
+            spans += [(item, each) for each in annotations_of(ledger, item, name, *place)]
         else:
             ledger.unread["span that was not accepted"] += 1
+    annotations = [each for _, each in spans]
+    if relations := _relations(record, members):
+        annotations += relations_of(relations, spans, name, place, ledger)
     ledger.count(annotations, Layer.LINKS)
-    if is_list(relations := record.get("relations")):
-        ledger.layers[Layer.RELATIONS] += len(relations)
     return entry._replace(annotations=annotations)
+
+
+def _relations(record: Record, members: Sequence[str]) -> list[Any]:
+    """Those beside the gold spans are no run's."""
+    results = (each for member in members for own in attempts_of(record, member)[:1] for each in own)
+    found = [each for each in results if isinstance(each, Mapping) and each.get("type") == "relation"]
+    own = record.get("predicted_relations" if any(map(_OF_A_RUN.search, members)) else "relations")
+    return [*found, *filter(is_accepted, own if is_list(own) else ())]
 
 
 def count_other_members(record: Record, members: Collection[str], ledger: Ledger) -> None:
@@ -260,8 +270,7 @@ def _spans(ledger: Ledger, record: Record, member: str, name: str, place: tuple[
         for kind in (
             each.get("type") if isinstance(each, Mapping) else None for each in attempts[0] if id(each) not in marked
         ):
-            (ledger.kept if kind == "relation" else ledger.unread)[f"result of type “{shortened(str(kind))}”"] += 1
-            ledger.layers[Layer.RELATIONS] += kind == "relation"
+            ledger.unread[f"result of type “{shortened(str(kind))}”"] += kind != "relation"
         if kind := next((each.get("type") for each in results if "startOffset" in each["value"]), None):
             where = "paragraphs" if kind == "paragraphlabels" else "HTML"
             message = f"Its spans are marked in {where}, so their offsets are not in one text. Label the plain text."

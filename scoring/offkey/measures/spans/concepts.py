@@ -51,9 +51,11 @@ class ConceptPolicy(VerdictPolicy):
         )
 
     def values_of(self, annotation: Annotation, field: str) -> list[str]:
-        return concepts_of(annotation)
+        return concepts_of(annotation) if field == CONCEPT else super().values_of(annotation, field)
 
     def with_values(self, annotation: Annotation, field: str, values: Sequence[str]) -> Annotation:
+        if field != CONCEPT:
+            return super().with_values(annotation, field, values)
         written = {each.strip().removeprefix(USUAL_PREFIX): each for each in ids_in(str(annotation.get(CONCEPT)))}
         ids = "|".join(written.get(each, each) for each in values)
         return super().with_values(annotation, field, [ids] if ids else [])

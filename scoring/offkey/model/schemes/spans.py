@@ -26,6 +26,8 @@ USUAL_PREFIX = "MESH:"
 """An id with no prefix is taken to have this one."""
 NO_CONCEPT = ("", "-1", "-")
 
+STRING = "string"
+"""The one field of what a model named that has no place in the text."""
 UNNAMED = "span"
 """The label of a span that has none."""
 

@@ -6,6 +6,7 @@ from types import MappingProxyType
 
 from offkey.campaigns.muc.amend.tags import OPTIONAL, TagPolicy, as_value, with_fields, with_only
 from offkey.measures.chains import main_piece, match_mentions
+from offkey.measures.coreference.judge import REGROUPING
 from offkey.measures.verdicts import NO_EDITS, Ruling, Verdict, replacing
 from offkey.model import Annotation, Edits
 from offkey.model.schemes.muc import CHAIN, MENTION, UNCLOSED, Kind, chain_name, values_of
@@ -17,7 +18,7 @@ class _Matching:
 
     def __init__(self, key: Sequence[Annotation], run: Sequence[Annotation]) -> None:
         self.run = set(run)
-        self.ours, self._theirs = ours, theirs = match_mentions(key, run)
+        self.ours, self.theirs = ours, theirs = match_mentions(key, run)
         cut = [ours.pieces(chain, theirs) for first, chain in ours.of.items() if first is chain[0]]
         self.piece_of = {each: piece for pieces in cut for piece in pieces for each in piece}
         in_main = {each for pieces in cut for each in main_piece(pieces, ours.partners)}
@@ -30,7 +31,7 @@ class _Matching:
 
     def home(self, given: Annotation) -> str:
         """The key's chain that stands for its chain in the run: the one whose main piece they share, or a new one."""
-        return self._homes.get(self._theirs.of.get(given, [given])[0], f"{chain_name(given)} (new)")
+        return self._homes.get(self.theirs.of.get(given, [given])[0], f"{chain_name(given)} (new)")
 
 
 class ChainPolicy(TagPolicy):
@@ -50,6 +51,8 @@ class ChainPolicy(TagPolicy):
         return known[1]
 
     def amend(self, ruling: Ruling, key: Sequence[Annotation]) -> Edits:
+        if ruling.scope == REGROUPING and not ruling.corrected:
+            return self._regrouped(ruling, key)
         old, given = next(iter(ruling.key), None), next(iter(ruling.run), None)
         if ruling.verdict is Verdict.KEY_RIGHT or (
             given and given.get(UNCLOSED) and ruling.verdict is not Verdict.NEITHER
@@ -73,6 +76,20 @@ class ChainPolicy(TagPolicy):
         if ruling.verdict is Verdict.BOTH:
             new = self._either(old, new) if old else with_fields(new, {"STATUS": OPTIONAL})
         return replacing(ruling.unit, ruling.key, [new])
+
+    def _regrouped(self, ruling: Ruling, key: Sequence[Annotation]) -> Edits:
+        """A verdict on a whole chain: its mentions go into the run's chains, with all else that those hold."""
+        if ruling.verdict not in (Verdict.RUN_RIGHT, Verdict.NEITHER):
+            return NO_EDITS
+        replaced: dict[Annotation, Annotation | None] = dict.fromkeys(ruling.key)
+        added = []
+        for given in ruling.run if ruling.verdict is Verdict.RUN_RIGHT else ():
+            home = {CHAIN: f"{chain_name(given)} (new)"}
+            if old := self._matching(key, given).theirs.partners.get(given):
+                replaced[old] = with_fields(old, home)
+            elif not given.get(UNCLOSED):
+                added.append((ruling.unit, with_fields(self.placed(given), {**home, "MIN": "", "STATUS": ""})))
+        return Edits(replaced, added)
 
     def _either(self, old: Annotation, given: Annotation) -> Annotation:
         """A mention that spans both, with each as a minimum."""

@@ -1,0 +1,1 @@
+"""Chains of mentions, by the measures of the CoNLL and CorefUD scorers."""

@@ -1,0 +1,1 @@
+"""What is built on spans: relations, events, attributes and concept links."""
