@@ -110,6 +110,9 @@ def inspect(inputs: Inputs, progress: Progress = no_progress) -> tuple[Side, Map
             take_everyone(reader)
         contents = read_contents(reader, progress)
     labels = Counter(composed(each.label) for entry in contents.entries.values() for each in entry.annotations)
+    labels.update(
+        composed(each.label) for entry in contents.entries.values() if entry.reply for each in entry.reply.items
+    )
     labels.update(composed(chunk[2]) for sentence in sentences_of(contents) for chunk in sentence.chunks)
     declared = contents.reader.convention.declared(request.options.get("offsets") or ())
     return with_presumptions_checked(contents.side(declared), source.files), dict(sorted(labels.items()))
@@ -145,7 +148,8 @@ def prepare(inputs: Inputs, progress: Progress = no_progress, plan: Plan = USUAL
     refuse_unreadable(campaign, sources, is_named=bool(named))
     key = sources.pop(0) if keys else None
     if key and not sources and not holds_both_sides(key):
-        raise OffkeyError("This holds only one side. Give a run after the key.", key.label)
+        cause = FORMATS[key.format].why_one_side(key.files[0]) if key.is_file else ""
+        raise OffkeyError(f"This holds only one side. Give a run after the key. {cause}".strip(), key.label)
     text = None if inputs.text is None else open_source(inputs.text, "text", inputs.encoding)
     options, plan = _options(campaign, inputs.options), plan._replace(measure=plan.measure or inputs.measure)
     return campaign, Request(key, sources, text, options, inputs.encoding, progress, plan)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from offkey.cli.printing import print_line, print_table
 from offkey.model import Evaluation, Row, ScoredRun, Side
+from offkey.model.grounding import Finding
 from offkey.model.measure import Grid, score_text, score_title
 from offkey.model.records import Record, account_record, problem_record, row_record
 from offkey.model.wording import amount, counted, listed
@@ -23,6 +24,8 @@ def run_record(run: ScoredRun, per_document: bool = False) -> Record:
         "rows": rows,
         "problems": list(map(problem_record, run.problems)),
     }
+    if run.side.replies or run.side.findings:
+        record["grounding"] = {finding.value: run.side.findings.get(finding, 0) for finding in Finding}
     if run.groups:
         record["groups"] = [_part_record(run, "group", name, units) for name, units in run.groups.items()]
     if grids := run.rules.grids(run):

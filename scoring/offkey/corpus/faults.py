@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from offkey.corpus.contents import Contents
+from offkey.corpus.sentence_pairs import spelled
 from offkey.model import Annotation, Code, Document
 from offkey.model.wording import counted
 from offkey.offsets.alignment import text_difference
@@ -48,9 +49,11 @@ def report_texts(run: Contents, key: Contents) -> None:
     for name, theirs in run.entries.items():
         ours = key.entries.get(name)
         if ours and ours.text and theirs.text and not (ours.frame or theirs.frame):
-            texts = ((each.text or "").rstrip() for each in (ours.text, theirs.text))
+            one, other = ((each.text or "").rstrip() for each in (ours.text, theirs.text))
+            if run.reader.lists_records and spelled(one) == spelled(other):
+                continue
             consequence, file = "Its offsets are taken to be in the key's text.", theirs.text.file
-            for problem in text_difference(next(texts), next(texts), file, name, consequence):
+            for problem in text_difference(one, other, file, name, consequence):
                 run.reader.ledger.problems.append(
                     problem._replace(line=theirs.line) if file == theirs.file else problem
                 )

@@ -10,9 +10,10 @@ from itertools import islice
 
 from offkey.corpus.contents import Contents
 from offkey.corpus.placing import changed
+from offkey.corpus.sentence_pairs import spelled
 from offkey.formats.document_files import KeyNames
 from offkey.formats.format import Entry
-from offkey.model import Code, Document
+from offkey.model import Code, Document, OffkeyError
 from offkey.model.wording import counted
 
 
@@ -37,12 +38,17 @@ def key_names(key: Contents, run: Contents, find: Callable[[str], Document]) -> 
     ours = {name: (entry.text or find(name)).needed_text() for name, entry in key.entries.items()}
     elsewhere = Document if run.reader.lists_records else find
     theirs = {name: (entry.text or elsewhere(name)).text for name, entry in run.entries.items()}
+    ours, theirs = ({name: text and spelled(text) for name, text in own.items()} for own in (ours, theirs))
     by_text: defaultdict[str | None, list[str]] = defaultdict(list)
     for name, text in reversed(ours.items()):
         by_text[text].append(name)
     by_text.pop(None, None)
     by_id = {_id_of(key, name, run): name for name in reversed(list(key.entries))}
     by_id.pop(None, None)
+    if len(by_id) < len(key.entries) and key.reader.lists_records:
+        # An id that several records have, as a document's sentences do, pairs none of them unless it names them.
+        uses = Counter(entry.id for entry in key.entries.values())
+        by_id = {own: name for own, name in by_id.items() if uses[key.entries[name].id] == 1 or name == own}
     pairs: dict[str, str] = {}
     free = set(key.entries)
 
@@ -119,5 +125,10 @@ def _last_resorts(key: Contents, run: Contents, ids_agree: bool) -> Iterable[tup
     if not (key.reader.lists_records and run.reader.lists_records):
         return zip(run.entries, run.entries, strict=True)
     ids_mean_nothing = not ids_agree and len(key.entries) == len(run.entries)
+    is_anonymous = not any(entry.text or (entry.id and ids_agree) for entry in run.entries.values())
+    if is_anonymous and run.reader.record_count != key.reader.record_count:
+        sizes = f"It has {counted(run.reader.record_count, 'record')} and the key {key.reader.record_count:,}"
+        message = f"{sizes}, with no ids or texts in common to pair them by. Nothing says which are which."
+        raise OffkeyError(message, run.reader.source.label, code=Code.SENTENCES_DIFFER)
     in_order = zip(run.entries.items(), key.entries.items(), strict=False)
     return [(own, ours) for (own, one), (ours, other) in in_order if ids_mean_nothing or None in (one.id, other.id)]

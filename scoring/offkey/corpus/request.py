@@ -82,7 +82,9 @@ class Request(NamedTuple):
     def texts(self) -> TextFinder:
         return TextFinder(self.text, self.sources, self.encoding)
 
-    def opening(self, source: Source, key: Reader | None = None, properties: Collection[str] = ()) -> Opening:
+    def opening(
+        self, source: Source, key: Reader | None = None, properties: Collection[str] = (), key_size: int = 0
+    ) -> Opening:
         return Opening(
             FORMATS[source.format],
             source,
@@ -93,10 +95,13 @@ class Request(NamedTuple):
             runs=self.runs or self.sources,
             key=key,
             properties=properties,
+            key_size=key_size,
         )
 
-    def open(self, source: Source, key: Reader | None = None, properties: Collection[str] = ()) -> Reader:
-        return FORMATS[source.format].open(self.opening(source, key, properties))
+    def open(
+        self, source: Source, key: Reader | None = None, properties: Collection[str] = (), key_size: int = 0
+    ) -> Reader:
+        return FORMATS[source.format].open(self.opening(source, key, properties, key_size))
 
 
 class NothingShared(OffkeyError):

@@ -2,22 +2,30 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
-from typing import NamedTuple
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
 from offkey.corpus.browser_units import counting_of
 from offkey.corpus.contents import Contents, read_contents
 from offkey.corpus.faults import report_documents, report_repeats, report_texts
+from offkey.corpus.grounding import findings_in, grounded
 from offkey.corpus.names import key_names, renamed
-from offkey.corpus.placing import converted, matching_frames, moved, plain_frame
+from offkey.corpus.placing import changed, converted, matching_frames, moved, plain_frame
+from offkey.corpus.records import as_records
 from offkey.corpus.request import Request
+from offkey.corpus.sentence_pairs import spelled
 from offkey.corpus.spellings import accent_twins, broken_like
 from offkey.corpus.team import in_common_terms, readers_in
 from offkey.corpus.tokens import RebuiltText, placed_in_texts, sentences_of, with_loose_tags_treated
 from offkey.files.source import Source
 from offkey.files.texts import TextFinder
+from offkey.formats.format import Entry
 from offkey.formats.registry import FORMATS, with_formats
-from offkey.model import Code, Document, Layer, OffkeyError, Severity, Side
+from offkey.model import Annotation, Code, Document, Layer, OffkeyError, Severity, Side
+from offkey.model.annotation import selected_text
+from offkey.model.grounding import GROUNDING
 from offkey.model.schemes.spans import CONCEPT
 from offkey.model.schemes.structures import layer_of
 from offkey.model.wording import counted, listed
@@ -31,6 +39,8 @@ class SpanCorpus(NamedTuple):
     documents: Mapping[str, Document]
     by_sentence: bool
     has_offsets: bool
+    tokens: Mapping[str, str] = MappingProxyType({})
+    """The key's in each document, with blank space between them, where it has tokens."""
 
 
 class _Texts:
@@ -66,6 +76,10 @@ class _Texts:
         other = self._given.get(self._other_names[name]) or self._finder.document(self._other_names[name])
         return Document(name, other.needed_text, other.file) if other.has_text else found
 
+    def given(self) -> Mapping[str, Document]:
+        names = self._given or self._finder.names() if self._given or self._finder.given else ()
+        return {name: self.document(name) for name in names}
+
     def every(self, contents: Sequence[Contents]) -> Mapping[str, Document]:
         """With those that no annotation mentions."""
         names = [name for each in contents if not sentences_of(each) for name in each.entries]
@@ -96,12 +110,19 @@ def against_each_other(request: Request, key: Contents | None, runs: list[Conten
         contents = list(map(rebuilt.placed, contents))
         for each in contents:
             report_documents(each, contents[0] if key and each is not contents[0] else None, rebuilt.documents)
-        return SpanCorpus([each.side() for each in contents], rebuilt.documents, rebuilt.by_sentence, not all(tagged))
+        tokens = {name: each.text or "" for name, each in rebuilt.documents.items()}
+        return SpanCorpus(
+            [each.side() for each in contents], rebuilt.documents, rebuilt.by_sentence, not all(tagged), tokens
+        )
+    if key and tagged[0]:
+        contents[0] = as_records(key, runs, _Texts(request, []).given() if request.text else {})
+    contents, texts, own_names = _settled(request, contents)
+    contents = [grounded(each, texts.document) for each in contents]
     has_offsets = [
         each.reader.has_offsets and not (is_tagged or _is_inline(each))
         for each, is_tagged in zip(contents, tagged, strict=True)
     ]
-    contents, texts, own_names = _settled(request, contents)
+    texts.hold(contents, own_names)
     documents = {name: texts.document(name) for each in contents for name in each.entries}
     if key:
         documents |= {name: entry.text for name, entry in contents[0].entries.items() if entry.frame and entry.text}
@@ -114,8 +135,18 @@ def against_each_other(request: Request, key: Contents | None, runs: list[Conten
         report_documents(each, against, documents)
         contents[index] = broken_like(each, against, documents) if against else each
         is_converted = convention != each.reader.convention
-        sides.append(contents[index].side(convention, own_names=own_names[index], is_converted=is_converted))
-    return SpanCorpus(sides, documents, False, any(has_offsets))
+        sides.append(
+            contents[index].side(convention, own_names=own_names[index], is_converted=is_converted, **_grounding(each))
+        )
+    tokens = {name: entry.tokens for name, entry in contents[0].entries.items() if entry.tokens}
+    return SpanCorpus(sides, documents, False, any(has_offsets), tokens)
+
+
+def _grounding(contents: Contents) -> dict[str, Any]:
+    if GROUNDING not in contents.reader.derived_fields:
+        return {}
+    replies = {name: entry.reply for name, entry in contents.entries.items() if entry.reply}
+    return {"replies": replies, "findings": findings_in(contents)}
 
 
 def read_side(request: Request, source: Source, key: Contents | None) -> Contents:
@@ -125,7 +156,10 @@ def read_side(request: Request, source: Source, key: Contents | None) -> Content
         properties = sorted(
             {name for each in spans for name in each.properties} - {CONCEPT, *key.reader.derived_fields}
         )
-    return _plain(request, read_contents(request.open(source, key and key.reader, properties), request.progress, key))
+    size = (sum(len(entry.sentences) for entry in key.entries.values()) or len(key.entries)) if key else 0
+    return _plain(
+        request, read_contents(request.open(source, key and key.reader, properties, size), request.progress, key)
+    )
 
 
 def _plain(request: Request, contents: Contents) -> Contents:
@@ -163,7 +197,7 @@ def _holder_of_texts(source: Source) -> str:
         (known,) = with_formats([source])
     except OffkeyError:
         return ""
-    return known.format if known.format != "table" and FORMATS[known.format].holds_spans else ""
+    return known.format if known.format not in ("table", "replies") and FORMATS[known.format].holds_spans else ""
 
 
 def _texts_in(contents: Sequence[Contents]) -> dict[str, Document]:
@@ -219,6 +253,24 @@ def _converted(contents: Contents, convention: Convention, texts: _Texts) -> Con
     )
 
 
+def _with_words(text: str, annotation: Annotation) -> Annotation:
+    """What it says that it selects, spaced as the text has that."""
+    words = selected_text(annotation, text) or ""
+    return (
+        replace(annotation, text=words)
+        if annotation.spans and spelled(annotation.text or "") == spelled(words)
+        else annotation
+    )
+
+
+def _is_respaced(side: Contents, entry: Entry, shown: Document) -> bool:
+    """Whether a record has the text that is shown, but for blank space."""
+    if not (side.reader.lists_records and entry.text and entry.text is not shown):
+        return False
+    ours, theirs = (shown.text or "").rstrip(), (entry.text.text or "").rstrip()
+    return ours != theirs and spelled(ours) == spelled(theirs)
+
+
 def _aligned(
     side: Contents, key: Contents | None, texts: _Texts, documents: Mapping[str, Document], has_offsets: bool
 ) -> Contents:
@@ -226,18 +278,26 @@ def _aligned(
     units, ledger = {}, side.reader.ledger
     for name, entry in side.entries.items():
         shown = key.entries[name].frame if key and name in key.entries else None
-        if not (entry.frame or shown) or (text := documents[name].needed_text()) is None:
+        if (
+            not (entry.frame or shown or _is_respaced(side, entry, documents[name]))
+            or (text := documents[name].needed_text()) is None
+        ):
             continue
-        own = entry.frame or plain_frame(texts.document(name).needed_text() or text)
+        own = entry.frame or plain_frame(
+            (texts.document(name) if shown else entry.text or documents[name]).needed_text() or text
+        )
         if own.text == text:
             continue
-        ours, theirs = matching_frames(shown or plain_frame(text), own)
-        if ours.body_text.split() != theirs.body_text.split():
+        is_respaced = not (entry.frame or shown)
+        ours, theirs = (plain_frame(text), own) if is_respaced else matching_frames(shown or plain_frame(text), own)
+        if ours.body_text.split() != theirs.body_text.split() and not is_respaced:
             consequence = "Its spans are moved onto the key's words."
             ledger.problems += text_difference(
                 ours.body_text, theirs.body_text, entry.file, name, consequence, own.line
             )
         placed = moved(entry.annotations, ours, theirs, has_offsets)
+        if is_respaced:
+            placed = changed(placed, partial(_with_words, text))
         units[name] = [new for old, new in zip(entry.annotations, placed, strict=True) if new.spans or not old.spans]
         ledger.unread["span outside the key's text"] += len(placed) - len(units[name])
     if units:

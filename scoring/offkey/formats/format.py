@@ -6,13 +6,14 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
-from operator import attrgetter, itemgetter
+from operator import attrgetter
 from pkgutil import resolve_name
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from offkey.files.source import Source, SourceFile
 from offkey.files.table import decimal_number, whole_number
 from offkey.model import Annotation, Code, Document, Edits, Layer, OffkeyError, Options, Problem, Side, Span
+from offkey.model.grounding import DERIVED, Reply
 from offkey.model.schemes.structures import EQUIVALENCE, layer_of
 from offkey.model.wording import shortened
 from offkey.offsets.conventions import PLAIN
@@ -23,6 +24,8 @@ Documents: TypeAlias = Mapping[str, Document]
 
 Chunk: TypeAlias = tuple[int, int, str, bool, bool]
 """Its first token, the one after its last, its label, and whether it has a tag that opens it and one that closes it."""
+Link: TypeAlias = tuple[int, int, str, str]
+"""A mention's first token, the one after its last, its label, and its concept's id."""
 
 
 @dataclass(slots=True)
@@ -34,6 +37,17 @@ class Sentence:
     words: str
     """The tokens, joined by spaces."""
     chunks: list[Chunk]
+    lines: Sequence[int] = ()
+    """Of each token, where they have a line each."""
+    id: str = ""
+    text: str | None = None
+    """With its real spacing, if the file gives that."""
+    links: Sequence[Link] = ()
+    breaks: Sequence[int] = ()
+    """The tokens that start a sentence, where this is a whole document."""
+
+    def line_of(self, token: int) -> int:
+        return self.lines[token] if self.lines else self.line
 
 
 class Entry(NamedTuple):
@@ -54,6 +68,10 @@ class Entry(NamedTuple):
     """An annotator did not accept the document, or did not do it."""
     original: Any = None
     """For `Format.create`: what a reader kept of the document, in its `originals`."""
+    reply: Reply | None = None
+    """Strings with no places, which become annotations only once the texts are known."""
+    tokens: str | None = None
+    """With blank space between them, if the file has tokens and the text is spaced otherwise."""
 
 
 Progressed: TypeAlias = Literal["done", "unfinished", "gold"]
@@ -93,7 +111,11 @@ class Ledger:
     def count(self, annotations: Sequence[Annotation], values: Layer = Layer.ATTRIBUTES) -> None:
         """The fields of a span are `values` or, where they link, relations."""
         with_spans = list(filter(attrgetter("spans"), annotations))
-        kinds = list(map(type, map(itemgetter(1), chain.from_iterable(map(attrgetter("fields"), with_spans)))))
+        kinds = [
+            type(value)
+            for name, value in chain.from_iterable(map(attrgetter("fields"), with_spans))
+            if name not in DERIVED
+        ]
         self.layers[Layer.SPANS] += len(with_spans)
         self.layers[values] += kinds.count(str)
         self.layers[Layer.RELATIONS] += kinds.count(Annotation)
@@ -136,6 +158,8 @@ class Opening(NamedTuple):
     key: Reader | None = None
     properties: Collection[str] = ()
     """The names of the key's."""
+    key_size: int = 0
+    """How many sentences or, failing those, documents the key has."""
 
     @property
     def is_both_sides(self) -> bool:
@@ -165,6 +189,10 @@ class Reader:
     """Whether it was cut down to one of the annotators in its input."""
     has_offsets = True
     """False where it counts in tokens, and so has no offsets to get wrong."""
+    has_places = True
+    """False for a key of strings, which says what is named and not where."""
+    record_count = 0
+    """With those that could not be read, if it `lists_records`."""
     has_own_spans = True
     """False where its spans are given, or only serve what is built on them, so that scoring them would mislead."""
     headline = ""
@@ -190,6 +218,8 @@ class Reader:
         """The same work, divided by the authors that its annotations name."""
         self.originals: dict[str, Any] = {}
         """By document: what a gold in this format takes over from the file, such as its tokens."""
+        self.kept_positions: dict[int, Sequence[bool]] = {}
+        """By the number of each sentence that is in subwords: which of its positions count."""
         self.annotators: dict[str, None] = {}
         self.ledger = Ledger()
         """Of what the listing showed."""
@@ -242,6 +272,8 @@ class Format(NamedTuple):
     most_files: int | None = None
     """A folder with more is not of this format, and is not looked into."""
     holds_both_sides: Callable[[SourceFile], bool] = lambda file: False
+    why_one_side: Callable[[SourceFile], str] = lambda file: ""
+    """For a file that may look as if it held both."""
     is_key: Callable[[Source], bool] = lambda source: False
     """For an input that is opened alone, where keys and runs are laid out differently."""
     picks_files: bool = False

@@ -33,9 +33,14 @@ FORMATS: Registry[Format] = Registry(
         "knowtator": "offkey.formats.tools:KNOWTATOR",
         "gate": "offkey.formats.tools:GATE",
         "medcat": "offkey.formats.tools:MEDCAT",
+        "docbin": "offkey.formats.docbin:FORMAT",
+        "hipe": "offkey.formats.conll:HIPE",
+        "conll-u": "offkey.formats.conll:CONLL_U",
+        "tags": "offkey.formats.tag_lines:FORMAT",
         "records": "offkey.formats.records:FORMAT",
         "table": "offkey.formats.table:FORMAT",
         "conll": "offkey.formats.conll:FORMAT",
+        "replies": "offkey.formats.replies:FORMAT",
     },
 )
 

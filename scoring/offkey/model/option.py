@@ -31,7 +31,7 @@ class Option(NamedTuple):
 
     def parse(self, given: Any) -> Any:
         """The value for what was typed or passed; None stands for the default. Every value is fit for JSON."""
-        if given is None or given == "":
+        if given is None or (isinstance(given, str) and not given):
             given = self.default
         if self.kind == "flag":
             return bool(given)
@@ -43,6 +43,9 @@ class Option(NamedTuple):
             return self._choice(str(given))
         if self.kind in ("integer", "number"):
             return self._number(given)
+        if self.kind == "path" and not isinstance(given, str | os.PathLike):
+            # A file of names may be given as the names themselves, or by their numbers.
+            return tuple(map(str, map(given.get, sorted(given, key=int)) if isinstance(given, Mapping) else given))
         return os.fspath(given) if self.kind == "path" else str(given)
 
     def _choice(self, given: str) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 from offkey.model.account import Account
 from offkey.model.annotation import Annotation
+from offkey.model.grounding import Finding, Reply
 from offkey.model.packing import Packed
 from offkey.model.problem import Problem
 
@@ -31,6 +32,10 @@ class Side:
     """Its files' name for each document that goes by the key's."""
     own_labels: Mapping[Annotation, str] = field(default_factory=dict)
     """Its files' label for each annotation that is read as another."""
+    replies: Mapping[str, Reply] = field(default_factory=dict)
+    """By document, where it is a language model's."""
+    findings: Mapping[Finding, int] = field(default_factory=dict)
+    """Of giving its strings their places."""
 
     def annotations(self) -> Iterator[Annotation]:
         for annotations in self.units.values():

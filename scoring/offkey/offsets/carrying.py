@@ -29,7 +29,7 @@ class Carrier:
         self._text, self._copy, self._kinds, self._copy_kinds = text, copy, kinds_of(text), kinds_of(copy)
         ours, theirs = tokens_of(self._kinds), tokens_of(self._copy_kinds)
         words = [text[slice(*each)] for each in ours], [copy[slice(*each)] for each in theirs]
-        pairs = sorted(_equal_tokens(*words))
+        pairs = sorted(equal_tokens(*words))
         self.is_a_copy = len(pairs) >= _LEAST_SHARED * min(len(ours), len(theirs))
         same = [((0, 0), (0, 0)), *((ours[a], theirs[b]) for a, b in pairs), ((len(text),) * 2, (len(copy),) * 2)]
         gaps = (Difference((b[1], d[0]), (a[1], c[0])) for (a, b), (c, d) in pairwise(same))
@@ -91,7 +91,7 @@ def _within(theirs: str, ours: str, offset: int, is_end: bool) -> int:
     return 0 if is_end else len(ours)
 
 
-def _equal_tokens(ours: Sequence[str], theirs: Sequence[str]) -> Iterator[tuple[int, int]]:
+def equal_tokens(ours: Sequence[str], theirs: Sequence[str]) -> Iterator[tuple[int, int]]:
     """Phrases that each text has once part them into stretches, until those are small enough to compare."""
     pending = [(0, len(ours), 0, len(theirs))]
     while pending:

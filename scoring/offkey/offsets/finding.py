@@ -4,15 +4,16 @@ import unicodedata
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import accumulate
 
-from offkey.offsets.words import Place, kinds_of, tokens_of
+from offkey.offsets.words import Place, cuts_a_word, kinds_of, tokens_of
 
 _PLAINER = str.maketrans(dict.fromkeys("‘’‚‛′", "'") | dict.fromkeys("“”„‟«»", '"') | dict.fromkeys("‐‑‒–—―−", "-"))
 _INDEXED = (12, 7, 5, 3, 2, 1)
 """How many of its first characters a string is looked up by: the most that it has."""
 _REACH_INSIDE_WORDS = 20_000
+_GRAM, _BLOCK = 5, 500
 
 
 @lru_cache(maxsize=50_000)
@@ -45,6 +46,27 @@ class Finder:
         places = self._found[words] or self.anywhere(words, offset, _REACH_INSIDE_WORDS)
         at = bisect_left(places, (offset, 0))
         return places[max(at - most, 0) : at + most]
+
+    def candidates(self, words: str) -> tuple[tuple[Place, ...], bool]:
+        """As `near`, but in the whole text and taking T2N0 for one word; and whether they are whole words as given."""
+        alike = [place for place in self._whole_words(folded(words)) if not cuts_a_word(self._text, *place)]
+        exact = [place for place in alike if self._text[slice(*place)] == words]
+        return tuple(exact or alike or self._inside_words(words)), bool(exact)
+
+    def _inside_words(self, words: str) -> list[Place]:
+        """In a long text, only the blocks that have its rarest few characters are searched."""
+        if len(self._text) <= _REACH_INSIDE_WORDS or len(words) < _GRAM:
+            return self.anywhere(words, 0, len(self._text))
+        blocks = min((self._blocks.get(words[at : at + _GRAM], ()) for at in range(len(words) - _GRAM + 1)), key=len)
+        return sorted({place for start in blocks for place in self.anywhere(words, start, _BLOCK + len(words))})
+
+    @cached_property
+    def _blocks(self) -> dict[str, list[int]]:
+        blocks, text = defaultdict(list), self._text
+        for start in range(0, len(text), _BLOCK):
+            for gram in {text[at : at + _GRAM] for at in range(start, start + _BLOCK)}:
+                blocks[gram].append(start)
+        return blocks
 
     def _whole_words(self, wanted: str) -> list[Place]:
         edges, places = self._edges, []

@@ -30,10 +30,9 @@ def _reading(request: Request, settings: Settings, corpus: SpanCorpus) -> Readin
         sides = [
             replace(side, units={name: settings.selected(own) for name, own in side.units.items()}) for side in sides
         ]
-    rules = SpanRules(settings, sides, corpus.documents, "sentence" if corpus.by_sentence else "document")
+    rules = SpanRules(settings, sides, corpus)
     if rules.structures.drugprot:
         sides = rules.structures.drugprot.gathered(sides)
-    rules.has_offsets = corpus.has_offsets
     return Reading(sides[0] if request.key else None, sides[1:] if request.key else sides, corpus.documents, rules)
 
 

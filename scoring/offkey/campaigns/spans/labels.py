@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from offkey.formats.conll import is_tag
+from offkey.formats.conll.tags import is_tag
 from offkey.model import Code, Problem, ScoredRun, total
 from offkey.model.wording import listed
 

@@ -1,18 +1,20 @@
 """The measures for spans, their properties, concepts and relations."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from itertools import chain
 from operator import attrgetter
 
 from offkey.campaigns.spans.labels import label_remarks
+from offkey.campaigns.spans.models import model_remarks
 from offkey.campaigns.spans.policy import SpanPolicy
 from offkey.campaigns.spans.settings import Settings
 from offkey.campaigns.spans.standing import span_scorer
 from offkey.campaigns.spans.structures import GIVEN_ENTITIES, Structures
 from offkey.campaigns.spans.symptemist import TEXT, Symptemist
+from offkey.corpus.spans import SpanCorpus
 from offkey.measures.coreference.regrouping import ChainPolicy
-from offkey.measures.spans.averages import distinct_scores, macro_scores, with_classes
+from offkey.measures.spans.averages import distinct_scores, macro_scores, weighted_scores, with_classes
 from offkey.measures.spans.concepts import (
     concept_scope,
     concepts_of,
@@ -21,13 +23,13 @@ from offkey.measures.spans.concepts import (
     judge_relations,
 )
 from offkey.measures.spans.judge import judge_properties, judge_spans, property_scope, span_scope
+from offkey.measures.spans.lenient import Tokens, judge_partly, judge_strings, judge_tokens
 from offkey.measures.spans.tally import tally_spans
 from offkey.measures.structures.notation import StructureNotation
 from offkey.model import (
     Annotation,
     Code,
     Counts,
-    Document,
     Explanation,
     Judgment,
     Layer,
@@ -40,6 +42,7 @@ from offkey.model import (
     total,
 )
 from offkey.model.annotation import selected_text
+from offkey.model.grounding import Finding
 from offkey.model.measure import Judge
 from offkey.model.notation import Term
 from offkey.model.schemes.spans import ARGUMENTS, CONCEPT, USUAL_PREFIX, joins_concepts
@@ -72,15 +75,17 @@ class _SpanNotation(StructureNotation):
 class SpanRules(Rules):
     notation = _SpanNotation()
 
-    def __init__(
-        self, settings: Settings, sides: Sequence[Side], documents: Mapping[str, Document], unit_noun: str
-    ) -> None:
-        self.unit_noun = unit_noun
+    def __init__(self, settings: Settings, sides: Sequence[Side], corpus: SpanCorpus) -> None:
+        documents, self.has_offsets = corpus.documents, corpus.has_offsets
+        self.unit_noun = "sentence" if corpus.by_sentence else "document"
+        self._tokens = lru_cache(maxsize=64)(lambda name: Tokens.of(self._text(name), corpus.tokens.get(name)))
         self._settings = settings
         self._documents = documents
         self._symptemist = Symptemist({k: v for side in sides for k, v in getattr(side.reader, "quoted", {}).items()})
         self._is_symptemist = settings.profile == "symptemist"
-        self._labels = {side.name: {a.label for own in side.units.values() for a in own if a.spans} for side in sides}
+        self._labels = {
+            side.name: {a.label for own in side.units.values() for a in own if a.spans or a.text} for side in sides
+        }
         linked = (side for side in sides if Layer.RELATIONS in side.account.layers)
         self._relations = {each.label for side in linked for each in side.annotations() if joins_concepts(each)}
         self.structures = structures = Structures(settings, sides, documents)
@@ -91,8 +96,18 @@ class SpanRules(Rules):
         has_own_spans = all(each.has_own_spans for each in readers) or not structures.measures
         measures = [measure for match in _MATCHES for measure in self._span_measures(match)] if has_own_spans else []
         measures.sort(key=lambda measure: measure.name != settings.headline)
-        further = list(self._further_measures(sides))
-        self._tallies_spans = has_own_spans and not self._is_symptemist
+        further, lenient = list(self._further_measures(sides)), list(self._lenient_measures()) if has_own_spans else []
+        self._has_places = not readers or readers[0].has_places or not readers[0].opening.is_key
+        if not self._has_places:
+            measures, further, lenient = lenient[-1:], [], []
+        has_unplaced = any(Finding.NOT_IN_TEXT in side.findings for side in sides)
+        self._tallies_spans = has_own_spans and self._has_places and not (self._is_symptemist or has_unplaced)
+        further += [
+            each
+            for each in lenient
+            if each.name == settings.measure or (each.name == "strings" and any(side.replies for side in sides))
+        ]
+        lenient = [each for each in lenient if each not in further]
         self._built = [
             each
             for each in structures.measures
@@ -101,7 +116,8 @@ class SpanRules(Rules):
         """The measures of further layers that have rows in the table."""
         self._judged = [each.name for each in [*([] if self._tallies_spans else measures), *further, *self._built]]
         offered = [
-            each._replace(judge=self._selecting(each), tally=None) for each in measures + further + structures.measures
+            each._replace(judge=self._selecting(each), tally=None)
+            for each in measures + further + lenient + structures.measures
         ]
         suited = [
             each.headline for each in readers[::-1] if settings.headline == "exact" and each.headline in self._judged
@@ -109,6 +125,13 @@ class SpanRules(Rules):
         if not (with_spans & settings.labels if settings.labels else with_spans):
             suited.append("relation" if self._relations else self._measure_of_labels(sides))
         super().__init__(sorted(offered, key=lambda measure: measure.name not in suited[:1]))
+
+    def measure(self, name: str) -> Measure:
+        if not self._has_places and name != "strings":
+            raise OffkeyError(
+                f"The key has strings and no places, so “{name}” cannot be scored. Only --measure strings can."
+            )
+        return super().measure(name)
 
     def scored_units(self, key: Side, run: Side) -> Iterable[str]:
         if self._is_symptemist:
@@ -174,7 +197,8 @@ class SpanRules(Rules):
             yield from self._symptemist.notes(run, self._settings)
         elif self._symptemist.fits(run):
             yield from self._symptemist.other_number(run, self._settings)
-        if run.measure.name not in ("exact-unlabelled", "overlap-unlabelled", "relation"):
+        yield from model_remarks(run)
+        if run.measure.name not in ("partial", "exact-unlabelled", "overlap-unlabelled", "relation"):
             key, own = self._labels_of(run.key), self._labels_of(run.side)
             yield from label_remarks(run, key, own, is_selected=bool(self._settings.labels))
 
@@ -216,6 +240,14 @@ class SpanRules(Rules):
             ),
             Measure(f"{match}-macro", f"{title}, mean over labels", by_label, macro_scores, layers=_SPANS, scope=scope),
             Measure(
+                f"{match}-weighted",
+                f"{title}, weighted mean over labels",
+                by_label,
+                weighted_scores,
+                layers=_SPANS,
+                scope=scope,
+            ),
+            Measure(
                 f"{match}-unlabelled",
                 f"{title}, any label",
                 any_label,
@@ -223,6 +255,30 @@ class SpanRules(Rules):
                 scope=partial(scope, labelled=False),
             ),
         ]
+
+    def _lenient_measures(self) -> Iterator[Measure]:
+        def by_tokens(unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> list[Judgment]:
+            return judge_tokens(unit, key, run, self._tokens((key or run)[0].document)) if key or run else []
+
+        def by_strings(unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> list[Judgment]:
+            name = (key or run)[0].document if key or run else ""
+            has_text = name in self._documents and self._documents[name].has_text
+            is_told = not has_text and all(each.text is not None for each in chain(key, run) if each.spans)
+            return judge_strings(unit, key, run, None if is_told else self._text(name))
+
+        made = partial(Measure, layers=_SPANS, scope=span_scope)
+        yield made(
+            "partial", "Half credit for overlap, any label", judge_partly, scope=partial(span_scope, labelled=False)
+        )
+        yield made("tokens", "Tokens", by_tokens)
+        yield made("strings", "Strings, wherever they stand", by_strings)
+
+    def _text(self, name: str) -> str:
+        if name not in self._documents or (text := self._documents[name].needed_text()) is None:
+            raise OffkeyError(
+                "This measure needs the text, and none was found. Give --text.", document=name, code=Code.NO_TEXT
+            )
+        return text
 
     def _further_measures(self, sides: Sequence[Side]) -> Iterator[Measure]:
         if names := {name for side in sides for name in getattr(side.reader, "properties", ())}:

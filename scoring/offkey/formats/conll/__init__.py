@@ -2,24 +2,32 @@
 
 import re
 from collections import Counter
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import lru_cache, partial
 from itertools import pairwise
+from typing import NamedTuple
 
 from offkey.files.source import SourceFile
 from offkey.files.table import is_workbook
 from offkey.files.text import split_lines
-from offkey.formats.conll.tags import chunks
+from offkey.formats.conll.tags import chunks, is_tag
 from offkey.formats.format import Format, later
 
 TELLING = 3
 """So many entities within others, and nowhere else, are no system's mistakes."""
 _METADATA = re.compile(r"# ?[a-z][\w.:]* = ")
 _BARE_LABEL = re.compile(r"[^\W\d][\w./-]+")
-_PREFIXES = frozenset("BIMESLU")
+HIPE_TAGS = "NE-COARSE-LIT"
+_DECLARED = re.compile(r"^# global\.columns\s*=(.*)", re.MULTILINE)
+_TAG_ID = re.compile(r"\d{1,3}")
 
 
-def is_tag(tag: str) -> bool:
-    return tag in ("O", "B", "I", "E", "S") or (len(tag) > 2 and tag[0] in _PREFIXES and tag[1] in "-_")
+class WideLayout(NamedTuple):
+    names: Sequence[str]
+    token: int
+    tagged: Sequence[int]
+    """The columns that may be the one to read."""
+    is_hipe: bool = False
 
 
 def has_two_tag_columns(file: SourceFile) -> bool:
@@ -99,13 +107,65 @@ def has_bare_labels(file: SourceFile) -> bool:
     return bool(labels) and is_plain and tags.total() == len(rows) and tags["O"] * 5 >= len(rows)
 
 
+def has_tag_ids(file: SourceFile) -> bool:
+    """Whether each line is a word and a small number, and blank lines part sentences."""
+    rows = _token_rows(file)[:-1]
+    if not rows or not all(len(row) > 1 and _TAG_ID.fullmatch(row[-1]) for row in rows):
+        return False
+    return (
+        bool(re.search(r"\n\s*\n\S", file.sample))
+        and len({row[-1] for row in rows}) < max(len(rows) / 2, 8)
+        and max(map(len, rows)) < 5
+        and not any(row[1].isdecimal() for row in rows if row[3:])
+    )
+
+
+def wide_layout(file: SourceFile) -> WideLayout | None:
+    """If the file names its columns, or numbers its tokens and has further columns after its tags."""
+    lines = split_lines(file.sample)[:400]
+    rows = [line.rstrip().split("\t") for line in lines if line.strip() and line[0] != "#"]
+    if rows and rows[0][0] == "TOKEN" and HIPE_TAGS in rows[0]:
+        return WideLayout(rows[0], 0, [rows[0].index(HIPE_TAGS)], is_hipe=True)
+    declared, rows = (
+        _DECLARED.search(file.sample),
+        [row for row in rows[:-1] or rows if not re.fullmatch(r"\d+[-.]\d+", row[0])],
+    )
+    if not rows or not (declared or all(row[0].isdecimal() and row[3:] for row in rows)):
+        return None
+    names = declared[1].split() if declared else [str(at + 1) for at in range(max(map(len, rows)))]
+    token = names.index("FORM") if "FORM" in names else 1
+    columns = ({row[at] for row in rows if row[at:]} - {"_", "-", "*"} for at in range(len(names)))
+    tagged = [
+        at
+        for at, cells in enumerate(columns)
+        if at > token
+        and sum(map(is_tag, cells)) > 0.8 * len(cells) - 1
+        and ("O" in cells or any(is_tag(each) and each[1:] for each in cells))
+    ]
+    return WideLayout(names, token, tagged) if tagged and (declared or len(names) - 1 not in tagged) else None
+
+
+def _why_one_side(file: SourceFile) -> str:
+    is_nested = has_nested_columns(file, TELLING)
+    return (
+        "Its two columns of tags are layers, of outer entities and inner ones, so neither is a run."
+        if is_nested
+        else ""
+    )
+
+
+def _rate_wide(is_hipe: bool, file: SourceFile) -> float:
+    layout = wide_layout(file) if "\t" in file.sample else None
+    return 0.9 if layout and layout.is_hipe == is_hipe and (is_hipe or not _is_tagged(_token_rows(file))) else 0
+
+
 def _rate(file: SourceFile) -> float:
     """A little below a table that has a header."""
     if is_workbook(file):
         return 0
     if _is_tagged(_token_rows(file)):
         return 0.75
-    return 0.5 if has_bare_labels(file) else 0
+    return 0.5 if has_bare_labels(file) or has_tag_ids(file) else 0
 
 
 FORMAT = Format(
@@ -116,4 +176,8 @@ FORMAT = Format(
     later("offkey.formats.conll.write:create"),
     "CoNLL holds only whole tokens in one piece, with no overlaps, and no spaces in labels.",
     holds_both_sides=lambda file: has_two_tag_columns(file) and not has_nested_columns(file, TELLING),
+    why_one_side=_why_one_side,
 )
+_WIDE = later("offkey.formats.conll.wide:WideReader")
+CONLL_U = Format("conll-u", "CoNLL-U with tags", partial(_rate_wide, False), _WIDE, limits=FORMAT.limits)
+HIPE = Format("hipe", "HIPE", partial(_rate_wide, True), _WIDE, limits=FORMAT.limits)

@@ -9,10 +9,9 @@ from typing import NamedTuple
 from offkey.files.line_editor import LineEditor
 from offkey.files.source import SourceFile
 from offkey.formats.changes import nested, only_span
-from offkey.formats.conll import is_tag
-from offkey.formats.conll.tags import chunks
-from offkey.formats.format import Entry, Files, Sentence, text_of
-from offkey.model import Annotation, Edits, OffkeyError, Span
+from offkey.formats.conll.tags import chunks, is_tag
+from offkey.formats.format import Documents, Entry, Files, Ledger, Reader, Sentence, text_of
+from offkey.model import Annotation, Edits, OffkeyError, Side, Span
 from offkey.model.schemes.spans import UNNAMED
 
 _CELL = re.compile(r"[^ \t]+")
@@ -26,9 +25,14 @@ class _Token(NamedTuple):
     line: int
 
 
-def retagged(
-    columns: Mapping[SourceFile, int], sentences: Iterable[Sentence], texts: Mapping[str, str], edits: Edits
-) -> Files:
+def edited(unread: Reader, columns: Mapping[SourceFile, int], side: Side, edits: Edits, documents: Documents) -> Files:
+    """`unread` is a fresh reader of the side, and `columns` count from the end of a line."""
+    entries = (read(Ledger()) for read in unread.documents.values())
+    sentences = [sentence for entry in entries if entry for sentence in entry.sentences]
+    # Where the units are sentences, they are all in one document.
+    texts = {
+        name: documents[name].text or "" for name in [name for name in side.units if name in documents] or documents
+    }
     tokens = _tokens(sentences, texts)
     taggers = {file.label: _Tagger(file, column) for file, column in columns.items()}
     for old in edits.replaced:
@@ -68,7 +72,7 @@ def _tokens(sentences: Iterable[Sentence], texts: Mapping[str, str]) -> Mapping[
     characters = ((name, match.start()) for name, text in texts.items() for match in re.finditer(r"\S", text))
     tokens = defaultdict(list)
     for sentence in sentences:
-        for line, word in enumerate(sentence.words.split(" "), sentence.line):
+        for line, word in zip(sentence.lines, sentence.words.split(" "), strict=True):
             if own := [each for _, each in zip("".join(word.split()), characters, strict=False)]:
                 tokens[own[0][0]].append(_Token(own[0][1], own[-1][1] + 1, sentence, line))
     return tokens
@@ -105,24 +109,24 @@ class _Tagger:
         self._joint = next((tag[1] for tag in tags if tag[1:]), "-")
 
     def clear(self, tokens: Sequence[_Token]) -> None:
-        for line in range(tokens[0].line, tokens[-1].line + 1):
-            self._set(line, "O")
+        for token in tokens:
+            self._set(token.line, "O")
 
     def tag(self, tokens: Sequence[_Token], label: str) -> None:
-        lines = range(tokens[0].line, tokens[-1].line + 1)
+        lines = [token.line for token in tokens]
         if taken := [line for line in lines if self._tags[line] != "O"]:
             message = f"CoNLL cannot hold a {label} that overlaps the entity here. Give a verdict that removes one."
             raise OffkeyError(message, self._file.label, taken[0])
         ending = "" if label == UNNAMED else self._joint + "_".join(label.split())
         prefixes = ["B", *self._middle * (len(lines) - 2), self._last] if len(lines) > 1 else [self._single]
-        before, after = (self._tags.get(line, "O") for line in (lines.start - 1, lines.stop))
+        before, after = (self._tags.get(line, "O") for line in (lines[0] - 1, lines[-1] + 1))
         if self._is_iob1 and (before == "O" or before[1:] != ending):
             prefixes[0] = "I"
         for line, prefix in zip(lines, prefixes, strict=True):
             self._set(line, prefix + ending)
         # An entity that opens with I would otherwise run on from this one.
         if self._last == "I" and after == "I" + ending:
-            self._set(lines.stop, "B" + ending)
+            self._set(lines[-1] + 1, "B" + ending)
 
     def content(self) -> bytes:
         for number in self._changed:

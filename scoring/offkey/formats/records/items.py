@@ -10,17 +10,20 @@ from offkey.files.source import new_file
 from offkey.files.table import Table, TableRow, TableRows
 from offkey.files.workbook import cell_text
 from offkey.formats.changes import Changes, shared_out
-from offkey.formats.conll import is_tag
-from offkey.formats.conll.tags import sentence_of
+from offkey.formats.conll.tags import is_tag
 from offkey.formats.format import Documents, Entry, Files, Ledger, Opening, Reader, Share
-from offkey.formats.records import people, read, write
+from offkey.formats.records import is_parquet, people, read, write
 from offkey.formats.records.gold import Original
+from offkey.formats.records.objects import is_doc, plain, tag_names_of
+from offkey.formats.records.parquet import parquet_records
 from offkey.formats.records.read import is_list, is_record
 from offkey.formats.records.rows import is_studio_table, studio_records
-from offkey.formats.records.tagged import is_tagged_record, read_tagged, tag_member
+from offkey.formats.records.strings import Replies, reply_member
+from offkey.formats.records.tagged import TagsReading, is_tagged_list, is_tagged_record, tag_member
 from offkey.formats.records.values import json_values
 from offkey.formats.table import USUAL_ORDER, RowsReader
 from offkey.model import Code, Edits, Layer, OffkeyError, Side
+from offkey.model.grounding import DERIVED
 from offkey.model.wording import counted, shortened
 
 _Items: TypeAlias = Sequence[tuple[int, Any]]
@@ -38,12 +41,19 @@ class ItemsReader(RowsReader):
         """Which of its file's values each document is, from 0."""
         self._places: dict[int, int] = {}
         """The place of each record that is read instead of an earlier one."""
+        self._tag_names: Mapping[str, Sequence[str]] = {}
+        self.word_pieces = 0
+        """How many of a pipeline's spans start inside a word."""
+        self._replies: Replies | None = None
         if self.source.path is None:
             self.title = "data in memory"
             self._list_data(self.source.data, self.source.name)
         for file in self.files:
             if is_studio_table(file):
                 self._list_records(list(studio_records(self.ledger, file)), file.label)
+            elif is_parquet(file):
+                rows, self._tag_names = parquet_records(file)
+                self._list_items(list(enumerate(rows, 1)), file.label)
             else:
                 self._list_items([each[:2] for each in json_values(self.ledger, file, file.text())], file.label)
 
@@ -54,7 +64,7 @@ class ItemsReader(RowsReader):
         shares = shared_out(edits, attrgetter("file"), lambda new: self.homes.get(new.document, self.files[-1].label))
         for name, every in shares.items():
             changes = _of_spans(every)
-            if is_studio_table(files[name]) or changes is None:
+            if is_studio_table(files[name]) or is_parquet(files[name]) or self._replies or changes is None:
                 return Reader.edited(self, side, edits, documents)
             if name in self.layouts:
                 written[files[name]] = write.edited_rows(files[name], self.layouts[name], changes)
@@ -68,6 +78,16 @@ class ItemsReader(RowsReader):
         return written
 
     def _list_data(self, data: Any, name: str) -> None:
+        self._tag_names = tag_names_of(getattr(data, "features", None))
+        if hasattr(data, "itertuples") and len(data) and any(is_list(plain(cell)) for cell in data.iloc[0]):
+            data = data.to_dict("records")
+        data = (
+            [data]
+            if is_doc(data)
+            else data.tolist()
+            if getattr(data, "ndim", 0) and not hasattr(data, "itertuples")
+            else data
+        )
         if hasattr(data, "itertuples"):
             frame = data.reset_index() if any(data.index.names) and not set(data.index.names) & set(data) else data
             rows = frame.astype(object).where(frame.notna(), None).itertuples(index=False, name=None)
@@ -76,7 +96,7 @@ class ItemsReader(RowsReader):
         elif isinstance(data, Mapping):
             self._list_documents({str(document): spans for document, spans in data.items()}, name)
         elif isinstance(data, Iterable) and not isinstance(data, bytes):
-            self._list_items([(line, _plain(item)) for line, item in enumerate(data, 1)], name)
+            self._list_items([(line, plain(item)) for line, item in enumerate(data, 1)], name)
         else:
             raise OffkeyError(f"A path, list, mapping or frame is needed, not {type(data).__name__}.", name)
 
@@ -84,10 +104,25 @@ class ItemsReader(RowsReader):
         """The first item that holds anything shows what kind of list it is."""
         first = next((item for _, item in items if item), None)
         values = [item for _, item in items]
+        self.word_pieces += sum(map(_word_pieces, values)) if _is_of_a_pipeline(first) else 0
         if first and is_tagged_record(first):
-            self.documents[file] = partial(read_tagged, items, tag_member(self, first, file), file)
+            member = tag_member(self, first, file)
+            self.documents[file] = partial(TagsReading(self, file, member, self._tag_names.get(member, ())).read, items)
+        elif (
+            isinstance(first, str)
+            and all(isinstance(each, str) for each in values)
+            and not is_tag(first)
+            and self.opening.key
+        ):
+            self._list_records([(line, {"response": reply}) for line, reply in items], file)
+        elif is_list(first) and is_tagged_list(first, self.opening):
+            self.documents[file] = partial(TagsReading(self, file, None).read, items)
+        elif is_list(first) and isinstance(first[0], list | tuple | Mapping) and read.is_of_strings("spans", first):
+            self._list_records([(line, own if own is None else {"spans": own}) for line, own in items], file)
         elif is_record(first):
             self._list_records(items, file)
+        elif isinstance(first, Mapping) and self.opening.key_size == 1 and read.is_of_no_document(first):
+            self._list_items([(items[0][0], values)], file)
         elif isinstance(first, Mapping):
             header = list(dict.fromkeys(name for item in values if isinstance(item, Mapping) for name in item))
             rows = [(at, list(map(item.get, header)) if isinstance(item, Mapping) else [item]) for at, item in items]
@@ -95,9 +130,7 @@ class ItemsReader(RowsReader):
         elif first is None or (is_list(first) and isinstance(first[0], list | tuple | Mapping)):
             self._list_documents({f"d{place}": spans for place, spans in enumerate(values, 1)}, file)
             self._numbers.update({f"d{number + 1}": number for number in range(len(values))})
-            self.lists_records = bool(values)
-        elif is_list(first) and all(isinstance(tag, str) and is_tag(tag) for tag in first):
-            self.documents[file] = partial(_read_tags, items, file)
+            self.lists_records, self.record_count = bool(values), len(values)
         elif is_list(first) and len(first) == 3 and not isinstance(first[0], str) and isinstance(first[2], str):
             self._list_documents({"d1": values}, file)
         elif is_list(first):
@@ -135,7 +168,12 @@ class ItemsReader(RowsReader):
             elif value is not None:
                 self.ledger.skip("This is not a record of spaCy, Prodigy, doccano or Label Studio.", file, line)
         only_count = all(read.id_of(record) in (None, str(place)) for place, _, record in numbered)
-        self._members = self._members or read.choose_members(self, [record for *_, record in numbered], file)
+        self.record_count += len(items)
+        records = [record for *_, record in numbered]
+        self._members = self._members or reply_member(self, records, file) or read.choose_members(self, records, file)
+        self._replies = self._replies or Replies.of(records, self._members)
+        self.has_places = not (self._replies and not self._replies.is_inline)
+        self.derived_fields = DERIVED if self._replies or "extractions" in self._members else ()
         self.may_count_utf16 = any(member in read.COUNTED_BY_A_BROWSER for member in self._members)
         self._list_shares(numbered, file)
         for place, line, record in self._one_answer_each(numbered, file):
@@ -194,6 +232,10 @@ class ItemsReader(RowsReader):
     def _read_record(self, record: read.Record, name: str, place: tuple[str, int], ledger: Ledger) -> Entry:
         others = read.STUDIO_LISTS if self.opening.is_both_sides else ()
         read.count_other_members(record, [*self._members, *others], ledger)
+        if self._replies:
+            return read.read_record(record, (), name, place, ledger)._replace(
+                reply=self._replies.in_record(record, ledger)
+            )
         return read.read_record(record, self._members, name, place, ledger)
 
 
@@ -207,28 +249,27 @@ def _of_spans(changes: Changes) -> Changes | None:
     return Changes(spans, changes.added) if all(each.spans for each in changes.added) else None
 
 
-def _plain(item: Any) -> Any:
-    """Named tuples keep their names, and arrays become lists."""
-    if hasattr(item, "_asdict"):
-        return item._asdict()
-    return item.tolist() if hasattr(item, "tolist") else item
+def _spans_of(item: Any) -> Sequence[Any]:
+    spans = item.get("entities") if isinstance(item, Mapping) else item
+    return spans if is_list(spans) else ()
+
+
+def _is_of_a_pipeline(first: Any) -> bool:
+    return any(isinstance(each, Mapping) and "word" in each for each in _spans_of(first)[:1]) or (
+        isinstance(first, Mapping) and first.get("entities") == []
+    )
+
+
+def _word_pieces(item: Any) -> int:
+    spans = read.joined_pieces(_spans_of(item))
+    return sum(isinstance(each, Mapping) and str(each.get("word")).startswith("##") for each in spans)
 
 
 def _read_spans(name: str, spans: Any, file: str, line: int, ledger: Ledger) -> Entry:
     if isinstance(spans, str) or not isinstance(spans, Iterable):
         ledger.skip("The document's spans are not a list.", file, line, name)
         spans = ()
-    pieces = read.joined_pieces(list(map(_plain, spans)))
+    pieces = read.joined_pieces(list(map(plain, spans)))
     annotations = [each for item in pieces for each in read.annotations_of(ledger, item, name, file, line)]
     ledger.count(annotations, Layer.LINKS)
     return Entry(annotations, file, line)
-
-
-def _read_tags(items: _Items, file: str, ledger: Ledger) -> Entry:
-    sentences = []
-    for line, tags in items:
-        if not is_list(tags) or not all(isinstance(tag, str) and is_tag(tag) for tag in tags):
-            raise OffkeyError("This is not a list of tags such as O, B-PER and I-PER.", file, line)
-        sentences.append(sentence_of(["_"] * len(tags), tags, file, line))
-        ledger.layers[Layer.SPANS] += len(sentences[-1].chunks)
-    return Entry((), file, 1, sentences=sentences)

@@ -6,10 +6,12 @@ from numbers import Real
 from typing import Any, TypeAlias, TypeGuard
 
 from offkey.files.workbook import cell_text
-from offkey.formats.conll import is_tag
+from offkey.formats.conll.tags import is_tag
 from offkey.formats.format import Entry, Ledger, Reader
+from offkey.formats.records import REPLY_NAMES
 from offkey.formats.records.relations import relations_of
-from offkey.model import Annotation, Code, Document, Layer, OffkeyError
+from offkey.model import Annotation, Code, Document, Field, Layer, OffkeyError, Span
+from offkey.model.grounding import Finding, grounding_fields
 from offkey.model.schemes.spans import CONCEPT, UNNAMED
 from offkey.model.wording import listed, shortened
 
@@ -27,6 +29,8 @@ NAMES = {
 _IDS = ("id", "doc_id", "document_id", "document", "filename")
 _OF_A_KEY = re.compile(r"(?i)gold|true|truth|ref|expected|target|annotations|completions")
 _OF_A_RUN = re.compile(r"(?i)pred|system|model|output|hyp")
+_NAMED_FOR_SPANS = re.compile(r"(?i)spans|entities|pred|gold")
+_OF_A_TEXT = re.compile(r"^(?!.*(?:_id|ids|sentiment|context|pred|output)).*(?:text|sent)")
 _USUAL_GROUP = "spans.sc"
 _SPANS_TRIED, _WORDS_TRIED = 20, 2_000
 COUNTED_BY_A_BROWSER = ("label", "labels", "entities", *STUDIO_LISTS)
@@ -50,9 +54,15 @@ def is_record(value: object) -> bool:
     """As opposed to a single span."""
     if isinstance(value, Mapping):
         has_list = any(is_list(value.get(name)) for name in SPAN_LISTS)
-        has_part = any(name in value for name in ("text", "data", "annotation_id", *SPAN_LISTS[:3]))
+        has_part = any(name in value for name in ("text", "data", "annotation_id", *SPAN_LISTS[:3], *REPLY_NAMES))
+        has_list |= any(is_list(own) and _NAMED_FOR_SPANS.search(str(name)) for name, own in value.items())
         return not _is_named_span(value) and (has_part or has_list)
     return is_list(value) and len(value) == 2 and isinstance(value[0], str) and isinstance(value[1], Mapping)
+
+
+def is_of_no_document(item: Record) -> bool:
+    """Whether it is a span as a model gives it for one text."""
+    return item.keys() <= {*_READ_OF_A_SPAN, "word", "index"}
 
 
 def as_record(value: Any) -> Record:
@@ -61,7 +71,7 @@ def as_record(value: Any) -> Record:
 
 def read_record(record: Record, members: Sequence[str], name: str, place: tuple[str, int], ledger: Ledger) -> Entry:
     text = text_in(record)
-    entry = Entry((), *place, None if text is None else Document(name, text, place[0]), id=id_of(record))
+    entry = Entry((), *place, None if text is None else Document(name, text, place[0]), id=pairing_id(record))
     if not is_accepted(record) or is_undone(record, members):
         ledger.unread["task that nobody did" if is_accepted(record) else "record that was not accepted"] += 1
         return entry._replace(is_declined=True)
@@ -132,14 +142,22 @@ def annotations_of(ledger: Ledger, item: Any, document: str, file: str, line: in
     _count_rest(item, _READ_OF_A_SPAN, "a span's member", ledger)
     item = {**item, **_part(item, "char_interval")}
     start, end, label, score = (next((item[n] for n in names if n in item), None) for names in NAMES.values())
-    if span := ledger.span(cell_text(start), cell_text(end), file, line, document):
-        text = next((item[name] for name in _WORDS if isinstance(item.get(name), str)), None)
-        concept = cell_text(item.get(CONCEPT) or item.get("kb_id"))
-        fields = ((CONCEPT, concept),) if concept else ()
-        confidence = None if score is None else ledger.confidence(cell_text(score), file, line, document)
-        for each in (label if is_list(label) else [label]) or [None]:
-            name = cell_text(each).strip() or UNNAMED
-            yield Annotation(document, name, (span,), fields, file=file, line=line, text=text, confidence=confidence)
+    text = next((item[name] for name in _WORDS if isinstance(item.get(name), str)), None)
+    concept = cell_text(item.get(CONCEPT) or item.get("kb_id"))
+    fields: tuple[Field, ...] = ((CONCEPT, concept),) if concept else ()
+    spans: tuple[Span, ...] = ()
+    if start is None and "extraction_text" in item:
+        fields = grounding_fields(text or "", None, [Finding.NOT_IN_TEXT])
+    elif span := ledger.span(cell_text(start), cell_text(end), file, line, document):
+        spans = (span,)
+        if text and item.get("alignment_status") in ("match_fuzzy", "match_lesser", "match_greater"):
+            fields, text = grounding_fields(text, None, [Finding.APPROXIMATE]), None
+    else:
+        return
+    confidence = None if score is None else ledger.confidence(cell_text(score), file, line, document)
+    for each in (label if is_list(label) else [label]) or [None]:
+        name = cell_text(each).strip() or UNNAMED
+        yield Annotation(document, name, spans, fields, file=file, line=line, text=text, confidence=confidence)
 
 
 def refuse_tag_ids(row: Sequence[Any], file: str, line: int | None) -> None:
@@ -226,8 +244,19 @@ def choose_members(reader: Reader, records: Sequence[Record], file: str) -> list
         )
 
     chosen = sorted(held, key=rank)[:1]
+    if rivals := [name for name in held if name not in chosen and rank(name) == rank(chosen[0]) and not rank(name)[0]]:
+        message = f"It has spans in {listed([f'“{name}”' for name in (*chosen, *rivals)], 20)}. Choose with {flag}."
+        raise OffkeyError(message, file, code=Code.OTHER_LAYERS)
     rest = [f"“{member}”" for member in held if member not in chosen]
-    if rest and not {*STUDIO_LISTS} >= {*held}:
+    is_by_name = bool(chosen) and bool(own.search(chosen[0]) or all(map(others.search, rest)))
+    if rest and is_by_name and not {*STUDIO_LISTS} >= {*held}:
+        role = "key" if reader.opening.is_key else "run"
+        reader.ledger.report(
+            Code.CHOSEN_LAYERS,
+            f"The {role} is read from “{chosen[0]}”, and not from {listed(rest)}. {flag} chooses.",
+            file,
+        )
+    elif rest and not {*STUDIO_LISTS} >= {*held}:
         message = f"The spans in “{chosen[0]}” are read, and not those in {listed(rest)}. {flag} chooses."
         reader.ledger.report(Code.OTHER_LAYERS, message, file)
     return chosen
@@ -241,8 +270,35 @@ def _members_with_spans(record: Record) -> Iterator[str]:
             continue  # The class of the whole document.
         elif name == "drafts":
             continue  # What Label Studio saved of work that was never submitted.
-        elif value and (name in SPAN_LISTS or attempts_of(record, name) or _is_list_of_spans(name, value)):
+        elif value and (
+            name in SPAN_LISTS
+            or is_of_strings(name, value)
+            or attempts_of(record, name)
+            or _is_list_of_spans(name, value)
+        ):
             yield str(name)
+
+
+def is_of_strings(name: str, value: object) -> bool:
+    """Whether a member names things without their offsets."""
+    if not (name in (*SPAN_LISTS[:3], *REPLY_NAMES) or _NAMED_FOR_SPANS.search(str(name))):
+        return False
+    if isinstance(value, Mapping):
+        lists = [own for own in value.values() if is_list(own) and own]
+        return bool(lists) and all(isinstance(own[0], str) or is_of_strings(name, own) for own in lists)
+    return is_list(value) and any(map(_is_string_item, value))
+
+
+def _is_string_item(item: object) -> bool:
+    if is_list(item):
+        return len(item) == 2 and all(isinstance(each, str) for each in item)
+    if not isinstance(item, Mapping) or any(
+        item.get(name) is not None for name in (*NAMES["start"], *NAMES["end"], "result")
+    ):
+        return False
+    return "char_interval" not in item and any(
+        isinstance(item.get(name), str) for name in ("text", "entity", "mention")
+    )
 
 
 def _empty_members(records: Sequence[Record]) -> Iterable[str]:
@@ -312,12 +368,27 @@ def id_of(record: Record) -> str | None:
     return next((str(each) for each in ids if isinstance(each, str | int) and each != ""), None)
 
 
+def pairing_id(record: Record) -> str | None:
+    """Any member that ends in `_id` will do to pair records, though it does not name them."""
+    others = (value for name, value in record.items() if str(name).endswith("_id") and not _BOOKKEEPING.fullmatch(name))
+    return id_of(record) or next((str(each) for each in others if isinstance(each, str | int) and each != ""), None)
+
+
 def text_in(record: Record) -> str | None:
     """Label Studio's may go by any name. It is then the one that has the spans' own words, or else the only one."""
     data = _part(record, "data")
-    for text in (record.get("text"), record.get("full_text"), data.get("text"), record.get("data")):
+    for text in (
+        record.get("text"),
+        record.get("full_text"),
+        data.get("text"),
+        record.get("data"),
+        record.get("sentence"),
+    ):
         if isinstance(text, str):
             return text
+    named = [own for name, own in record.items() if isinstance(own, str) and _OF_A_TEXT.search(str(name))]
+    if len(named) == 1 and not data:
+        return named[0]
     held = data or (record if "annotation_id" in record else {})
     own = (
         each for name, each in held.items() if name not in (*_IDS, *_ANNOTATORS) and not _BOOKKEEPING.fullmatch(name)

@@ -11,6 +11,7 @@ from offkey.formats.format import Ledger
 from offkey.model import Code, OffkeyError
 
 _ARRAY_OF_RECORDS = re.compile(r"\s*\[(?=\s*[\[{\]])")
+_LINES_OF_LISTS = re.compile(r"\s*\[[^\n]*\][ \t\r]*\n\s*\[")
 _REMARK = re.compile(r"^(?:```|//|#).*", re.MULTILINE)
 _NEXT_VALUE = re.compile(r"[^\s,]")
 _NEXT_RECORD = re.compile(r"^[\[{]|\Z", re.MULTILINE)
@@ -31,7 +32,7 @@ def json_values(ledger: Ledger, file: SourceFile, written: str) -> Iterator[Json
     text, remarks = _REMARK.subn(lambda remark: " " * len(remark[0]), written)
     ledger.unread["comment or fence"] += remarks
     decoder = json.JSONDecoder(strict=False)
-    array = _ARRAY_OF_RECORDS.match(text)
+    array = None if _LINES_OF_LISTS.match(text) else _ARRAY_OF_RECORDS.match(text)
     at, counted_to, line = array.end() if array else 0, 0, 1
     while found := _NEXT_VALUE.search(text, at):
         line, counted_to = line + text.count("\n", counted_to, found.start()), found.start()

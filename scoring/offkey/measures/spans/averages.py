@@ -37,6 +37,16 @@ def macro_scores(counts: Counts) -> Scores:
     return {name: ratio(sum(each[name] for each in scores), present) for name in ("precision", "recall", "f1")}
 
 
+def weighted_scores(counts: Counts) -> Scores:
+    """The mean of each score over the labels, each weighing as much as it has spans in the key."""
+    classes = [(each.key, precision_recall(each)) for each in _classes(counts)]
+    size = sum(weight for weight, _ in classes)
+    return {
+        name: ratio(sum(weight * each[name] for weight, each in classes), size)
+        for name in ("precision", "recall", "f1")
+    }
+
+
 def distinct_scores(counts: Counts) -> Scores:
     """Each class counts once, however often it occurs."""
     amounts: dict[str, list[Any]] = {_KEY: [], _RUN: [], _HITS: []}

@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Container, Hashable, Iterable, Sequence
+from dataclasses import replace
 from operator import attrgetter
 
 from offkey.measures.near_misses import Comparison, Twins, judge_differences
 from offkey.measures.pairing import Item, match_overlaps
 from offkey.model import HIT, Annotation, Field, Judgment, Outcome, Scope
+from offkey.model.grounding import Finding, is_unplaced
 from offkey.model.schemes.spans import CONCEPT
 from offkey.offsets.overlaps import any_overlap
 
@@ -82,4 +84,6 @@ def judge_spans(
         ]
     if ours or theirs:
         judgments += judge_differences(unit, ours.values(), theirs.values(), SpanComparison(labelled))
-    return judgments
+    invented = (Judgment.spurious(unit, (each,)) for each in run if not each.spans and is_unplaced(each))
+    judgments += [replace(each, cause=Finding.NOT_IN_TEXT, reason=Finding.NOT_IN_TEXT.value) for each in invented]
+    return judgments + [Judgment.missed(unit, (each,)) for each in key if not each.spans and is_unplaced(each)]

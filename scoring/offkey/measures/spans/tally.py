@@ -50,6 +50,6 @@ def _rows(
             rows[f"{name}:{label}"] = counts = Counts(keys.get(label, 0), runs.get(label, 0), right, right)
             extra.update(named_counts(label, counts))
         rows[name] = Counts(len(key), len(run), len(hits), len(hits))
-        rows[f"{name}-macro"] = Counts(len(key), len(run), len(hits), len(hits), extra)
+        rows[f"{name}-macro"] = rows[f"{name}-weighted"] = Counts(len(key), len(run), len(hits), len(hits), extra)
         rows[f"{name}-unlabelled"] = Counts(key_places, run_places, place_hits, place_hits)
     return rows
