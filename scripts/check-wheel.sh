@@ -28,3 +28,25 @@ open_every_sample "the wheel"
 $pip uninstall --yes offkey
 $pip install --no-deps "git+file://$checkout"
 open_every_sample "a git URL"
+
+# A server's install: the library and the commands, with no Qt.
+"${PYTHON:-python3}" -m venv server
+pip="server/bin/python -m pip --quiet --disable-pip-version-check"
+
+score_without_qt() {
+    samples="$checkout/resources/offkey_resources/samples"
+    if $pip show PySide6-Essentials pyqtgraph 2>/dev/null; then exit 1; fi
+    server/bin/offkey score "$samples/spans/both.conll" | grep -q "F1 "
+    server/bin/offkey report "$samples/llm/gold.jsonl" "$samples/llm/lists.jsonl" -o report.html 2>log || { cat log; exit 1; }
+    rm report.html
+    server/bin/python -c "import offkey; assert 'table' in offkey.evaluate([['B-X']], [['O']])._repr_html_()"
+    server/bin/offkey view 2>&1 | grep -q "PySide6"
+    echo "Scoring needs no Qt, from $1."
+}
+
+$pip install -c "$checkout/constraints.txt" "$checkout/scoring"
+score_without_qt "the scoring folder"
+
+$pip uninstall --yes offkey
+$pip install --no-deps "git+file://$checkout#subdirectory=scoring"
+score_without_qt "a git URL"

@@ -3,8 +3,8 @@ import os
 
 import pytest
 
+from offkey.cli.launch import PACKAGES
 from offkey.cli.main import run
-from offkey_gui.launch import PACKAGES
 from tests.support import DATA, Result
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"

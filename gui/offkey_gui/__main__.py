@@ -1,3 +1,3 @@
-from offkey_gui.launch import main
+from offkey.cli.launch import main
 
 main()

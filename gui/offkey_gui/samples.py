@@ -43,5 +43,7 @@ def _sample(file: Path) -> Sample:
     key, runs = located(description["key"]), tuple(map(located, description["runs"]))
     text = located(description["text"]) if "text" in description else None
     return Sample(
-        description["title"], description["about"], Inputs(key, runs, text, description["task"], options=options)
+        description["title"],
+        description["about"],
+        Inputs(key, runs, text, description["task"], description.get("measure"), options=options),
     )

@@ -3,8 +3,9 @@
 Only the names in `__all__` are public; the subpackages may change between versions.
 """
 
-from offkey.campaigns.loading import evaluate
-from offkey.model import Annotation, Evaluation, Judgment, OffkeyError, Outcome, Problem, Row, ScoredRun, Span
+from offkey.library.evaluation import Evaluation
+from offkey.library.functions import agree, compare, evaluate, inspect
+from offkey.model import Annotation, Judgment, OffkeyError, Outcome, Problem, Row, ScoredRun, Span
 from offkey.model.version import __version__
 
 __all__ = [
@@ -18,5 +19,8 @@ __all__ = [
     "ScoredRun",
     "Span",
     "__version__",
+    "agree",
+    "compare",
     "evaluate",
+    "inspect",
 ]

@@ -11,6 +11,7 @@ import pytest
 
 from offkey.analysis.runs.comparison import Comparison
 from offkey.campaigns.loading import load
+from offkey.cli.launch import PACKAGES
 from offkey.cli.main import Commands
 from offkey.measures.verdicts import Verdict
 from offkey.model import OffkeyError
@@ -19,7 +20,6 @@ from offkey.review.adjudication import Adjudication
 from offkey.review.deciding import DecisionMaker
 from offkey.review.describing import Disclosure
 from offkey.review.exporting import Exporter
-from offkey_gui.launch import PACKAGES
 from offkey_gui.samples import samples
 from offkey_resources import SAMPLES
 from tests.support import ROOT

@@ -129,7 +129,7 @@ def deep_xml(folder):
 def test_past_a_limit_comes_a_refusal_within_a_cap_on_memory_and_time(tmp_path, make, message):
     capped = (
         "import resource; resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30));"
-        "resource.setrlimit(resource.RLIMIT_CPU, (20, 20)); from offkey_gui.launch import main; main()"
+        "resource.setrlimit(resource.RLIMIT_CPU, (20, 20)); from offkey.cli.launch import main; main()"
     )
     path = make(tmp_path)
     result = subprocess.run([sys.executable, "-c", capped, "score", path, path], capture_output=True, encoding="utf-8")

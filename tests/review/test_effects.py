@@ -4,7 +4,8 @@ import random
 
 import pytest
 
-from offkey.campaigns.loading import evaluate, load
+from offkey import evaluate
+from offkey.campaigns.loading import load
 from offkey.measures.verdicts import Verdict
 from offkey.model import Counts, Judgment, Measure, Outcome
 from offkey.review import effects

@@ -7,6 +7,7 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from offkey.analysis.breakdowns import KINDS, Aspect, Groups, parts_by
+from offkey.analysis.model_aspects import by_confidence, by_training
 from offkey.files.source import SourceFile
 from offkey.files.table import TableRow, read_table
 from offkey.model import Annotation, OffkeyError, ScoredRun
@@ -39,9 +40,19 @@ def aspect_named(name: str, run: ScoredRun, metadata: Metadata | None = None) ->
         return by_name(argument, run)
     if colon and kind.casefold() == "property":
         return by_property(argument, run)
+    if kind.casefold() == "seen":
+        if not argument:
+            raise OffkeyError("Say which file the model was trained on: --by seen:FILE")
+        return by_training(argument, run)
     if name.casefold() in BUILT_IN:
         return BUILT_IN[name.casefold()](run)
-    choices = [*BUILT_IN, "property:NAME", "name:PATTERN", *(columns.values() or ["a column of --metadata"])]
+    choices = [
+        *BUILT_IN,
+        "property:NAME",
+        "name:PATTERN",
+        "seen:FILE",
+        *(columns.values() or ["a column of --metadata"]),
+    ]
     raise OffkeyError(f"Scores cannot be broken down by “{name}”. Choose one of {', '.join(choices)}.")
 
 
@@ -123,7 +134,7 @@ def by_name(pattern: str, run: ScoredRun) -> Groups:
     return Groups("name", group, f"The groups are what “{pattern}” finds in the names.")
 
 
-BUILT_IN = {"label": by_label, "length": by_length, "position": by_position}
+BUILT_IN = {"label": by_label, "length": by_length, "position": by_position, "confidence": by_confidence}
 
 
 def read_metadata(file: SourceFile, run: ScoredRun) -> Metadata:

@@ -97,17 +97,23 @@ def break_down(run: ScoredRun, by: Aspect | Groups, progress: Progress = no_prog
     return Breakdown(run, by.title, shares, lead, f"{method} {by.note}".strip())
 
 
-def parts_by(part_of: PartOf) -> Digest[_Parts]:
-    """`part_of` is a module's own function, or a partial of one."""
-    return Digest(partial(_parts, part_of), is_bulky=True)
+def parts_by(part_of: PartOf, unanswered: str = "") -> Digest[_Parts]:
+    """`part_of` is a module's own function, or a partial of one.
+
+    With `unanswered`, it is of the run alone: a hit goes by the run's annotation, and a miss to the part of that name.
+    """
+    return Digest(partial(_parts, part_of, unanswered), is_bulky=True)
 
 
-def _parts(part_of: PartOf, run: ScoredRun, unit: str) -> _Parts:
+def _parts(part_of: PartOf, unanswered: str, run: ScoredRun, unit: str) -> _Parts:
     parts: defaultdict[str | None, tuple[list[float], list[int]]] = defaultdict(lambda: ([0, 0, 0, 0], []))
     for place, judgment in enumerate(run.judgments(unit)):
         in_key, in_run, key_hits, run_hits, _ = judgment.counts
         if in_key:
-            sums, places = parts[part_of((judgment.key or judgment.run)[0], run)]
+            if unanswered:
+                sums, places = parts[part_of(judgment.run[0], run) if key_hits and judgment.run else unanswered]
+            else:
+                sums, places = parts[part_of((judgment.key or judgment.run)[0], run)]
             sums[0] += in_key
             sums[2] += key_hits
             places.append(place)

@@ -3,10 +3,9 @@
 import gc
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -32,54 +31,16 @@ from offkey.model import (
     Judgment,
     Measure,
     OffkeyError,
-    Option,
     Options,
     Outcome,
-    Problem,
     Progress,
     Rules,
     ScoredRun,
     Side,
     no_progress,
 )
-from offkey.model.scoring import TALLY, ListingRules
+from offkey.model.scoring import ListingRules
 from offkey.model.version import __version__
-from offkey.model.workers import MOST_WORKERS
-
-
-def evaluate(
-    key: Any,
-    *runs: Any,
-    task: str | None = None,
-    text: Any = None,
-    measure: str | None = None,
-    documents: str | Iterable[str] = (),
-    encoding: str | None = None,
-    key_format: str | None = None,
-    run_format: str | None = None,
-    workers: int = 1,
-    **options: Any,
-) -> Evaluation:
-    """Score runs against a key.
-
-    Each is the path of a file, folder or archive. The keywords are the options of `offkey score`, with `_` for `-`;
-    one that Python reserves takes a final `_`. Raises OffkeyError when nothing can be scored. Lesser faults are in
-    the result's `problems`.
-    """
-    units = Option("documents", "texts", "").parse(documents)
-    named = {name.removesuffix("_"): value for name, value in options.items()}
-    inputs = Inputs(key, runs, text, task, measure, units, encoding=encoding, options=named, key_format=key_format)
-    if not (isinstance(workers, int) and 1 <= workers <= MOST_WORKERS):
-        raise OffkeyError(f"`workers` takes a number from 1 to {MOST_WORKERS}.")
-    evaluation = load(inputs.with_run_format(run_format), plan=Plan(workers, lambda: [TALLY]))
-
-    @cache
-    def offset_problems() -> list[Problem]:
-        from offkey.offsets.checking import with_offsets_checked
-
-        return with_offsets_checked(evaluation).problems
-
-    return replace(evaluation, further_problems=offset_problems)
 
 
 def load(inputs: Inputs, progress: Progress = no_progress, plan: Plan = USUAL_PLAN) -> Evaluation:
@@ -136,6 +97,7 @@ def prepare(inputs: Inputs, progress: Progress = no_progress, plan: Plan = USUAL
         )
         raise OffkeyError(message, os.fspath(letter))
     names = distinct_names(given, [*("key" for _ in keys), *("run" for _ in inputs.runs)])
+    names[len(keys) : len(keys) + len(inputs.names)] = inputs.names[: len(inputs.runs)]
     paths = (os.fspath(run) if isinstance(run, str | os.PathLike) else "" for run in inputs.runs)
     formats = [*(inputs.key_format for _ in keys), *map(inputs.run_formats.get, paths)]
     opened = [

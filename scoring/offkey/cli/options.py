@@ -23,20 +23,18 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 _TASK_OPTION = "task_option_"
 
-format_option = click.option(
-    "--format",
-    "output_format",
-    type=click.Choice(["table", "json", "tsv"], case_sensitive=False),
-    default="table",
-    help="How to print the results.",
-)
-sheet_format_option = click.option(
-    "--format",
-    "output_format",
-    type=click.Choice(["table", "json", *FORMATS], case_sensitive=False),
-    default="table",
-    help="How to print the results.",
-)
+
+def formats_option(*names: str) -> Callable[[Command], Command]:
+    choice = click.Choice(names, case_sensitive=False)
+    return click.option("--format", "output_format", type=choice, default="table", help="How to print the results.")
+
+
+def format_option(command: Command) -> Command:
+    return formats_option("table", "json", "tsv")(command)
+
+
+def sheet_format_option(command: Command) -> Command:
+    return formats_option("table", "json", *FORMATS)(command)
 
 
 def input_options(command: Command) -> Command:

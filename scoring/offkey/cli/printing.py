@@ -17,7 +17,7 @@ from offkey.files.sheets import FORMATS, Sheet
 from offkey.model import Code, Problem, Progress, Severity, no_progress
 from offkey.model.records import Record
 
-DONE, INPUT_HAS_ERRORS, FAILED = 0, 1, 2
+DONE, INPUT_HAS_ERRORS, FAILED, GATE_FAILED = 0, 1, 2, 3
 
 _FEW_PROBLEMS, _MOST_ALIKE, _EXAMPLES = 10, 4, 3
 _AT_ONCE = 1_000
@@ -109,6 +109,12 @@ def report(problems: Sequence[Problem]) -> int:
     for problem in problems:
         print(harmless(f"{problem.severity}: {problem}"), file=sys.stderr)
     return status_of(problems)
+
+
+def gated(status: int, failures: Sequence[str]) -> int:
+    for failure in failures:
+        print(harmless(f"failed: {failure}"), file=sys.stderr)
+    return GATE_FAILED if failures else status
 
 
 def report_briefly(problems: Sequence[Problem], command: str = "score") -> int:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from offkey.cli.printing import print_line, print_table
+from offkey.cli.printing import print_line, print_sheet, print_table
 from offkey.model import Evaluation, Row, ScoredRun, Side
 from offkey.model.grounding import Finding
-from offkey.model.measure import Grid, score_text, score_title
+from offkey.model.measure import Grid, headline_text, score_text, score_title
 from offkey.model.records import Record, account_record, problem_record, row_record
 from offkey.model.wording import amount, counted, listed
 
@@ -64,7 +64,7 @@ def print_rows(rows: Iterable[tuple[str, Row]], heading: str = "Measure") -> Non
         (
             [
                 name,
-                *(amount(row.columns.get(each, 0)) for each in columns),
+                *(amount(row.columns.get(each, 0)) if row.has_hits else "–" for each in columns),
                 *(score_text(score, row.shown(score)) if score in row.scores else "" for score in scores),
             ]
             for name, row in named
@@ -79,19 +79,24 @@ def print_grid(grid: Grid) -> None:
     print_table(["", *grid.columns], rows, "<" + ">" * len(grid.columns))
 
 
-def headline_text(row: Row, places: int = 3) -> str:
-    counts = row.counts
-    scores = "  ".join(f"{score_title(name)} {score_text(name, value, places)}" for name, value in row.scores.items())
-    negatives = f", {amount(counts.extra['TN'])} TN" if "TN" in counts.extra else ""
-    return f"{scores}  ({amount(counts.tp)} TP, {amount(counts.fp)} FP, {amount(counts.fn)} FN{negatives})"
-
-
 def print_headline(run: ScoredRun) -> None:
     standing = f"{run.standing}, incomplete: see the errors" if run.incomplete else run.standing
     scorer = f", by {run.scorer}" if run.scorer else ""
     print_line(
         f"{run.name}: {headline_text(run.headline, run.measure.places)}  {run.measure.title} ({standing}){scorer}"
     )
+
+
+def print_markdown(run: ScoredRun, what_if: Row | None, all_rows: bool) -> None:
+    """For a pull request. The caption has all that must stand beside the headline."""
+    from offkey.report.tables import main_scores_sheet, scores_sheet
+
+    standing = f"{run.full_standing}, incomplete" if run.incomplete else run.full_standing
+    headline = f"{run.name}: {headline_text(run.headline, run.measure.places)}. {run.measure.title} ({standing})."
+    amended = [f"Against the key as amended: {headline_text(what_if, run.measure.places)}."] if what_if else []
+    sheet = scores_sheet(run, with_text=True) if all_rows else main_scores_sheet(run)
+    print_sheet(sheet._replace(caption=" ".join([headline, *amended, *run.asides])), "markdown")
+    print_line()
 
 
 def print_what_if(run: ScoredRun, row: Row) -> None:
@@ -104,10 +109,11 @@ def print_scores(run: ScoredRun, per_document: bool = False, all_rows: bool = Fa
     for grid in grids if all_rows else ():
         print_grid(grid)
         print_line()
-    names = {row.measure for row in run.rows}
-    shown = [row for row in run.rows if all_rows or run.rules.is_main_row(row.measure, run.measure.name, names)]
+    shown = run.rows if all_rows else run.main_rows
     print_rows((row.measure, row) for row in shown)
-    hidden = [counted(n, noun) for n, noun in ((len(names) - len(shown), "more row"), (len(grids), "more table")) if n]
+    hidden = [
+        counted(n, noun) for n, noun in ((len(run.rows) - len(shown), "more row"), (len(grids), "more table")) if n
+    ]
     if hidden and not all_rows:
         print_line(f"… and {listed(hidden)}, with --all-rows.")
     if per_document:

@@ -28,6 +28,8 @@ class Inputs(NamedTuple):
     """Sites' requests for adjudication."""
     team: tuple[str, ...] = ()
     """In place of key and runs: a project that holds several annotators' work, or a path for each."""
+    names: tuple[str, ...] = ()
+    """Of the runs, if they are not to go by their paths."""
 
     @property
     def run_format(self) -> str | None:

@@ -9,6 +9,7 @@ from offkey.model.annotation import Annotation
 from offkey.model.counts import Counts, f_measure, ratio, total
 from offkey.model.explanation import Explanation
 from offkey.model.judgment import Judgment
+from offkey.model.wording import amount
 
 if TYPE_CHECKING:
     from offkey.model.scoring import ScoredRun
@@ -104,15 +105,22 @@ class Row(NamedTuple):
     def columns(self) -> Mapping[str, float]:
         """The counts to show, by heading."""
         counts = self.counts
+        if not self.has_hits:
+            return {}
         if self.tallies:
             return {name: counts.extra.get(name, 0) for name in self.tallies}
         negatives = {"TN": counts.extra["TN"]} if "TN" in counts.extra else {}
         return {"Key": counts.key, "Run": counts.run, "TP": counts.tp, "FP": counts.fp, "FN": counts.fn, **negatives}
 
+    @property
+    def has_hits(self) -> bool:
+        """False where its counts only serve to rank judgments, and its score does not follow from them."""
+        return not isnan(self.scores["precision"])
+
     def shown(self, name: str) -> float | None:
         """A score for people to read. None where there was nothing to find and nothing was claimed."""
         is_empty = not (self.counts.key or self.counts.run) and not self.scores["f1"]
-        return None if is_empty and name in _OF_HITS else self.scores.get(name)
+        return None if (is_empty and name in _OF_HITS) or isnan(self.scores.get(name, 0)) else self.scores.get(name)
 
     @property
     def precision(self) -> float:
@@ -150,3 +158,16 @@ def score_title(name: str) -> str:
 def score_text(name: str, score: float | None, places: int = 3) -> str:
     """Detection costs are small, and their field gives them to four places."""
     return "–" if score is None or isnan(score) else f"{score:.{4 if name in _SMALL_SCORES else places}f}"
+
+
+def headline_text(row: Row, places: int = 3) -> str:
+    """A mean of several F1s has no precision and no recall, and no hits and misses of its own."""
+    counts, known = (
+        row.counts,
+        {name: value for name, value in row.scores.items() if name not in _OF_HITS or not isnan(value)},
+    )
+    scores = "  ".join(f"{score_title(name)} {score_text(name, value, places)}" for name, value in known.items())
+    if not row.has_hits:
+        return scores
+    negatives = f", {amount(counts.extra['TN'])} TN" if "TN" in counts.extra else ""
+    return f"{scores}  ({amount(counts.tp)} TP, {amount(counts.fp)} FP, {amount(counts.fn)} FN{negatives})"

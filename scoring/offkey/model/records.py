@@ -61,6 +61,12 @@ def account_record(account: Account) -> Record:
     }
 
 
+def count_records(account: Account, labels: Mapping[str, int]) -> list[Record]:
+    layers = {layer.value: number for layer, number in account.layers.items()}
+    kinds = {"layer": layers, "label": labels, "kept": account.kept, "unread": account.unread}
+    return [{"kind": kind, "what": what, "count": n} for kind, own in kinds.items() for what, n in own.items()]
+
+
 def item_record(run: ScoredRun, annotation: Annotation) -> Record:
     grouped: dict[str, list[Any]] = {}
     for name, value in annotation.fields:

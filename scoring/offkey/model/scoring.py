@@ -405,6 +405,12 @@ class ScoredRun:
         """The whole score table. Ask for it before the headline, which then needs no judgments."""
         return self.rows_of(self.units)
 
+    @property
+    def main_rows(self) -> Sequence[Row]:
+        """Those of a short table."""
+        names = {row.measure for row in self.rows}
+        return [row for row in self.rows if self.rules.is_main_row(row.measure, self.measure.name, names)]
+
     def rows_of(self, units: Iterable[str]) -> Sequence[Row]:
         """The score table for some of the units."""
         shares: defaultdict[str, list[Counts]] = defaultdict(list)
@@ -474,13 +480,25 @@ class ScoredRun:
         ours, theirs = self.key.account.layers, self.side.account.layers
         return {layer: number for layer, number in theirs.items() if layer in ours and layer not in self.measure.layers}
 
+    def measure_of_next_layer(self) -> Measure | None:
+        """The first of those that judge only that layer, among the layers that both sides hold."""
+        own, firsts = next(iter(self.measure.layers)), dict[Layer, Measure]()
+        for each in self.rules.measures:
+            layer, *others = each.layers
+            if not others and layer in self.key.account.layers and layer in self.side.account.layers:
+                firsts.setdefault(layer, each)
+        firsts.setdefault(next(iter(self.rules.measures[0].layers)), self.rules.measures[0])
+        order = [*Layer, *Layer][[*Layer].index(own) + 1 :]
+        return next((firsts[layer] for layer in order if layer in firsts and layer is not own), None)
+
     @property
     def asides(self) -> list[str]:
         """The sentences that must stand beside the headline, lest it mislead."""
         sentences = [self.rules.compared(self)]
         if unjudged := self.unjudged:
             sentences.append(f"Not judged by this score: the run's {layers_text(unjudged)}.")
-            if others := [each.name for each in self.rules.measures if not unjudged.keys().isdisjoint(each.layers)]:
+            firsts = (next((a.name for a in self.rules.measures if layer in a.layers), "") for layer in unjudged)
+            if others := list(dict.fromkeys(filter(None, firsts))):
                 sentences[-1] += (
                     f" See the {'measures' if others[1:] else 'measure'} {listed([f'“{name}”' for name in others], 3)}."
                 )

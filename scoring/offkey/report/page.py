@@ -3,22 +3,18 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
 from offkey.analysis.patterns import Pattern, find_patterns, patterns_sheet
 from offkey.analysis.runs.comparison import Comparison
 from offkey.analysis.runs.tables import curves_sheet, key_errors_sheet, pairs_sheet, ranking_sheet
 from offkey.files.sheets import Sheet
 from offkey.model import Evaluation, Judgment, Problem, Row, ScoredRun, Severity
-from offkey.model.measure import score_text, score_title
-from offkey.model.wording import amount, counted, plural
 from offkey.report import tables
 from offkey.report.documents import Excerpts, excerpts
 from offkey.report.figures.paper import inline_svg
 from offkey.report.figures.parts import labels_figure
 from offkey.report.figures.runs import curve_figure, ranking_figure
+from offkey.report.templates import template
 from offkey.review.adjudication import Adjudication
-from offkey_resources import FOLDER
 
 ENDINGS = (".html", ".htm")
 
@@ -47,27 +43,23 @@ def report_html(
     sections = [_section(each.run, comparison, adjudication, with_text) for each in ranking.standings]
     curve = curve_figure(comparison)
     labels = labels_figure(comparison.given, _MOST_LABELS) if len(comparison.given) <= _MOST_RUNS_BY_LABEL else None
-    return (
-        _environment()
-        .get_template("report.html")
-        .render(
-            title=evaluation.title,
-            signature=comparison.signature(evaluation),
-            quotes_text=with_text and evaluation.rules.has_text,
-            is_incomplete=any(run.incomplete for run in comparison.runs),
-            warnings=sum(each.severity is Severity.WARNING for each in evaluation.problems),
-            ranking=ranking_sheet(ranking),
-            caveats=ranking.problems,
-            intervals=inline_svg(ranking_figure(ranking), _FIGURE_WIDTH) if len(ranking.standings) > 1 else "",
-            pairs=pairs_sheet(comparison) if has_several else None,
-            trade_off=curve,
-            trade_off_svg=inline_svg(curve, _FIGURE_WIDTH),
-            labels=inline_svg(labels, _FIGURE_WIDTH) if labels else "",
-            thresholds=curves_sheet(list(comparison.curves.values())),
-            key_errors=key_errors_sheet(comparison.key_errors, with_text) if has_several else None,
-            sections=sections,
-            problems=tables.problems_sheet([*evaluation.problems, *problems], with_text),
-        )
+    return template("report.html").render(
+        title=evaluation.title,
+        signature=comparison.signature(evaluation),
+        quotes_text=with_text and evaluation.rules.has_text,
+        is_incomplete=any(run.incomplete for run in comparison.runs),
+        warnings=sum(each.severity is Severity.WARNING for each in evaluation.problems),
+        ranking=ranking_sheet(ranking),
+        caveats=ranking.problems,
+        intervals=inline_svg(ranking_figure(ranking), _FIGURE_WIDTH) if len(ranking.standings) > 1 else "",
+        pairs=pairs_sheet(comparison) if has_several else None,
+        trade_off=curve,
+        trade_off_svg=inline_svg(curve, _FIGURE_WIDTH),
+        labels=inline_svg(labels, _FIGURE_WIDTH) if labels else "",
+        thresholds=curves_sheet(list(comparison.curves.values())),
+        key_errors=key_errors_sheet(comparison.key_errors, with_text) if has_several else None,
+        sections=sections,
+        problems=tables.problems_sheet([*evaluation.problems, *problems], with_text),
     )
 
 
@@ -86,16 +78,3 @@ def _section(run: ScoredRun, comparison: Comparison, adjudication: Adjudication 
         tables.verdicts_sheet(run, adjudication, with_text) if adjudication else None,
         excerpts(run, with_text, verdict_of, len(comparison.runs), progress),
     )
-
-
-def _environment() -> Environment:
-    environment = Environment(
-        loader=FileSystemLoader(FOLDER / "report"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters.update(amount=amount, counted=counted, plural=plural)
-    environment.globals.update(score_title=score_title, score_text=score_text)
-    return environment

@@ -20,6 +20,10 @@ def scores_sheet(run: ScoredRun, with_text: bool) -> Sheet[Row]:
     return _rows_sheet("The whole score table", "Measure", rows, run.measure)
 
 
+def main_scores_sheet(run: ScoredRun) -> Sheet[Row]:
+    return _rows_sheet("Scores", "Measure", run.main_rows, run.measure)
+
+
 def parts_sheet(run: ScoredRun) -> Sheet[Row]:
     rows = [run.headline_of(units)._replace(measure=name) for name, units in run.groups.items()]
     return _rows_sheet("Each part of the corpus", "Part", rows, run.measure)

@@ -38,6 +38,8 @@ class Header(QObject):
             "Go", "Forward", partial(state.retrace, False), "Alt+Right", section=30, enabled=lambda: state.history.ahead
         )
         start = add("File", "Open…", window.show_start_page, "Ctrl+O", section=5, on_start_page=True)
+        add("View", "Next Layer", self._next_layer, "Y", section=10, enabled=lambda: state.is_scored)
+        self._say = window.say
         tools = row(tool(start, "open"), tool(back, "back"), tool(forward, "forward"), spacing=0)
         choosers = (label("Run", faint=True), self._runs, label("Measure", faint=True), self._measures)
         window.header.addLayout(row(tools, *choosers, self._figures, None, self._outcomes))
@@ -78,6 +80,12 @@ class Header(QObject):
             given = (each for each in evaluation.runs if each.side is run.side and each.key is run.key)
             self._state.show_run(next((each for each in given if each.measure.name == name), run.but(measure=name)))
 
+    def _next_layer(self) -> None:
+        if run := self._state.wanted_run:
+            if measure := run.measure_of_next_layer():
+                self._choose_measure(measure.name)
+            self._say(f"Showing {measure.title}." if measure else "Key and run have only this layer in common.")
+
     def _show_score(self) -> None:
         evaluation, listing = self._state.evaluation, self._state.listing
         if not (evaluation and listing):
@@ -112,6 +120,10 @@ class Header(QObject):
             rows = sum(listing.outcomes[each] for each in outcomes_behind(outcome))
             behind = "them" if draft or amount(rows) == count else f"the {counted(rows, 'judgment')} behind them"
             chip.setToolTip(f"{chip.accessibleName()}, as the score counts. Click to list {behind}.")
+        for name in ("precision", "recall"):
+            self._scores[name].setVisible(headline.has_hits)
+        for outcome in _CHIPS[:3]:
+            self._chips[outcome].setVisible(headline.has_hits)
         self._chips[Outcome.TN].setVisible("TN" in listing.headline.counts.extra)
 
     def _show_filter(self) -> None:

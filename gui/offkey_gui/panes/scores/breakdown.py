@@ -67,12 +67,16 @@ class BreakdownPage(RefreshedWhenShown):
         self._caption.setText(caption)
         run = self._state.run
         offered: list[tuple[str, object]] = [
-            (f"By {run.rules.label_noun if run and name == 'label' else name}", name) for name in BUILT_IN
+            (f"By {run.rules.label_noun if run and name == 'label' else name}", name)
+            for name in BUILT_IN
+            if name != "confidence" or (run and run.side.has_confidences)
         ]
         offered += [
             (f"By {title}, from the table", title) for title in (self._metadata.columns if self._metadata else ())
         ]
         offered += [(f"By {self._pattern} in names", f"name:{self._pattern}")] if self._pattern else []
+        offered += [("By whether seen in training", self._by)] if self._by.startswith("seen:") else []
+        offered += [("By a training file…", self._ask_for_training)]
         offered += [("By a pattern on names…", self._ask_for_pattern), ("By a table of metadata…", self._ask_for_table)]
         self.chooser.offer([*offered, *((f"By {name}", f"property:{name}") for name in self._properties)], self._by)
 
@@ -99,6 +103,11 @@ class BreakdownPage(RefreshedWhenShown):
     def _use_pattern(self, pattern: str) -> None:
         self._pattern = pattern
         self._choose(f"name:{pattern}")
+
+    def _ask_for_training(self) -> None:
+        path, _ = QFileDialog.getOpenFileName(self, "The file that the model was trained on")
+        if path:
+            self._choose(f"seen:{path}")
 
     def _ask_for_table(self) -> None:
         run, evaluation = self._state.run, self._state.evaluation

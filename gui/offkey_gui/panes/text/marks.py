@@ -21,6 +21,15 @@ class Mark(NamedTuple):
     spans: tuple[Span, ...]
     """None for a relation, which has only its arrows."""
     arrows: tuple[Arrow, ...] = ()
+    tag: str = ""
+    """Where the judgment gives its own."""
+    group: int | None = None
+    """Those of one group are tinted alike, whatever their outcomes."""
+
+    @property
+    def has_own_words(self) -> bool:
+        """False for what was only found by search."""
+        return bool(self.annotation.spans or (self.spans and not self.spans[0].role))
 
     @property
     def start(self) -> int:
@@ -98,9 +107,10 @@ class Marker:
         for judgment in judgments:
             ours = list(self._marks(judgment, judgment.key, Outcome.FN))
             yield from ours
+            drawn = {mark[3:] for mark in ours}
             for mark in self._marks(judgment, judgment.run, Outcome.FP):
-                is_wrong = judgment.differs and mark.outcome is not Outcome.TP
-                if is_wrong or all(mark[3:] != other[3:] for other in ours):
+                is_wrong = judgment.differs and mark.outcome is not Outcome.TP and not mark.tag
+                if is_wrong or mark[3:] not in drawn:
                     yield mark
 
     def _marks(self, judgment: Judgment, annotations: Iterable[Annotation], half: Outcome) -> Iterator[Mark]:
@@ -108,6 +118,10 @@ class Marker:
             half if judgment.outcome is Outcome.NEAR_MISS else judgment.outcome,
             self._run.rules.notation,
         )
+        if (members := judgment.members(of_key=half is Outcome.FN)) is not None:
+            for each, own_outcome, tag, group in members:
+                yield Mark(each, judgment, own_outcome, tuple(notation.extent(each, self._text)), (), tag, group)
+            return
         drawn = set()
         for annotation in (each for each in annotations if each.document == self._document):
             spans = tuple(notation.extent(annotation, self._text))
@@ -122,6 +136,6 @@ class Marker:
             by_outcome: dict[Outcome, list[Span]] = {}
             for span in spans:
                 by_outcome.setdefault(judgment.outcome_at(annotation, span) or outcome, []).append(span)
-            for each, own in by_outcome.items():
-                yield Mark(annotation, judgment, each, tuple(own), arrows)
+            for its_outcome, own in by_outcome.items():
+                yield Mark(annotation, judgment, its_outcome, tuple(own), arrows)
                 arrows = ()

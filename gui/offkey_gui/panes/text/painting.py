@@ -64,6 +64,10 @@ class Brushes:
         self.pointable = tinted(colours.accent, 0.16)
         self.match = tinted("#f5c400", 0.45)
 
+    def of_group(self, group: int, is_selected: bool) -> QColor:
+        """Steps of the golden angle keep neighbouring numbers' hues far apart."""
+        return QColor.fromHsvF(group * 0.381966 % 1, 0.8, 0.9, 0.5 if is_selected else 0.13)
+
 
 class Painting:
     """One frame."""
@@ -117,12 +121,14 @@ class Painting:
             colour = ink.tint if placed.lane is not None else ink.faint
             if placed.is_selected:
                 colour = ink.faint if placed.support else ink.strong
+            if placed.mark.group is not None:
+                colour = self._brushes.of_group(placed.mark.group, placed.is_selected)
             for stretch in placed.stretches:
                 if placed.support == "box":
                     self._painter.setPen(QPen(ink.colour, 1.5))
                     self._painter.drawRect(shown.box(*stretch))
                 # Tint upon tint would blot the words out.
-                elif placed.is_selected or (placed.mark.annotation.spans and stretch not in tinted_already):
+                elif placed.is_selected or (placed.mark.has_own_words and stretch not in tinted_already):
                     self._painter.fillRect(shown.box(*stretch), colour)
                     tinted_already.add(stretch)
                 if placed.is_related and not placed.is_selected:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QFontMetricsF
 
-from offkey.model import Span
+from offkey.model import Outcome, Span
 from offkey_gui.panes.text.arrows import NOTHING_ABOVE, Above, Router
 from offkey_gui.panes.text.lines import Line, Lines
 from offkey_gui.panes.text.marks import Column, Mark, touches
@@ -95,9 +95,10 @@ class Rows:
         for mark, spans in found[:_MOST_MARKS]:
             is_selected = mark.judgment is scene.selected
             is_related = mark.annotation in scene.related
-            has_lane = is_selected or is_related or scene.is_listed(mark.judgment)
-            # What was only found by search has no words of its own to tint.
-            for role in dict.fromkeys(span.role for span in spans) if has_lane or mark.annotation.spans else ():
+            # Nearly every mention is in a chain that differs, so only the faulty ones are labelled unasked.
+            is_plain_member = bool(mark.tag) and mark.outcome is Outcome.TP
+            has_lane = is_selected or is_related or (scene.is_listed(mark.judgment) and not is_plain_member)
+            for role in dict.fromkeys(span.role for span in spans) if has_lane or mark.has_own_words else ():
                 own = [span for span in spans if span.role == role]
                 support = scene.supporting_roles.get(role, "")
                 if support and not is_selected:
@@ -121,7 +122,7 @@ class Rows:
         mark = placed.mark
         first = next(each for each in mark.spans if each.role == span.role)
         continues = "… " if not touches(first, line.start, line.end + 1) or first.start < line.start else ""
-        text = f"{GLYPHS[mark.outcome]} {continues}{self.scene.span_label(mark.annotation, span)}"
+        text = f"{GLYPHS[mark.outcome]} {continues}{mark.tag or self.scene.span_label(mark.annotation, span)}"
         text += self.scene.signs(mark.judgment)
         if text not in self._labels:
             shown = self._metrics.elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, self.width - 8)

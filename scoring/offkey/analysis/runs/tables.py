@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from math import isnan
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from offkey.analysis.runs.changes import TITLES
 from offkey.analysis.runs.comparison import Comparison
@@ -31,7 +32,9 @@ def threshold_text(threshold: float) -> str:
 
 def count_headings(row_of: Callable[[Item], Row], items: Iterable[Item]) -> list[Heading[Item]]:
     def count(name: str) -> Heading[Item]:
-        return Heading(name.upper(), lambda each: getattr(row_of(each).counts, name), amount)
+        return Heading(
+            name.upper(), lambda each: getattr(row_of(each).counts, name) if row_of(each).has_hits else None, amount
+        )
 
     headings = list(map(count, ("tp", "fp", "fn")))
     if any("TN" in row_of(each).counts.extra for each in items):
@@ -41,6 +44,10 @@ def count_headings(row_of: Callable[[Item], Row], items: Iterable[Item]) -> list
 
 def score_heading(row_of: Callable[[Item], Row], name: str, measure: Measure) -> Heading[Item]:
     return Heading(score_title(name), lambda each: row_of(each).shown(name), _figure(name, measure))
+
+
+def _known(interval: tuple[float, float]) -> tuple[float, float] | None:
+    return None if any(map(isnan, interval)) else interval
 
 
 def _figure(name: str, measure: Measure) -> Callable[[float], str]:
@@ -53,7 +60,7 @@ def ranking_sheet(ranking: Ranking) -> Sheet[Standing]:
 
     def interval(name: str) -> Heading[Standing]:
         title = f"{score_title(name)} {CONFIDENCE:.0%}"
-        return Heading(title, lambda each: each.intervals[name], _figure(name, measure), is_interval=True)
+        return Heading(title, lambda each: _known(each.intervals[name]), _figure(name, measure), is_interval=True)
 
     standings, measure = ranking.standings, ranking.standings[0].run.measure
     names = list(standings[0].intervals)
@@ -100,6 +107,34 @@ def pairs_sheet(comparison: Comparison) -> Sheet[Pair]:
         "FP gone and FP new: false positives of only the first run, and of only the second."
     )
     return Sheet("Fixed and broken", headings, comparison.ranking.pairs, caption)
+
+
+class Changed(NamedTuple):
+    run: ScoredRun
+    """The later one."""
+    kind: str
+    shown_by: ScoredRun
+    judgment: Judgment
+
+
+def changes_sheet(comparison: Comparison) -> Sheet[Changed]:
+    first = comparison.runs[0]
+    items = [
+        Changed(pair.b, kind, change.run, judgment)
+        for pair in comparison.ranking.pairs
+        if pair.a is first
+        for kind in ("broken", "fp_new", "fixed", "fp_gone")
+        for change in [getattr(comparison.changes(pair), kind)]
+        for judgment in change.judgments
+    ]
+    headings: list[Heading[Changed]] = [
+        Heading("Run", lambda each: each.run.name),
+        Heading("Change", lambda each: TITLES[each.kind]),
+        Heading(first.rules.unit_noun.capitalize(), lambda each: each.judgment.unit),
+        Heading("Offsets", lambda each: each.judgment.first.offsets),
+        Heading("Judgment", lambda each: str(Speaker(each.shown_by).judgment(each.judgment))),
+    ]
+    return Sheet("Changes", headings, items, f"What each later run broke and fixed, against {first.name}.")
 
 
 def curves_sheet(curves: Sequence["Curve"]) -> Sheet["Curve"]:
@@ -162,6 +197,7 @@ def _described(run: ScoredRun, annotations: Sequence[Annotation], with_text: boo
 SHEETS: dict[str, Callable[[Comparison], Sheet[Any]]] = {
     "ranking": lambda comparison: ranking_sheet(comparison.ranking),
     "pairs": pairs_sheet,
+    "changes": changes_sheet,
     "thresholds": lambda comparison: curves_sheet(list(comparison.curves.values())),
     "key-errors": lambda comparison: key_errors_sheet(comparison.key_errors),
 }

@@ -20,7 +20,8 @@ def breakdown_options(command: Command) -> Command:
         "--by",
         metavar="WHAT",
         multiple=True,
-        help="label, length, position, property:NAME, name:PATTERN or a column of the metadata. May be repeated.",
+        help="label, length, position, confidence, seen:FILE, property:NAME, name:PATTERN or a column of the metadata. "
+        "May be repeated.",
     )
     metadata = click.option("--metadata", metavar="TABLE", help="A table with a row for each document.")
     return by(metadata(command))

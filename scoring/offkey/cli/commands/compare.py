@@ -7,11 +7,19 @@ import click
 
 from offkey.analysis.runs.comparison import Comparison
 from offkey.analysis.runs.ranking import Pair, Standing
-from offkey.analysis.runs.tables import SHEETS
+from offkey.analysis.runs.tables import SHEETS, changes_sheet, p_text
 from offkey.campaigns.loading import collector_paused
 from offkey.cli.comparing import comparison_from, comparison_options
 from offkey.cli.options import input_options, inputs_from, load_with_progress, sheet_format_option
-from offkey.cli.printing import print_json, print_line, print_paragraph, print_sheet, progress_line, report_briefly
+from offkey.cli.printing import (
+    gated,
+    print_json,
+    print_line,
+    print_paragraph,
+    print_sheet,
+    progress_line,
+    report_briefly,
+)
 from offkey.cli.score_output import run_record, scores_record
 from offkey.files.sheets import Sheet
 from offkey.model import Evaluation, OffkeyError
@@ -29,20 +37,31 @@ _MOST_ROWS = {"pairs": 28, "key-errors": 5}
 @click.option(
     "--table",
     type=click.Choice(list(SHEETS), case_sensitive=False),
-    help="Print this table alone, and whole. TSV, Markdown and LaTeX give the ranking unless told otherwise.",
+    multiple=True,
+    help="Print only this table, and whole. May be repeated. Else TSV, Markdown and LaTeX give the ranking.",
+)
+@click.option(
+    "--fail-if-worse", is_flag=True, help="Exit with status 3 if a later run is significantly worse than the first."
 )
 @sheet_format_option
 @input_options
-def command(key: str, runs: tuple[str, ...], table: str | None, output_format: str, **given: Any) -> int:
+def command(
+    key: str, runs: tuple[str, ...], table: tuple[str, ...], fail_if_worse: bool, output_format: str, **given: Any
+) -> int:
     """Rank runs, test their differences, and count what each fixed and broke."""
     evaluation = load_with_progress(inputs_from(key, runs, given), digests=[COUNTS])
     if len(evaluation.runs) < 2:
         raise OffkeyError("Give a key and two runs or more. For one run, use `offkey score`.")
-    names = [table] if table else list(SHEETS) if output_format in ("table", "json") else ["ranking"]
+    names = table or ([name for name in SHEETS if name != "changes"] if output_format == "table" else ["ranking"])
     with progress_line() as progress, collector_paused():
         comparison = comparison_from(evaluation, given, progress)
         ranking = comparison.ranking
         record = _record(evaluation, comparison) if output_format == "json" else None
+        if record and "changes" in table:
+            record["changes"] = [
+                {"name": each.run.name, "change": each.kind, **judgment_record(each.shown_by, each.judgment)}
+                for each in changes_sheet(comparison).items
+            ]
         sheets = {} if record else {name: SHEETS[name](comparison) for name in names}
     if record:
         print_json(record)
@@ -55,8 +74,22 @@ def command(key: str, runs: tuple[str, ...], table: str | None, output_format: s
                 print_line(f"{run.name}: {aside}")
         print_line(comparison.signature(evaluation))
     else:
-        print_sheet(sheets[names[0]], output_format)
-    return report_briefly([*evaluation.problems, *ranking.problems])
+        for number, sheet in enumerate(sheets.values()):
+            if number:
+                print_line()
+            print_sheet(sheet, output_format)
+    status = report_briefly([*evaluation.problems, *ranking.problems])
+    return gated(status, _worse_than_first(comparison) if fail_if_worse else [])
+
+
+def _worse_than_first(comparison: Comparison) -> list[str]:
+    ranking, first = comparison.ranking, comparison.given[0]
+    ranks = {each.run: each.rank for each in ranking.standings}
+    return [
+        f"{pair.b.name} is significantly worse than {first.name} (corrected p: {p_text(pair.corrected)})."
+        for pair in ranking.pairs
+        if pair.a is first and pair.b in comparison.given and pair.differs and ranks[pair.b] > ranks[first]
+    ]
 
 
 def _print_first_rows(sheet: Sheet[Any], name: str, most: int | None) -> None:

@@ -7,7 +7,7 @@ import click
 from offkey.campaigns.loading import inspect
 from offkey.cli.options import format_option, input_options, inputs_from
 from offkey.cli.printing import print_json, print_line, print_table, print_tsv, progress_line, report_briefly
-from offkey.model.records import account_record, problem_record
+from offkey.model.records import account_record, count_records, problem_record
 
 
 @click.command("inspect")
@@ -22,10 +22,7 @@ def command(path: str, output_format: str, **given: Any) -> int:
     if output_format == "json":
         print_json({**account_record(account), "labels": labels, "problems": list(map(problem_record, side.problems))})
     elif output_format == "tsv":
-        layers = {layer.value: number for layer, number in account.layers.items()}
-        kinds = {"layer": layers, "label": labels, "kept": account.kept, "unread": account.unread}
-        records = [{"kind": kind, "what": what, "count": n} for kind, own in kinds.items() for what, n in own.items()]
-        print_tsv(records, ("kind", "what", "count"))
+        print_tsv(count_records(account, labels), ("kind", "what", "count"))
     else:
         for heading, fact in account.facts().items():
             print_line(f"{heading + ':':14}{fact}")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from offkey.model import Annotation, Layer, ScoredRun, Span
+from offkey.model.grounding import findings_of
 from offkey.model.notation import Arrow, Notation, Relation, Term
 from offkey.model.schemes.spans import CONCEPT
 from offkey.model.schemes.structures import (
@@ -34,6 +35,8 @@ class StructureNotation(Notation):
             return f"{annotation.label}: {annotation.get(VALUE)}"
         if annotation.fields and [*run.measure.layers] == [Layer.LINKS] and (concept := annotation.get(CONCEPT)):
             return str(concept)
+        if findings := findings_of(annotation):
+            return f"{annotation.label} ({', '.join(findings)})"
         return super().tag(annotation, span, run) if layer is Layer.SPANS else annotation.label
 
     def arrows(self, annotation: Annotation, run: ScoredRun) -> Iterator[Arrow]:

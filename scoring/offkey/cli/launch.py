@@ -3,9 +3,11 @@
 import gc
 import os
 import sys
+from importlib.util import find_spec
 from typing import NoReturn
 
-PACKAGES = ("offkey.cli.commands", "offkey_gui.commands")
+HAS_WINDOW = find_spec("offkey_gui") is not None
+PACKAGES = ("offkey.cli.commands", "offkey_gui.commands" if HAS_WINDOW else "offkey.cli.windowless")
 
 
 def main() -> NoReturn:
@@ -16,7 +18,7 @@ def main() -> NoReturn:
         from offkey.cli.main import outlast_closed_pipes, run
 
         outlast_closed_pipes()
-        status = run(sys.argv[1:] or ["view"], PACKAGES)
+        status = run(sys.argv[1:] or ["view" if HAS_WINDOW else "--help"], PACKAGES)
     except KeyboardInterrupt:
         status = 130
     # Freeing a large corpus object by object would take a tenth of the time that scoring it did.

@@ -1,0 +1,5 @@
+"""`offkey demo`."""
+
+from offkey.cli.windowless import refusal
+
+command = refusal

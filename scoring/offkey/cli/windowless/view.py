@@ -1,0 +1,5 @@
+"""`offkey view`."""
+
+from offkey.cli.windowless import refusal
+
+command = refusal

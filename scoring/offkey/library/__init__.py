@@ -1,0 +1,1 @@
+"""What `import offkey` gives: functions that return an evaluation or a frame."""
