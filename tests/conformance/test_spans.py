@@ -47,7 +47,7 @@ def formats_pair(spans, key, run):
 
 
 def listed(side):
-    return sorted([one.document, *one.spans[0][:2], one.label] for one in side.annotations())
+    return sorted([one.document, *one.spans[0][:2], one.label] for one in side.annotations() if one.spans)
 
 
 @pytest.mark.parametrize("kind", OFFSET_FORMATS)

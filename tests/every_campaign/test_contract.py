@@ -17,6 +17,10 @@ def inputs(request):
     return samples()[request.param].inputs
 
 
+ON_REQUEST = ("partial", "tokens", "strings", "relations-given-entities")
+"""The table has a row for these only if --measure names them."""
+
+
 def test_every_campaign_has_a_sample():
     assert {sample.inputs.task for sample in samples().values()} == set(CAMPAIGNS.names())
 
@@ -24,7 +28,7 @@ def test_every_campaign_has_a_sample():
 def test_a_key_scores_perfectly_against_itself(inputs, tmp_path):
     run = load(key_as_run(inputs, tmp_path)).runs[0]
     assert run.headline.counts.key > 0
-    assert (run.headline.precision, run.headline.recall) == pytest.approx((1, 1))
+    assert run.headline.f1 == pytest.approx(1)
     assert [judgment for judgment in run.judgments() if judgment.differs] == []
 
 
@@ -32,7 +36,11 @@ def test_the_headline_is_the_sum_of_the_judgments(inputs):
     for first in load(inputs).runs:
         for measure in first.rules.measures:
             run = first.but(measure=measure.name)
-            row = next(row for row in run.rows if row.measure == measure.name)
+            row = (
+                next(row for row in run.rows if row.measure == measure.name)
+                if measure.name not in ON_REQUEST
+                else run.headline
+            )
             summed = total(judgment.counts for judgment in run.judgments())
             assert summed[:4] == pytest.approx(row.counts[:4]), measure.name
             assert summed[:4] == pytest.approx(run.headline.counts[:4]), measure.name

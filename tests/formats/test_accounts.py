@@ -15,6 +15,7 @@ from offkey.model import Inputs
 from offkey_gui.samples import samples
 from offkey_resources import SAMPLES
 from tests.support.formats import WRITABLE, made_up, written
+from tests.support.small_files import SMALL, small_file
 
 STRANGE = "qzx"
 
@@ -73,6 +74,9 @@ ADDITIONS = {
     "brat": (add_line,),
     **dict.fromkeys(["inception", "bioc", "mae", "knowtator", "gate"], (add_element,)),
     "medcat": (add_member,),
+    "dygie": (add_line, add_member),
+    **dict.fromkeys(["conll-2012", "corefud", "drugprot", "tags"], (add_line,)),
+    **dict.fromkeys(["hipe", "conll-u", "relation-table"], LINES),
     "records": (add_line, add_member),
     "conll": (*LINES, add_inner_column),
     **dict.fromkeys(["table", "pubtator", "kbp", "lre", "pplre"], LINES),
@@ -128,7 +132,7 @@ def assert_never_vanishes(offkey, path):
 
 
 def test_every_format_is_tried():
-    assert set(ADDITIONS) == {each.name for each in FORMATS.ours()}
+    assert set(ADDITIONS) == {each.name for each in FORMATS.ours()} - {"docbin", "replies"}  # Binary, and free text.
 
 
 @pytest.mark.parametrize("name", WRITABLE)
@@ -152,6 +156,13 @@ def test_in_the_samples(offkey, tmp_path, path):
     assert_never_vanishes(
         offkey, (shutil.copytree if original.is_dir() else shutil.copyfile)(original, tmp_path / original.name)
     )
+
+
+@pytest.mark.parametrize("name", SMALL)
+def test_in_small_files(offkey, tmp_path, name):
+    path = small_file(tmp_path, name)
+    assert told(offkey, path)[0] == name
+    assert_never_vanishes(offkey, path)
 
 
 def test_in_label_studio(offkey, tmp_path):
@@ -180,9 +191,9 @@ def test_an_account_in_full(offkey, tmp_path):
         "documents": 1,
         "annotators": [],
         "layers": {"spans": 2, "attributes": 1, "events": 1, "links": 1},
-        "kept": [{"what": what, "count": 1} for what in ("attribute", "event", "normalization")],
+        "kept": [],
         "unread": [{"what": ".md file", "count": 1}, {"what": "stray line", "count": 1}],
-        "labels": {"Meet": 1, "PER": 1},
+        "labels": {"Meet": 2, "Negated": 1, "PER": 2},
     }
 
 

@@ -152,7 +152,8 @@ def test_conversion_lists_what_the_target_cannot_hold(offkey, tmp_path):
         True,
         False,
     )
-    assert all("relation (1)" in each.err for each in lost.values())
+    holding = {name for name, each in lost.items() if " relation (1)" not in each.err}
+    assert holding == {"anafora", "brat", "bioc", "mae", "knowtator"}
     assert "text (1)" in lost["table"].err and "text" not in lost["brat"].err.partition("over:")[2]
 
 

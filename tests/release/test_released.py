@@ -45,7 +45,7 @@ def pinned(request, tmp_path, monkeypatch):
 
 
 def departures(then, now, where=""):
-    """Later versions may add fields and problems, and keep all the rest."""
+    """Later versions may add fields, problems and measures, and keep all the rest."""
     if isinstance(then, dict) and isinstance(now, dict):
         for name, value in then.items():
             # The manual calls the reading of JSON ours, which that release's output did not.
@@ -53,6 +53,9 @@ def departures(then, now, where=""):
                 yield from departures(value, now.get(name, "(absent)"), f"{where}.{name}")
     elif where.endswith(".problems"):
         yield from (f"{where} lacks {old}" for old in then if all(any(departures(old, new)) for new in now))
+    elif where.endswith(".rows") and len(now) > len(then):
+        names = {row["measure"] for row in then}
+        yield from departures(then, [row for row in now if row["measure"] in names], where)
     elif isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
         for index, pair in enumerate(zip(then, now, strict=True)):
             yield from departures(*pair, f"{where}[{index}]")

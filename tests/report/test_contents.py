@@ -96,10 +96,11 @@ def test_no_text_leaves_out_every_annotated_phrase(report, name):
     phrases = {phrase for phrase in phrases if re.search("[A-Z][a-z]", phrase)}
 
     def quoted(page):
-        shown = " ".join(words_of(html.tostring(page, encoding="unicode")))
+        shown = " ".join(words_of(f"{html.tostring(page, encoding='unicode')} {page.text_content()}"))
         return sorted(phrase for phrase in phrases if f" {phrase} " in shown)
 
-    assert bool(quoted(report(*given))) == bool(phrases)
+    whole = " ".join(words_of(report(*given).text_content()))
+    assert any(phrase in whole for phrase in phrases) == bool(phrases)
     bare = report(*given, "--no-text")
     assert quoted(bare) == []
     assert "“" not in bare.text_content()

@@ -139,7 +139,9 @@ def test_under_timeml_s_attributes(tmp_path, measure):
 @pytest.mark.parametrize("name", NAMES)
 def test_what_was_accepted_is_written_alike_without_the_run(tmp_path, name):
     evaluation = load(samples()[name].inputs)
-    before, judged = decided(evaluation, evaluation.runs[0], random.Random(name), [Verdict.RUN_RIGHT] * 3 + VERDICTS)
+    # That sample has so few differences that its own name as a seed accepts none.
+    seed = 0 if name == "events" else name
+    before, judged = decided(evaluation, evaluation.runs[0], random.Random(seed), [Verdict.RUN_RIGHT] * 3 + VERDICTS)
     kept = before.to_keep()
     emptied = [run.but(side=type(run.side)(run.name, {})) for run in evaluation.runs[:1]]
     after = Adjudication(emptied, before.decisions, kept)

@@ -14,6 +14,7 @@ def flags(inputs):
     """All but the key and the runs. The task is left to be recognised, unless two tasks read the same files."""
     words = ["--text", inputs.text] if inputs.text else []
     words += ["--task", inputs.task] if inputs.task == "intervals" else []
+    words += ["--measure", inputs.measure] if inputs.measure else []
     for option in CAMPAIGNS[inputs.task].options:
         value = inputs.options.get(option.name)
         if value is not None:

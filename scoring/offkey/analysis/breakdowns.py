@@ -7,14 +7,26 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from math import isfinite
+from math import isfinite, isnan
 from typing import NamedTuple, TypeAlias
 
 from offkey.analysis.index import INDEX
 from offkey.analysis.runs.ranking import CONFIDENCE
 from offkey.analysis.runs.tables import score_heading
 from offkey.files.sheets import Heading, Sheet
-from offkey.model import Annotation, Code, Counts, Judgment, OffkeyError, Progress, Row, ScoredRun, no_progress, total
+from offkey.model import (
+    NOTHING,
+    Annotation,
+    Code,
+    Counts,
+    Judgment,
+    OffkeyError,
+    Progress,
+    Row,
+    ScoredRun,
+    no_progress,
+    total,
+)
 from offkey.model.counts import NO_EXTRAS
 from offkey.model.measure import precision_recall, score_text, score_title
 from offkey.model.records import Record, row_record
@@ -80,7 +92,7 @@ def break_down(run: ScoredRun, by: Aspect | Groups, progress: Progress = no_prog
     else:
         counts, judgments = _divided(run, by, progress)
         names, score, lead = _ordered(by, counts, judgments), precision_recall, "f1"
-    scores = list(dict.fromkeys(["precision", "recall", "f1", lead]))
+    scores = [name for name in dict.fromkeys(["precision", "recall", "f1", lead]) if not isnan(score(NOTHING)[name])]
     ends: Sequence[Mapping[str, tuple[float, float]]] = []
     if names:
         table = resampling.CountTable([counts[name] for name in names], len(run.units), score)

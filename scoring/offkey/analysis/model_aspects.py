@@ -32,7 +32,7 @@ def by_training(path: str, run: ScoredRun) -> Aspect:
         if not (words := _spelling(each, training.runs[0])):
             raise OffkeyError("The training file's spans have no words, and no text was found beside it.", path)
         labels[words].add(each.label)
-    note = f"Seen means that the same string, blank space aside, is among the training file's {counted(len(labels), 'string')}."
+    note = f"Seen means among the training file's {counted(len(labels), 'string')}, blank space aside."
     return Aspect("seen in training", parts_by(partial(_seen, labels)), [SEEN, OTHER_LABEL, UNSEEN], note)
 
 

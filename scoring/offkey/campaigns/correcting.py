@@ -17,7 +17,7 @@ from offkey.formats.registry import FORMATS
 from offkey.model import Annotation, Edits, Evaluation, Inputs, Layer, OffkeyError, Problem, Severity, Side, rewrite
 from offkey.model.annotation import parts_of
 from offkey.model.schemes.spans import USUAL_PREFIX
-from offkey.model.schemes.structures import MENTION, is_whole, layer_of, place_of
+from offkey.model.schemes.structures import is_bare, is_whole, layer_of, place_of
 from offkey.model.wording import counted
 from offkey.offsets.repair import Repair
 
@@ -111,7 +111,7 @@ def _meant(side: Side, edits: Edits) -> list[Annotation]:
         for old, each in after.items()
         if each
         and side.reader.is_written(each)
-        and (old in listed or each.label != MENTION)
+        and (old in listed or not is_bare(each))
         and (not _is_built_on_spans(side) or is_whole(each))
     ]
 
@@ -123,12 +123,11 @@ def _refuse_differences(
         if annotation.written == ():
             return annotation.document, annotation.label
         if annotation.links and not annotation.spans and _is_built_on_spans(side):
-            places = [unbroken(place_of(end), text_of(annotation)) for _, end in annotation.links if is_whole(end)]
-            return (
-                annotation.document,
-                annotation.label,
-                *(places if layer_of(annotation) is Layer.RELATIONS else sorted(places)),
-            )
+            layer, ends = layer_of(annotation), (end for _, end in annotation.links if is_whole(end))
+            places = [(unbroken(place_of(end), text_of(end)), "" if is_bare(end) else end.label) for end in ends]
+            # A concept link is read with its mention's label.
+            label = "" if layer is Layer.LINKS else annotation.label
+            return annotation.document, label, *(places if layer is Layer.RELATIONS else sorted(places))
         if annotation.links and not side.reader.is_plain(annotation):
             return annotation.document, annotation.label, *((name, target.anchors) for name, target in annotation.links)
         return (

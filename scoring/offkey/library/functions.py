@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from offkey.campaigns import loading
@@ -71,7 +71,7 @@ def agree(*paths: str | os.PathLike[str], **options: Any) -> DataFrame:
 
     if not paths or not all(isinstance(each, str | os.PathLike) for each in paths):
         raise OffkeyError("Give the path of a project, or a path for each annotator.")
-    agreement = measure_agreement(_inputs(None, (), options)._replace(team=tuple(map(os.fspath, paths))))
+    agreement = measure_agreement(_inputs(None, (), options)._replace(team=tuple(map(str, paths))))
     records = [
         {
             "a": pair.first,
@@ -110,7 +110,7 @@ def _inputs(key: Any, runs: Sequence[Any], options: Mapping[str, Any]) -> Inputs
     return Inputs(key, tuple(given), documents=documents, options=named, **shared).with_run_format(run_format)
 
 
-def _frame(records: Iterable[Mapping[str, Any]], problems: Sequence[Problem], **about: Any) -> DataFrame:
+def _frame(records: Sequence[Mapping[str, Any]], problems: Sequence[Problem], **about: Any) -> DataFrame:
     from pandas import DataFrame
 
     frame = DataFrame(records)

@@ -166,6 +166,10 @@ class VerdictPolicy:
         place = (annotation.document, annotation.label, annotation.spans)
         return next((each for each in key if each.spans and (each.document, each.label, each.spans) == place), None)
 
+    def displaced(self, annotation: Annotation, key: Sequence[Annotation], cause: Ruling) -> Annotation | None:
+        """The key's span that gives way to a run's, which is not judged but which an accepted annotation links to."""
+        return None
+
 
 @runtime_checkable
 class HasPolicy(Protocol):

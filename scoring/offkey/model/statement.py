@@ -8,6 +8,7 @@ from offkey.model.annotation import Annotation, differing_fields, words_at
 from offkey.model.explanation import Mention
 from offkey.model.judgment import Judgment
 from offkey.model.notation import Term
+from offkey.model.schemes.structures import MENTION
 from offkey.model.scoring import ScoredRun
 from offkey.model.wording import quotation
 
@@ -143,6 +144,14 @@ class Speaker:
             for key, run in zip(ours.said, theirs.said, strict=False)
             if isinstance(key, Annotation) and isinstance(run, Annotation)
         ]
+        if (
+            one == other
+            and (relabelled := next((pair for pair in pairs if pair[0].label != pair[1].label), None))
+            and is_compared
+        ):
+            one, other = (f"{each.label} {one}" for each in relabelled)
+        if one == other and len(ours.said) != len(theirs.said) and ours.slot == MENTION:
+            one, other = (f"{one} ({len(each.said):,})" for each in (ours, theirs))
         if one == other and (moved := next((pair for pair in pairs if pair[0].anchors != pair[1].anchors), None)):
             one, other = (f"{one} at {self._offsets(each)}" for each in moved)
         if one or other:

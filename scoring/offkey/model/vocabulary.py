@@ -2,10 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple
 
 from offkey.model.annotation import Annotation
 from offkey.model.notation import Notation, Relation
+from offkey.model.schemes.structures import subject_of
 from offkey.model.wording import listed
 
 _MOST_EXAMINED = 2_000
@@ -35,15 +37,20 @@ class LabelRule(NamedTuple):
 class Vocabulary(NamedTuple):
     labels: Mapping[str, LabelRule]
     is_schema: bool = False
+    of_events: Mapping[str, LabelRule] = MappingProxyType({})
+    """For a label that spans have too, as an event's trigger or a concept link's mention has."""
 
-    def field(self, label: str, name: str) -> FieldRule | None:
+    def rule(self, label: str, like: Annotation | None = None) -> LabelRule | None:
+        return (like and not like.spans and self.of_events.get(label)) or self.labels.get(label)
+
+    def field(self, annotation: Annotation, name: str) -> FieldRule | None:
         """Where a label is not known to have the field, as any other label has it."""
-        rules = (self.labels[label], *self.labels.values()) if label in self.labels else self.labels.values()
+        rules = filter(None, (self.rule(annotation.label, annotation), *self.labels.values()))
         return next((rule.fields[name] for rule in rules if name in rule.fields), None)
 
     def faults(self, annotation: Annotation) -> Iterator[str]:
         """Each completes a sentence about the annotation."""
-        rule = self.labels.get(annotation.label)
+        rule = self.rule(annotation.label, annotation)
         if rule is None:
             yield f"has a type that {'the schema does not define' if self.is_schema else 'the key does not use'}"
             return
@@ -78,8 +85,10 @@ class Vocabulary(NamedTuple):
 def vocabulary_of(key: Iterable[Annotation], notation: Notation, defined: Mapping[str, LabelRule]) -> Vocabulary:
     """What a campaign has `defined` goes before what the key's use suggests."""
     examples: defaultdict[str, list[Annotation]] = defaultdict(list)
+    built: defaultdict[str, list[Annotation]] = defaultdict(list)
     for annotation in key:
-        if len(own := examples[annotation.label]) < _MOST_EXAMINED:
+        is_built = subject_of(annotation) is not annotation
+        if len(own := (built if is_built else examples)[annotation.label]) < _MOST_EXAMINED:
             own.append(annotation)
     labels = {label: _used(own, notation, may_require=label not in defined) for label, own in examples.items()}
     for label, rule in defined.items():
@@ -89,7 +98,8 @@ def vocabulary_of(key: Iterable[Annotation], notation: Notation, defined: Mappin
             for name, field in rule.fields.items()
         }
         labels[label] = rule._replace(fields={**own_fields, **{n: f for n, f in used.items() if n not in own_fields}})
-    return Vocabulary(labels)
+    of_events = {label: _used(own, notation, may_require=False) for label, own in built.items()}
+    return Vocabulary(of_events | labels, of_events=of_events)
 
 
 def _used(examples: Sequence[Annotation], notation: Notation, may_require: bool) -> LabelRule:

@@ -31,8 +31,11 @@ def stretches(text: str, document: str, judgments: Iterable[Judgment], run: Scor
     changes: defaultdict[int, Counter[str]] = defaultdict(Counter)
     tags: defaultdict[int, dict[Tag, None]] = defaultdict(dict)
     for judgment in judgments:
+        own = {each.annotation: each.tag for side in (True, False) for each in judgment.members(side) or ()}
         for kind, annotation in halves(judgment):
-            for span, label in drawn_spans(annotation, run) if annotation.document == document else ():
+            for span, label in (
+                _tagged(drawn_spans(annotation, run), own.get(annotation)) if annotation.document == document else ()
+            ):
                 start, end = max(span.start, 0), min(span.end, len(text))
                 if start < end:
                     changes[start][kind] += 1
@@ -43,6 +46,10 @@ def stretches(text: str, document: str, judgments: Iterable[Judgment], run: Scor
     for start, end in pairwise(sorted({0, len(text), *changes})):
         depth.update(changes.get(start))
         yield Stretch(text[start:end], tuple(kind for kind in _KINDS if depth[kind]), list(tags.get(end, ())))
+
+
+def _tagged(spans: list[tuple[Span, str]], tag: str | None) -> list[tuple[Span, str]]:
+    return [(span, tag or label) for span, label in spans]
 
 
 def drawn_spans(annotation: Annotation, run: ScoredRun) -> list[tuple[Span, str]]:
@@ -57,6 +64,11 @@ def drawn_spans(annotation: Annotation, run: ScoredRun) -> list[tuple[Span, str]
 
 
 def halves(judgment: Judgment) -> Iterator[tuple[str, Annotation]]:
+    if (members := judgment.members(of_key=True)) is not None:
+        tags = {each.tag for each in members}
+        spurious = (each for each in judgment.members(of_key=False) or () if each.tag not in tags)
+        yield from ((each.outcome.lower(), each.annotation) for each in (*members, *spurious))
+        return
     if judgment.outcome is Outcome.TP:
         yield from (("tp", annotation) for annotation in judgment.run or judgment.key)
     if judgment.outcome in (Outcome.FN, Outcome.NEAR_MISS):

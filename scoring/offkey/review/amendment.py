@@ -188,6 +188,10 @@ class AmendedUnit:
                 return next(iter(partners), None)
         twins = [each for each in judgment.run if each is not target] if judgment and judgment.differs else []
         scope = Scope(fields=()) if is_shallow and target.spans else WHOLE
+        if not judgment and (rival := self._policy.displaced(target, index.key, cause)):
+            if rival.spans == target.spans and not cause.scope.place:
+                return rival
+            partners, scope = (rival,), Scope(fields=())
         ruling = Ruling(index.unit, Verdict.RUN_RIGHT, partners, (target, *twins), scope=scope)
         self._apply(ruling, self._policy.amend(ruling, index.key), cause)
         self.brought[target] = cause

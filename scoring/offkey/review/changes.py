@@ -7,6 +7,7 @@ from typing import TypeAlias
 from offkey.measures.verdicts import VerdictPolicy, with_field
 from offkey.model import Annotation, Edits, Field, ScoredRun
 from offkey.model.annotation import differing_fields, digest, selected_text
+from offkey.model.schemes.structures import is_bare
 from offkey.review.claims import Claims
 from offkey.review.corrections import Lost
 from offkey.review.decision import Change, Edit, Link, Quote
@@ -30,6 +31,8 @@ def change_id(unit: str, change: Change) -> str:
 
 
 def spelt_out(places: Places, key: Claims, hide: Hide) -> Change:
+    linked = (target for new in places.values() if new for _, target in new.links)
+    places = {**places, **{each: each for each in linked if is_bare(each) and each not in places}}
     names: dict[Annotation, str] = {}
 
     def claim(place: Annotation) -> str:
@@ -101,7 +104,8 @@ def placed(change: Change, key: Claims, run: ScoredRun, policy: VerdictPolicy, v
     for edit in change:
         place = in_key(edit.old) if edit.old else target(edit.name)
         places[place] = place if not edit.old else content(edit, place) if edit.name else None
-    return places
+    linked = {target for new in places.values() if new for _, target in new.links if is_bare(target)}
+    return {place: new for place, new in places.items() if place not in linked}
 
 
 def edits_of(unit: str, places: Places, key: Container[Annotation]) -> Edits:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from offkey.model import Annotation, Code, OffkeyError
 from offkey.model.annotation import parts_of
+from offkey.model.schemes.structures import is_whole, subject_of
 from offkey.model.vocabulary import Vocabulary
 
 
@@ -16,9 +17,11 @@ class DoubtfulCorrection(OffkeyError):
 
 def refuse_impossible(new: Annotation, old: Annotation | None, vocabulary: Vocabulary) -> None:
     """What no file could hold."""
-    rule = vocabulary.labels.get(new.label)
+    rule = vocabulary.rule(new.label, old)
     if old and any(old in parts_of(target) for _, target in new.links):
         raise OffkeyError(f"The {new.label} would link to itself, directly or through others.")
+    if not new.spans and subject_of(old or new) is not (old or new) and not is_whole(new):
+        raise OffkeyError(f"A {new.label} needs its {(old or new).fields[0][0]}.")
     if rule and rule.relation:
         if lacking := [name for name in rule.relation if name and not new.values(name)]:
             raise OffkeyError(f"A {new.label} joins two annotations, and needs its {' and '.join(lacking)}.")

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from offkey.measures.verdicts import Verdict, VerdictPolicy
 from offkey.model import NOTHING, Annotation, Field, Judgment, Outcome, ScoredRun, Span
 from offkey.model.annotation import digest, parts_of, selected_text
+from offkey.model.schemes.spans import STRING
 from offkey.review.claims import UnitIndex, fingerprint_of
 from offkey.review.corrections import Lost, restored, sources_of, stored
 from offkey.review.decision import Decision, Link, Pointer, Quote
@@ -66,6 +67,9 @@ def hidden(run: ScoredRun, annotation: Annotation, field: str, value: str, is_ty
     rules = run.rules
     if not rules.has_text or value in rules.codes or field in rules.coded_fields:
         return value
+    if field == STRING and not is_typed:
+        # A model may have taken it from another text.
+        return Quote((), digest(value))
     text = run.text(annotation.document)
     if is_typed:
         quote = stored(value, sources_of(text, ()))

@@ -3,21 +3,23 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from offkey.model import Annotation, OffkeyError, ScoredRun
+from offkey.model import Annotation, Layer, OffkeyError, ScoredRun
 from offkey.model.annotation import format_spans, main_spans
+from offkey.model.schemes.structures import layer_of
 from offkey.model.vocabulary import FieldRule, Vocabulary
 from offkey.model.wording import listed
 from offkey.review.corrections import key_ruler, parse_spans
 from offkey.review.decision import Pointer, Stored
 from offkey.review.unit_adjudication import UnitAdjudication
 
+_NEVER_LINKED_TO = (Layer.ATTRIBUTES, Layer.LINKS, Layer.CHAINS)
 SEPARATOR = " | "
 _OFFSETS = re.compile(r"(?:^|\s)(\d+\s*[-–—]\s*\d+(?:\s*,\s*\d+\s*[-–—]\s*\d+)*)$")
 
 
 def link_rule(vocabulary: Vocabulary, annotation: Annotation, field: str) -> FieldRule | None:
     """None for a field of text."""
-    rule = vocabulary.field(annotation.label, field)
+    rule = vocabulary.field(annotation, field)
     if rule and rule.links_to is not None:
         return rule
     return FieldRule(links_to=()) if field in dict(annotation.links) else None
@@ -38,7 +40,10 @@ class Targets:
         self._document = document
         added = (ruling.corrected for subject, ruling in unit.rulings.items() if subject.missed and ruling.corrected)
         tiers = [[*unit.index.key, *added], run.annotations(unit.index.unit)[1]]
-        self._tiers = [[each for each in tier if each.document == document] for tier in tiers]
+        self._tiers = [
+            [each for each in tier if each.document == document and layer_of(each) not in _NEVER_LINKED_TO]
+            for tier in tiers
+        ]
 
     def offered(self, rule: FieldRule) -> list[Annotation]:
         """Of the run's, only those that lie where the key has nothing of their kind."""

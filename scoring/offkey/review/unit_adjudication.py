@@ -8,6 +8,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from offkey.analysis.roots import Dependencies
+from offkey.measures.coreference.judge import REGROUPING
 from offkey.measures.verdicts import Ruling, Verdict, VerdictPolicy
 from offkey.model import NOTHING, WHOLE, Annotation, Cause, Counts, Judgment, Outcome, Scope, ScoredRun, total
 from offkey.model.annotation import parts_of
@@ -383,7 +384,8 @@ class UnitAdjudication:
 
     def _stands(self, decision: Decision, side: int) -> bool:
         """Whether no later verdict is about the same claims of one side, and about the same parts of them."""
-        for claim in decision.subject[1 + side]:
+        # One chain of a run is in the judgment of each of the key's that it touches.
+        for claim in () if side and decision.scope == REGROUPING else decision.subject[1 + side]:
             later = self._latest[side].get(claim, decision)
             if later.time > decision.time and _overlap(later.scope or WHOLE, decision.scope or WHOLE):
                 return False

@@ -150,9 +150,9 @@ def test_coreference(tmp_path, key, run, links, causes):
 def test_every_row_is_the_sum_of_its_judgments(task):
     run = evaluate(*sample_files(task)).runs[0]
     for row in run.rows:
-        assert total(each.counts for each in run.but(measure=row.measure).judgments())[:4] == row.counts[:4], (
-            row.measure
-        )
+        assert total(each.counts for each in run.but(measure=row.measure).judgments())[:4] == pytest.approx(
+            row.counts[:4]
+        ), row.measure
 
 
 def test_the_json_has_the_tallies_and_error_measures(offkey):

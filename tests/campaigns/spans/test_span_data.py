@@ -62,7 +62,7 @@ def test_a_faulty_item_is_named_by_its_number():
 
 
 @pytest.mark.parametrize(
-    ("run", "message"), [(7, "not int"), ([7], "not a span"), ([["O"], ["oops"]], "not a list of tags")]
+    ("run", "message"), [(7, "not int"), ([7], "not a span"), ([["O"], "oops"], "not a list of tags")]
 )
 def test_what_is_not_spans_is_refused(run, message):
     with pytest.raises(OffkeyError, match=message):

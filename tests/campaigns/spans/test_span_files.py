@@ -162,7 +162,7 @@ def test_brat_keeps_fragments_and_names_strange_lines(tmp_path):
         "T2 PER\xa010 19 Ana Núñez",
     ]
     evaluation = against_key(tmp_path, "run", {"a.ann": "\n".join([*lines, "oops", "T3\tPER 4\tx"]), "b.ann": ""})
-    assert [each.offsets for each in evaluation.runs[0].side.annotations()] == ["0–3, 10–13", "10–19"]
+    assert [each.offsets for each in evaluation.runs[0].side.annotations() if each.spans] == ["0–3, 10–13", "10–19"]
     assert counts(evaluation.headline) == (1, 1, 4)
     assert [(each.severity, each.line) for each in evaluation.problems] == [("warning", 5), ("error", 6)]
 

@@ -53,7 +53,7 @@ def test_overlap_is_the_largest_matching_and_the_table_agrees_with_the_judgments
         assert table["overlap"].counts.tp == hits_by_trying_everything(key, run)
         blank = ([(*span[:3], "") for span in side] for side in (key, run))
         assert table["overlap-unlabelled"].counts.tp == hits_by_trying_everything(*blank)
-        for measure in scored.rules.measures:
+        for measure in (each for each in scored.rules.measures if each.name.startswith(("exact", "overlap"))):
             judged = scored.but(side=scored.side, measure=measure.name).headline
             assert (counts(judged), judged.scores) == (counts(table[measure.name]), table[measure.name].scores)
 

@@ -58,13 +58,15 @@ def test_docstart_marks_documents_and_chunk_tags_are_not_a_side(tmp_path):
         evaluate(key)
 
 
-def test_tokens_may_differ_but_not_their_number(tmp_path):
+def test_tokens_may_differ_but_not_their_number_unless_they_spell_the_same(tmp_path):
     key = save(tmp_path / "gold.conll", "Ann B-PER\nleft O\n\nOslo B-LOC\n")
-    evaluation = evaluate(key, save(tmp_path / "run.conll", "ann\tB-PER\n<unk>\tO\n\nOs\tB-LOC\nlo\tI-LOC\n"))
+    evaluation = evaluate(key, save(tmp_path / "run.conll", "ann\tB-PER\n<unk>\tO\n\nO\tB-LOC\nlo\tI-LOC\n"))
     assert (counts(evaluation.headline), evaluation.runs[0].incomplete) == ((1, 0, 1), True)
     assert "run.conll:4: This sentence has 2 tokens, but the key's, at line 4, has 1." in messages(evaluation)
+    for run in ("Ann B-PER\nleft O\n\nOs B-LOC\nlo I-LOC\n", "Ann B-PER\nleft O\nOslo B-LOC\n"):
+        assert counts(evaluate(key, save(tmp_path / "run.conll", run)).headline) == (2, 0, 0)
     with pytest.raises(OffkeyError, match=r"run\.conll:1: The run has 1 sentence and the key 2"):
-        evaluate(key, save(tmp_path / "run.conll", "Ann B-PER\nleft O\nOslo B-LOC\n"))
+        evaluate(key, save(tmp_path / "run.conll", "Ann B-PER\nleft O\nfor O\nOslo B-LOC\n"))
 
 
 def test_a_faulty_tag_is_an_error_at_its_line(tmp_path):

@@ -19,12 +19,11 @@ _FAULTS = {
 class ReplyView(ExplanationView):
     def __init__(self, window: Window) -> None:
         super().__init__("The model's reply", window.theme, window.state.follow)
-        self._state, self._colours = window.state, lambda: window.theme.colours
+        self._state = window.state
         for signal in (self._state.judged, self._state.moved, self._state.filtered, window.theme.changed):
-            signal.connect(self._show)
-        self._show()
+            signal.connect(self.show_reply)
 
-    def _show(self) -> None:
+    def show_reply(self) -> None:
         self.begin()
         run = self._state.run
         self.setVisible(bool(run and (run.side.replies or run.side.findings)))
@@ -34,9 +33,8 @@ class ReplyView(ExplanationView):
             self.link(f"{number:,} {finding}", partial(self.list_only, finding))
             for finding, number in run.side.findings.items()
         ]
-        parts = [
-            f"<p style='margin: 0'><b>In the whole run:</b> {' · '.join(links) or 'every string is as the text has it'}</p>"
-        ]
+        found = " · ".join(links) or "every string is as the text has it"
+        parts = [f"<p style='margin: 0'><b>In the whole run:</b> {found}</p>"]
         if reply := run.side.replies.get(self._state.place.document):
             parts.append("<h4>The reply for this document</h4>")
             parts += [f"<p><b>{_FAULTS[reply.fault]}</b></p>"] if reply.fault else []
@@ -51,7 +49,7 @@ class ReplyView(ExplanationView):
         start = max(at - _BEFORE, 0) if len(written) > _SHOWN else 0
         opening, closing = "…" if start else "", "…" if written[start + _SHOWN :] else ""
         pieces = written[start : start + _SHOWN].split(string) if at >= 0 else [written[:_SHOWN]]
-        shaded = f"<b style='background: {self._colours().stress}'>{escaped(string)}</b>"
+        shaded = f"<b style='background: {self._theme.colours.stress}'>{escaped(string)}</b>"
         return opening + shaded.join(map(escaped, pieces)) + closing
 
     def list_only(self, finding: Finding) -> None:
@@ -78,6 +76,7 @@ def install(window: Window) -> None:
         evaluation = window.state.evaluation
         if evaluation and any(run.side.replies or run.side.findings for run in evaluation.runs):
             window.state.opened.disconnect(add_view)
-            window.under_inspector.insertWidget(0, ReplyView(window))
+            window.under_inspector.insertWidget(0, view := ReplyView(window))
+            view.show_reply()
 
     window.state.opened.connect(add_view)

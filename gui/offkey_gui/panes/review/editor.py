@@ -129,7 +129,9 @@ class Editor(QWidget):
 
     @property
     def _rule(self) -> LabelRule:
-        return self._vocabulary.labels.get(self._label.currentText().strip()) or LabelRule(MappingProxyType({}))
+        return self._vocabulary.rule(self._label.currentText().strip(), self._original.base) or LabelRule(
+            MappingProxyType({})
+        )
 
     @property
     def _has_span(self) -> bool:

@@ -8,7 +8,7 @@ from offkey.analysis.runs.changes import Changes, Findings, changes, findings_of
 from offkey.analysis.runs.ensembles import ensemble, votes_needed
 from offkey.analysis.runs.key_errors import KeyErrors, likely_key_errors
 from offkey.analysis.runs.ranking import DEFAULT_TEST, Pair, Ranking, Test, rank
-from offkey.model import Evaluation, Progress, ScoredRun, no_progress
+from offkey.model import Evaluation, Layer, OffkeyError, Progress, ScoredRun, no_progress
 
 if TYPE_CHECKING:
     from offkey.analysis.runs.curves import Curve
@@ -61,4 +61,6 @@ class Comparison:
 def ensembles_named(runs: Sequence[ScoredRun], names: Iterable[str], progress: Progress) -> list[ScoredRun]:
     """One for each different number of votes that `--ensemble` asks for."""
     wanted = dict.fromkeys(votes_needed(part, len(runs)) for name in names for part in name.split(","))
+    if wanted and [*runs[0].measure.layers] == [Layer.CHAINS]:
+        raise OffkeyError("Chains cannot be voted on, since two runs seldom have just the same one.")
     return [ensemble(runs, votes, progress) for votes in wanted]

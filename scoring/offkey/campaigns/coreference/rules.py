@@ -11,7 +11,7 @@ from offkey.measures.coreference.mentions import MentionRules
 from offkey.measures.coreference.regrouping import ChainPolicy
 from offkey.measures.structures.notation import StructureNotation
 from offkey.model import Annotation, Code, Counts, OffkeyError, Problem, Rules, ScoredRun, total
-from offkey.model.schemes.structures import chains_in, place_of
+from offkey.model.schemes.structures import HEAD, PARENTS, WORDS, chains_in, place_of
 
 CONLL, COREFUD, COVAL = "the CoNLL scorer 8.01", "the CorefUD scorer 1.2", "CoVal"
 _MOST_REPEATS = 10
@@ -39,11 +39,12 @@ def read_corpus(request: Request) -> Reading:
 class ChainRules(Rules):
     notation = StructureNotation()
     has_offsets = False
+    coded_fields = frozenset([HEAD, WORDS, PARENTS])
 
     def __init__(self, mentions: MentionRules, is_corefud: bool) -> None:
         self._mentions = mentions
         self._is_corefud = is_corefud
-        self.policy = ChainPolicy(mentions)
+        self.policy = ChainPolicy(mentions, takes_corrections=False)
         super().__init__(chain_measures(mentions.align, blanc_counts_either_side=is_corefud))
 
     def tally(self, unit: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> Mapping[str, Counts]:

@@ -42,7 +42,7 @@ from offkey.model import (
     total,
 )
 from offkey.model.annotation import selected_text
-from offkey.model.grounding import Finding
+from offkey.model.grounding import GROUNDING, Finding
 from offkey.model.measure import Judge
 from offkey.model.notation import Term
 from offkey.model.schemes.spans import ARGUMENTS, CONCEPT, USUAL_PREFIX, joins_concepts
@@ -74,6 +74,7 @@ class _SpanNotation(StructureNotation):
 
 class SpanRules(Rules):
     notation = _SpanNotation()
+    coded_fields = frozenset([GROUNDING])
 
     def __init__(self, settings: Settings, sides: Sequence[Side], corpus: SpanCorpus) -> None:
         documents, self.has_offsets = corpus.documents, corpus.has_offsets
@@ -95,7 +96,7 @@ class SpanRules(Rules):
         readers = [side.reader for side in sides if side.reader]
         has_own_spans = all(each.has_own_spans for each in readers) or not structures.measures
         measures = [measure for match in _MATCHES for measure in self._span_measures(match)] if has_own_spans else []
-        measures.sort(key=lambda measure: measure.name != settings.headline)
+        measures.sort(key=lambda measure: (measure.name != settings.headline, measure.name.endswith("-weighted")))
         further, lenient = list(self._further_measures(sides)), list(self._lenient_measures()) if has_own_spans else []
         self._has_places = not readers or readers[0].has_places or not readers[0].opening.is_key
         if not self._has_places:
@@ -116,8 +117,7 @@ class SpanRules(Rules):
         """The measures of further layers that have rows in the table."""
         self._judged = [each.name for each in [*([] if self._tallies_spans else measures), *further, *self._built]]
         offered = [
-            each._replace(judge=self._selecting(each), tally=None)
-            for each in measures + further + lenient + structures.measures
+            each._replace(judge=self._selecting(each)) for each in measures + further + lenient + structures.measures
         ]
         suited = [
             each.headline for each in readers[::-1] if settings.headline == "exact" and each.headline in self._judged

@@ -153,7 +153,8 @@ class Structures:
                 if arguments == "overlap"
                 else self._matching._replace(arguments=arguments)
             )
-            yield made(name, title, partial(relations.judge_relations, matching))
+            scope = partial(relations.relation_scope, is_labelled=arguments != "boundaries")
+            yield made(name, title, partial(relations.judge_relations, matching), scope=scope)
         yield made(
             GIVEN_ENTITIES,
             "Relations between entities that both have",

@@ -64,8 +64,14 @@ class WideReader(Reader):
         sentences, names = [], [*layout.names]
         linking = "NEL-METO" if "METO" in names[columns[0]] else "NEL-LIT"
         linked = names.index(linking) if linking in names else None
-        for block in _blocks(file, layout, file.stem if self.files[1:] else ""):
+        for block in _blocks(file, layout, file.stem if self.files[1:] else "", ledger):
             rows = [cells + ["_"] * (len(names) - len(cells)) for cells in block.rows]
+            for line in (
+                line for cells, line in zip(block.rows, block.lines, strict=True) if not cells[max(columns) :]
+            ):
+                ledger.report(
+                    Code.FAULTY_LINE, "The line has no tag, and is read as O. Are its tabs intact?", file.label, line
+                )
             words = " ".join(one_token(cells[layout.token]) for cells in rows)
             tags = [
                 [
@@ -92,6 +98,7 @@ class WideReader(Reader):
             for at in (at for at, name in enumerate(names) if at > layout.token and at not in (*columns, linked)):
                 filled = sum(cells[at] not in (*_EMPTY, "O") for cells in rows)
                 (ledger.unread if names[at].startswith("NE") else ledger.kept)[f"column {names[at]}"] += filled
+            ledger.unread["cell beyond the last column"] += sum(len(cells) - len(names) for cells in rows)
             if layout.is_hipe and (
                 hashed := next((line for cells, line in zip(rows, block.lines, strict=True) if "#" in cells[0]), 0)
             ):
@@ -102,7 +109,7 @@ class WideReader(Reader):
         return Entry((), file.label, 1, sentences=sentences)
 
 
-def _blocks(file: SourceFile, layout: WideLayout, document: str) -> Iterator[_Block]:
+def _blocks(file: SourceFile, layout: WideLayout, document: str, ledger: Ledger) -> Iterator[_Block]:
     block = _Block(document, {}, [], [])
     for number, line in enumerate(split_lines(file.text()), 1):
         cells = [cell.strip(" ") for cell in line.rstrip().split("\t")]
@@ -110,6 +117,7 @@ def _blocks(file: SourceFile, layout: WideLayout, document: str) -> Iterator[_Bl
             len(cells) > 1 and any(map(is_tag, cells[1:3])) if line[:1] == "#" and layout.is_hipe else line[:1] != "#"
         )
         comment = None if is_token else _COMMENT.match(line.rstrip())
+        ledger.kept["comment"] += not is_token
         is_new_document = comment and comment[1].endswith(("document_id", "newdoc id"))
         if block.rows and (is_new_document or not (line.strip() or layout.is_hipe)):
             yield block

@@ -44,17 +44,13 @@ class Conll2012Reader(TokenReader):
         for file in self.files:
             lines = split_lines(file.decoded(presuming=True).text)
             starts = [at for at, line in enumerate(lines) if "begin document" in line and _BEGINNING.match(line)]
-            if stray := next(
-                (
-                    at
-                    for at, line in enumerate(lines[: min(starts, default=None)], 1)
-                    if line.strip("\t ")[:1] not in "#"
-                ),
-                0,
-            ):
-                self.ledger.skip("What starts here is before any “#begin document”.", file.label, stray)
-            for start, stop in pairwise([*starts, len(lines)]):
+            self._report_strays(lines, range(min(starts, default=len(lines))), file)
+            for start, following in pairwise([*starts, len(lines)]):
                 name = " ".join(re.sub(r"[();]", " ", lines[start].partition("document")[2]).split()) or file.stem
+                stop = next(
+                    (at for at in range(start, following) if lines[at].startswith(("#end", "# end"))), following
+                )
+                self._report_strays(lines, range(stop + 1, following), file)
                 self._homes.setdefault(name, (file, start + 1, stop))
                 self.add(
                     name,
@@ -62,6 +58,13 @@ class Conll2012Reader(TokenReader):
                     file.label,
                     start + 1,
                 )
+
+    def _report_strays(self, lines: Sequence[str], outside: range, file: SourceFile) -> None:
+        self.ledger.kept["comment"] += sum(lines[at].startswith("#") for at in outside)
+        if strays := [at + 1 for at in outside if lines[at].strip() and not lines[at].startswith("#")]:
+            self.ledger.skip(
+                "What starts here is in no document. Is a “#begin document” missing?", file.label, strays[0]
+            )
 
     def name_for(self, name: str) -> str:
         """JSON lines that were made from these files call `d part 001` `d_1`."""
@@ -98,6 +101,7 @@ class Conll2012Reader(TokenReader):
             if cells[-1] not in _NO_MENTION:
                 marked.append((size, cells[-1], number))
             size += 1
+        ledger.kept["comment"] += sum(line[:1] == "#" for line in part.lines)
         ledger.kept["token with further columns"] += size if width > _WORD_COLUMN + 2 else 0
         if (text := self.text_for(name, sentences, (file, part.line), ledger)) is None:
             return Entry((), file, part.line)

@@ -44,7 +44,10 @@ class CorefUdReader(TokenReader):
             names = declared[1].split("-") if declared else ["eid", "etype", HEAD]
             self.has_heads &= HEAD in names
             starts = [at for at, line in enumerate(lines) if line.startswith("# newdoc")]
-            if any(line[:1].isdecimal() for line in lines[: min(starts, default=None)]):
+            before = [line for line in lines[: min(starts, default=None)] if line.strip()]
+            if all(line[0] == "#" for line in before):
+                self.ledger.kept["comment"] += len(before)
+            else:
                 starts.insert(0, 0)
             for start, stop in pairwise([*starts, len(lines)]):
                 named = lines[start].partition("=")[2].strip() if lines[start].startswith("# newdoc") else ""
@@ -63,14 +66,16 @@ class CorefUdReader(TokenReader):
         for number, line in enumerate(lines, place[1]):
             if not line.strip():
                 sentences += [[]] if sentences[-1] else []
-            elif len(cells := line.rstrip().split("\t")) < _COLUMNS and line[0] != "#":
+            elif line[0] == "#":
+                ledger.kept["comment"] += 1
+            elif len(cells := line.rstrip().split("\t")) < _COLUMNS:
                 ledger.skip(
                     f"The line has {len(cells)} columns, and CoNLL-U has {_COLUMNS}. Are its tabs intact?",
                     file,
                     number,
                     name,
                 )
-            elif line[0] != "#" and "-" not in cells[0]:
+            elif "-" not in cells[0]:
                 if "=" in cells[9]:
                     marked += [(len(nodes), own, number) for own in _entities(cells[9], ledger)]
                 nodes.append(_Node(size, f"{len(sentences)}:{cells[0]}" if "." in cells[0] else "", cells[8]))

@@ -6,6 +6,7 @@ from offkey.files.source import SourceFile
 from offkey.formats.format import Format, later
 
 ENDINGS = (".txt", ".html", ".htm", ".md", ".out", ".json", "")
+_OF_A_CORPUS = re.compile(r"<\?xml|<DOC[ >]|<DOCNO>|<TimeML", re.IGNORECASE)
 _TAGGED = re.compile(r"<([A-Za-z][\w.-]*)>[^<>\n]+</\1>|<\w+ (?:class|type|label)=|\]\([A-Z][\w-]*\)")
 _LISTED = re.compile(
     r"^```|<think>|^.{1,100} \([A-Z][A-Z_-]+\)\s*$|"
@@ -15,7 +16,7 @@ _LISTED = re.compile(
 
 
 def _rate(file: SourceFile) -> float:
-    if file.suffix not in ENDINGS or file.sample.lstrip().startswith("<?xml"):
+    if file.suffix not in ENDINGS or _OF_A_CORPUS.search(file.sample):
         return 0
     is_likely = file.suffix in (".html", ".htm") or _TAGGED.search(file.sample) or _LISTED.search(file.sample)
     return 0.5 if is_likely else 0

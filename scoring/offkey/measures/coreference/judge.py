@@ -108,7 +108,6 @@ def chain_measures(align: Align, scorer: str = "", blanc_counts_either_side: boo
             layers=[Layer.CHAINS],
             places=4,
             scope=lambda judgment, run: REGROUPING,
-            tally=partial(_tally, align, name),
             explain=_explain,
             mended=counting.mended,
         )
@@ -119,10 +118,6 @@ def chain_measures(align: Align, scorer: str = "", blanc_counts_either_side: boo
 def tally_chains(align: Align, key: Sequence[Annotation], run: Sequence[Annotation]) -> dict[str, Counts]:
     overlap = Overlap(align(key, run))
     return {name: overlap.counts(name) for name in TITLES}
-
-
-def _tally(align: Align, name: str, key: Sequence[Annotation], run: Sequence[Annotation]) -> Counts:
-    return Overlap(align(key, run)).counts(name)
 
 
 def _largest(shared: dict[int, int]) -> int | None:

@@ -6,11 +6,12 @@ from offkey.measures.coreference.judge import REGROUPING
 from offkey.measures.coreference.mentions import MentionRules
 from offkey.measures.verdicts import NO_EDITS, Ruling, Verdict, VerdictPolicy
 from offkey.model import Annotation, Edits
-from offkey.model.schemes.structures import MENTION, Chain, holders_like, place_of
+from offkey.model.schemes.structures import Chain, holders_like, is_bare, place_of
 
 
 class ChainPolicy(VerdictPolicy):
-    def __init__(self, mentions: MentionRules) -> None:
+    def __init__(self, mentions: MentionRules, takes_corrections: bool = True) -> None:
+        self.takes_corrections = takes_corrections
         self._mentions = mentions
 
     def amend(self, ruling: Ruling, key: Sequence[Annotation]) -> Edits:
@@ -48,4 +49,4 @@ class ChainPolicy(VerdictPolicy):
 
     def counterpart(self, annotation: Annotation, key: Sequence[Annotation]) -> Annotation | None:
         """A bare mention is listed on neither side, so it needs no place in the key."""
-        return annotation if annotation.label == MENTION and not annotation.id else super().counterpart(annotation, key)
+        return annotation if is_bare(annotation) else super().counterpart(annotation, key)

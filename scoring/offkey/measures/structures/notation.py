@@ -65,7 +65,7 @@ class StructureNotation(Notation):
             case Layer.LINKS:
                 return [Term(TARGET, subject, "words", ""), Term(CONCEPT, first.values(CONCEPT), "value", " is ")]
             case Layer.CHAINS:
-                return [Term(MENTION, tuple(each for _, each in first.links), "gloss", "")]
+                return [Term(MENTION, tuple(each for _, each in first.links), "words", "")]
         if first.label == MENTION and first.spans:
             return [Term("words", (first,), "words", "")]
         return super().terms(held, run)

@@ -175,14 +175,13 @@ def tally_relations(matching: Matching, key: Sequence[Annotation], run: Sequence
     return rows
 
 
-def relation_scope(judgment: Judgment, run: Sequence[Annotation]) -> Scope:
-    if not (judgment.differs and judgment.key and judgment.run):
-        return WHOLE
-    one, other = judgment.key[0], judgment.run[0]
+def relation_scope(judgment: Judgment, run: Sequence[Annotation], is_labelled: bool = True) -> Scope:
+    """A relation has no place of its own, so `place` says whether its arguments' labels were compared too."""
+    one, other = (judgment.key or judgment.run)[0], (judgment.run or judgment.key)[0]
     names = [[name for name, _ in each.links] for each in (one, other)]
-    wrong = {part.name for part in judgment.parts if not part.agrees}
+    wrong = {part.name for part in judgment.parts if not part.agrees} if judgment.parts else set(names[0])
     kinds = {name for each in (one, other) for name, value in each.properties.items() if value == _kind(each)}
-    return Scope(place=False, fields=tuple(sorted(wrong | kinds))) if names[0] == names[1] else WHOLE
+    return Scope(place=is_labelled, fields=tuple(sorted(wrong | kinds))) if names[0] == names[1] else WHOLE
 
 
 def explain_relation(judgment: Judgment, run: ScoredRun) -> Explanation | None:

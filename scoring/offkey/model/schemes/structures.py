@@ -58,6 +58,11 @@ def is_whole(annotation: Annotation) -> bool:
     return len(ends) > 1 and all(map(is_whole, ends))
 
 
+def is_bare(annotation: Annotation) -> bool:
+    """Whether a span that is linked to exists only for that, and so is listed in no unit."""
+    return annotation.label == MENTION and not annotation.id
+
+
 def subject_of(annotation: Annotation) -> Annotation:
     """An event's trigger, or what an attribute or a concept link is of."""
     first = annotation.fields[0] if annotation.fields and not annotation.spans else ("", None)
