@@ -76,7 +76,9 @@ ADDITIONS = {
     "medcat": (add_member,),
     "dygie": (add_line, add_member),
     **dict.fromkeys(["conll-2012", "corefud", "drugprot", "tags"], (add_line,)),
-    **dict.fromkeys(["hipe", "conll-u", "relation-table"], LINES),
+    # A title with nothing under it holds nothing to count.
+    "hipe": (add_line, lambda rng, text: text.replace("\t_\n", f"\t_\t{STRANGE}\n", 1)),
+    **dict.fromkeys(["conll-u", "relation-table"], LINES),
     "records": (add_line, add_member),
     "conll": (*LINES, add_inner_column),
     **dict.fromkeys(["table", "pubtator", "kbp", "lre", "pplre"], LINES),

@@ -32,6 +32,8 @@ from offkey.model import (
     rewrite,
 )
 from offkey.model.account import kinds_text
+from offkey.model.grounding import is_unplaced
+from offkey.model.schemes.structures import is_bare, layer_of
 from offkey.model.wording import counted
 
 
@@ -112,14 +114,38 @@ def _entries(evaluation: Evaluation, side: Side, units: Sequence[str]) -> tuple[
     run, lost = evaluation.runs[0], Counter[str]()
     by_document: dict[str, list[Annotation]] = {unit: [] for unit in units if unit in evaluation.documents}
     for each in (each for unit in units for each in side.units.get(unit, ())):
-        if each.document:
+        if is_unplaced(each):
+            lost["string that is not in the text"] += 1
+        elif each.document:
             by_document.setdefault(each.document, []).append(each)
     entries = {}
     for name, annotations in by_document.items():
         text = run.text(name)
         lost["supporting span"] += sum(span.role != each.spans[0].role for each in annotations for span in each.spans)
-        entries[name] = Entry(changed(annotations, partial(_plain, text, side)), text=evaluation.documents.get(name))
+        entries[name] = Entry(
+            changed(_with_mentions(annotations), partial(_plain, text, side)), text=evaluation.documents.get(name)
+        )
     return entries, lost
+
+
+def _with_mentions(annotations: Sequence[Annotation]) -> Sequence[Annotation]:
+    """A bare mention becomes a span of its own, unless there is one in its place."""
+    listed = set(annotations)
+    bare = dict.fromkeys(end for each in annotations for _, end in each.links if is_bare(end) and end not in listed)
+    if not bare:
+        return annotations
+    at = {each.spans: each for each in (*bare, *annotations) if each.spans}
+
+    def relinked(each: Annotation) -> Annotation:
+        return replace(
+            each,
+            fields=tuple((n, at[v.spans] if isinstance(v, Annotation) and v in bare else v) for n, v in each.fields),
+        )
+
+    return [
+        *(each for each in bare if at[each.spans] is each),
+        *(each if each.spans else relinked(each) for each in annotations),
+    ]
 
 
 def _plain(text: str | None, side: Side, annotation: Annotation) -> Annotation:
@@ -175,7 +201,7 @@ def _losses(meant: Entry, read: Sequence[Annotation]) -> Iterator[str]:
     for each in meant.annotations:
         alike = twins.get((each.label, each.anchors, bool(each.spans)))
         if not alike:
-            yield f"{each.label} {'span' if each.spans else 'relation'}"
+            yield f"{each.label} {layer_of(each).removesuffix('s') if each.spans or each.links else 'relation'}"
             continue
         twin = max(alike, key=lambda other: len(each.properties.items() & other.properties.items()))
         alike.remove(twin)

@@ -29,6 +29,7 @@ from offkey.model import (
     Explanation,
     Inputs,
     Judgment,
+    Layer,
     Measure,
     OffkeyError,
     Options,
@@ -71,9 +72,9 @@ def inspect(inputs: Inputs, progress: Progress = no_progress) -> tuple[Side, Map
             take_everyone(reader)
         contents = read_contents(reader, progress)
     labels = Counter(composed(each.label) for entry in contents.entries.values() for each in entry.annotations)
-    labels.update(
-        composed(each.label) for entry in contents.entries.values() if entry.reply for each in entry.reply.items
-    )
+    named = [each for entry in contents.entries.values() if entry.reply for each in entry.reply.items]
+    labels.update(composed(each.label) for each in named)
+    reader.ledger.layers[Layer.SPANS] += len(named)
     labels.update(composed(chunk[2]) for sentence in sentences_of(contents) for chunk in sentence.chunks)
     declared = contents.reader.convention.declared(request.options.get("offsets") or ())
     return with_presumptions_checked(contents.side(declared), source.files), dict(sorted(labels.items()))

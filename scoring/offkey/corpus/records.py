@@ -25,14 +25,10 @@ def as_records(key: Contents, runs: Sequence[Contents], given: Mapping[str, Docu
     has_documents = len({each.document for each in sentences}) > 1
     if len(sentences) not in sizes and any(each.breaks for each in sentences):
         sentences = [piece for each in sentences for piece in _at_breaks(each)]
-    groups: dict[str, list[Sentence]] = {}
     by_document = not by_order or (
         has_documents and len(sentences) not in sizes and len({each.document for each in sentences}) in sizes
     )
-    has_ids = len({each.id for each in sentences} - {""}) == len(sentences)
-    for number, each in enumerate(sentences, 1):
-        name = (each.document or key.reader.files[0].stem) if by_document else each.id if has_ids else f"d{number}"
-        groups.setdefault(name, []).append(each)
+    groups = _grouped(sentences, by_document, key.reader.files[0].stem if key.reader.files else "d1")
     texts = {name: _own_text(own) for name, own in groups.items()}
     if given:
         found = _among(given, groups)
@@ -52,10 +48,34 @@ def as_records(key: Contents, runs: Sequence[Contents], given: Mapping[str, Docu
         )
         raise OffkeyError(message, bare.file, bare.line, code=Code.NO_TEXT)
     key.reader.lists_records, key.reader.has_offsets, key.reader.record_count = by_order, False, len(groups)
-    is_named = has_ids or by_document or bool(given)
+    is_named = _has_ids(sentences) or by_document or bool(given)
     return key._replace(
         entries={name: _entry(name, own, texts[name], is_named) for name, own in groups.items()}, documents=len(groups)
     )
+
+
+def sentence_texts(contents: Contents) -> dict[str, Document]:
+    """A file of tokens as the texts: its documents if it has several, and else its sentences."""
+    sentences = sentences_of(contents)
+    groups = _grouped(sentences, len({each.document for each in sentences}) > 1, "")
+    return {name: Document(name, _own_text(own) or _tokens(own), own[0].file) for name, own in groups.items()}
+
+
+def _grouped(sentences: Sequence[Sentence], by_document: bool, only_name: str) -> dict[str, list[Sentence]]:
+    groups: dict[str, list[Sentence]] = {}
+    has_ids = _has_ids(sentences)
+    for number, each in enumerate(sentences, 1):
+        name = (each.document or only_name) if by_document else each.id if has_ids else f"d{number}"
+        groups.setdefault(name, []).append(each)
+    return groups
+
+
+def _has_ids(sentences: Sequence[Sentence]) -> bool:
+    return len({each.id for each in sentences} - {""}) == len(sentences)
+
+
+def _tokens(sentences: Sequence[Sentence]) -> str:
+    return "\n".join(each.words for each in sentences)
 
 
 def _own_text(sentences: Sequence[Sentence]) -> str | None:
@@ -83,7 +103,7 @@ def _among(given: Mapping[str, Document], groups: Mapping[str, Sequence[Sentence
 
 
 def _entry(name: str, sentences: Sequence[Sentence], text: str | None, is_named: bool) -> Entry:
-    first, tokens = sentences[0], "\n".join(each.words for each in sentences)
+    first, tokens = sentences[0], _tokens(sentences)
     whole = Slot(name, name, 0, first, tokens if text is None else text)
     annotations = [each for _, each in annotations_in([whole], sentences, by_characters=True)]
     return Entry(

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 from offkey.corpus.browser_units import counting_of
 from offkey.corpus.contents import Contents, read_contents
 from offkey.corpus.faults import report_documents, report_repeats, report_texts
-from offkey.corpus.grounding import findings_in, grounded
+from offkey.corpus.grounding import findings_in, grounded, with_given_texts
 from offkey.corpus.names import key_names, renamed
 from offkey.corpus.placing import changed, converted, matching_frames, moved, plain_frame
-from offkey.corpus.records import as_records
+from offkey.corpus.records import as_records, sentence_texts
 from offkey.corpus.request import Request
 from offkey.corpus.sentence_pairs import spelled
 from offkey.corpus.spellings import accent_twins, broken_like
@@ -51,7 +51,9 @@ class _Texts:
         self._given: Mapping[str, Document] = {}
         if given and given.is_file and (kind := _holder_of_texts(given)):
             holder = request._replace(key=replace(given, format=kind))
-            self._given, given = _texts_in([read_contents(holder.open(holder.sources[0]))]), None
+            read = read_contents(holder.open(holder.sources[0]))
+            has_tokens = not request.key and sentences_of(read)
+            self._given, given = sentence_texts(read) if has_tokens else _texts_in([read]), None
         self._finder = TextFinder(given, request.sources, request.encoding)
         self.hold(held, ())
         firsts = [list(islice(each.entries, 20)) for each in contents if not sentences_of(each)]
@@ -116,6 +118,10 @@ def against_each_other(request: Request, key: Contents | None, runs: list[Conten
         )
     if key and tagged[0]:
         contents[0] = as_records(key, runs, _Texts(request, []).given() if request.text else {})
+    if not key and request.text:
+        contents = [
+            with_given_texts(each, _Texts(request, []).given()) if _has_replies(each) else each for each in contents
+        ]
     contents, texts, own_names = _settled(request, contents)
     contents = [grounded(each, texts.document) for each in contents]
     has_offsets = [
@@ -140,6 +146,10 @@ def against_each_other(request: Request, key: Contents | None, runs: list[Conten
         )
     tokens = {name: entry.tokens for name, entry in contents[0].entries.items() if entry.tokens}
     return SpanCorpus(sides, documents, False, any(has_offsets), tokens)
+
+
+def _has_replies(contents: Contents) -> bool:
+    return any(entry.reply for entry in contents.entries.values())
 
 
 def _grounding(contents: Contents) -> dict[str, Any]:

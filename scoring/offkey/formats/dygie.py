@@ -51,6 +51,10 @@ class DygieReader(TokenReader):
         predicted = sorted(held & {_PREDICTED + each for each in _FORMS})
         # A run usually repeats the gold fields, and those must never be scored as its own.
         is_run = bool(predicted) and not (opening.is_key and held & _FORMS.keys())
+        if named := opening.option("layer"):
+            if named not in (("gold",), ("predicted",)):
+                raise OffkeyError(f"For DyGIE, {opening.flag('layer')} takes gold or predicted.", self.source.label)
+            is_run = named == ("predicted",)
         self._prefix = _PREDICTED if is_run else ""
         if is_run and not opening.is_key:
             self.ledger.report(Code.CHOSEN_LAYERS, f"The run is read from {listed(predicted)}.", self.source.label)

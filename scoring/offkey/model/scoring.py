@@ -495,9 +495,13 @@ class ScoredRun:
     def asides(self) -> list[str]:
         """The sentences that must stand beside the headline, lest it mislead."""
         sentences = [self.rules.compared(self)]
-        if unjudged := self.unjudged:
+        # What is built on spans is not expected to judge them.
+        unjudged = dict(self.unjudged)
+        unjudged.pop(Layer.SPANS, None)
+        if unjudged:
             sentences.append(f"Not judged by this score: the run's {layers_text(unjudged)}.")
-            firsts = (next((a.name for a in self.rules.measures if layer in a.layers), "") for layer in unjudged)
+            measures = sorted(self.rules.measures, key=lambda each: len(each.layers))
+            firsts = (next((each.name for each in measures if layer in each.layers), "") for layer in unjudged)
             if others := list(dict.fromkeys(filter(None, firsts))):
                 sentences[-1] += (
                     f" See the {'measures' if others[1:] else 'measure'} {listed([f'“{name}”' for name in others], 3)}."

@@ -144,12 +144,10 @@ class Speaker:
             for key, run in zip(ours.said, theirs.said, strict=False)
             if isinstance(key, Annotation) and isinstance(run, Annotation)
         ]
-        if (
-            one == other
-            and (relabelled := next((pair for pair in pairs if pair[0].label != pair[1].label), None))
-            and is_compared
-        ):
-            one, other = (f"{each.label} {one}" for each in relabelled)
+        if is_compared and one == other and (labels := _unlike_labels(pairs)):
+            yield from (Piece(ours.lead), Piece(one, weight=weight), Piece(" as ["), Piece(labels[0], "key"))
+            yield from (Piece(" → "), Piece(labels[1], "run"), Piece("]"))
+            return
         if one == other and len(ours.said) != len(theirs.said) and ours.slot == MENTION:
             one, other = (f"{one} ({len(each.said):,})" for each in (ours, theirs))
         if one == other and (moved := next((pair for pair in pairs if pair[0].anchors != pair[1].anchors), None)):
@@ -177,6 +175,10 @@ class Speaker:
                 pieces += self._either(ours.get(name, blank), theirs.get(name, blank), True, seen)
         if pieces:
             yield from (Piece(" (" + pieces[0].text.lstrip(", ")), *pieces[1:], Piece(")"))
+
+
+def _unlike_labels(pairs: Sequence[tuple[Annotation, Annotation]]) -> tuple[str, str] | None:
+    return next(((key.label, run.label) for key, run in pairs if key.label != run.label), None)
 
 
 def _weight(term: Term) -> Literal["firm", "words"]:

@@ -97,7 +97,7 @@ def test_an_event_points_to_the_nested_one_that_sank_it():
     sunk = next(each for each in run.judgments("kinase") if each.label == "Negative_regulation" and each.differs)
     told = as_text(run, sunk)
     assert "The root difference is Phosphorylation “phosphorylation”: Cause differs." in told
-    assert "Cause\tChemical “Calmexin”\tChemical “Calmexin”\tcorrect" in told
+    assert "Cause: correct\t“Calmexin”\t“Calmexin”" in told
 
 
 def test_bionlp_s_run_uses_the_key_s_entities(tmp_path):

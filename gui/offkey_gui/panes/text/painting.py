@@ -66,7 +66,7 @@ class Brushes:
 
     def of_group(self, group: int, is_selected: bool) -> QColor:
         """Steps of the golden angle keep neighbouring numbers' hues far apart."""
-        return QColor.fromHsvF(group * 0.381966 % 1, 0.8, 0.9, 0.5 if is_selected else 0.13)
+        return QColor.fromHsvF((0.75 + group * 0.381966) % 1, 0.8, 0.9, 0.38 if is_selected else 0.13)
 
 
 class Painting:

@@ -6,7 +6,7 @@ from itertools import chain
 from operator import attrgetter
 
 from offkey.campaigns.spans.labels import label_remarks
-from offkey.campaigns.spans.models import model_remarks
+from offkey.campaigns.spans.models import explain_grounding, model_remarks
 from offkey.campaigns.spans.policy import SpanPolicy
 from offkey.campaigns.spans.settings import Settings
 from offkey.campaigns.spans.standing import span_scorer
@@ -101,7 +101,7 @@ class SpanRules(Rules):
         self._has_places = not readers or readers[0].has_places or not readers[0].opening.is_key
         if not self._has_places:
             measures, further, lenient = lenient[-1:], [], []
-        has_unplaced = any(Finding.NOT_IN_TEXT in side.findings for side in sides)
+        has_unplaced = any(Finding.NOT_IN_TEXT in side.findings or side.replies for side in sides)
         self._tallies_spans = has_own_spans and self._has_places and not (self._is_symptemist or has_unplaced)
         further += [
             each
@@ -205,6 +205,8 @@ class SpanRules(Rules):
     def explain(self, judgment: Judgment, run: ScoredRun) -> Sequence[Explanation]:
         if run.measure.name in ("concept", "relation") and judgment.parts:
             return explain_concepts(judgment, run)
+        if judgment.run and (told := explain_grounding(judgment.run[0])):
+            return [told]
         if judgment.cause == TEXT:
             key, own = judgment.key[0].text, judgment.run[0].text
             return [Explanation("The text column", ((f"The key has “{key}” and the run “{own}”.",),))]

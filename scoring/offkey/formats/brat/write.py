@@ -48,8 +48,8 @@ def create(entries: Mapping[str, Entry], ending: str) -> Mapping[str, str]:
 
 
 def _fits(annotation: Annotation) -> bool:
-    is_relation = layer_of(annotation) is Layer.RELATIONS
-    is_placed = bool(annotation.spans) or (len(annotation.links) == 2 if is_relation else bool(annotation.links))
+    links, layer = len(annotation.links), layer_of(annotation)
+    is_placed = bool(annotation.spans) or (links == 2 if layer is Layer.RELATIONS else links > (layer is Layer.CHAINS))
     return is_placed and is_whole(annotation) and len(annotation.label.split()) == 1
 
 

@@ -44,6 +44,8 @@ class WideReader(Reader):
     def edited(self, side: Side, edits: Edits, documents: Documents) -> Files:
         from offkey.formats.conll.write import edited
 
+        if Layer.LINKS in side.account.layers:
+            return super().edited(side, edits, documents)
         return edited(WideReader(self.opening), self._tag_columns, side, edits, documents)
 
     def _columns(self, layout: WideLayout, file: SourceFile) -> list[int]:

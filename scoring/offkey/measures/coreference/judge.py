@@ -1,5 +1,6 @@
 """A judgment for each of the key's chains, and for each of the run's that shares no mention with the key."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -30,7 +31,7 @@ from offkey.model.judgment import Member
 from offkey.model.schemes.structures import CHAIN, MENTION, place_of
 from offkey.model.statement import Speaker
 from offkey.model.wording import counted
-from offkey.offsets.snippets import passage
+from offkey.offsets.snippets import Stretch, passage
 
 REGROUPING = Scope(place=False, label=False, fields=(CHAIN, MENTION))
 """The scope of a verdict on a whole chain."""
@@ -46,6 +47,7 @@ TITLES = {
 }
 SPLIT, MERGED, INTACT, MENTIONS = "split", "merged", "intact", "mentions"
 _MOST_LISTED, _CONTEXT = 60, 24
+_CUT_WORDS = re.compile(rf"^(?=.{{{_CONTEXT}}})\S* "), re.compile(rf" \S*(?<=.{{{_CONTEXT}}})$")
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
@@ -197,17 +199,19 @@ def _explain(judgment: Judgment, run: ScoredRun) -> Explanation | None:
     )
     for ours, theirs, _ in shown:
         mention = ours or theirs or judgment.first
-        pieces = passage(place_of(mention), text, _CONTEXT) if text else [(speaker.words(mention), True)]
-        context = tuple(Mention(words or "∅", mention) if is_own else words for words, is_own in pieces)
+        pieces = [*passage(place_of(mention), text, _CONTEXT)] if text else [Stretch(speaker.words(mention), True)]
+        context: list[str | Mention] = [Mention(words or "∅", mention) if is_own else words for words, is_own in pieces]
+        if len(pieces) > 1:
+            context[0], context[-1] = _CUT_WORDS[0].sub("", pieces[0][0]), _CUT_WORDS[1].sub("", pieces[-1][0])
         fate = f"R{chain_of[theirs] + 1}{'' if ours else ', spurious'}" if theirs else "missing"
-        rows.append(((fate,), context))
+        rows.append(((fate,), tuple(context)))
     paragraphs = list(_fate(judgment, speaker))
     if len(shown) < len(mentions):
         paragraphs.append((f"Of {len(mentions):,} mentions, {_MOST_LISTED} are listed, the wrong ones first.",))
     name = f"R{judgment.counted[0] + 1}" if judgment.number is None else f"K{judgment.number + 1}"
     title = f"{name} {speaker.words(mentions[0][0] or mentions[0][1] or judgment.first)}"
     stressed = frozenset(row for row, each in enumerate(shown) if each[2] is not Outcome.TP)
-    return Explanation(title, tuple(paragraphs), Table(("Run's chain", "Mention"), tuple(rows), stressed))
+    return Explanation(title, tuple(paragraphs), Table(("Run", "Mention"), tuple(rows), stressed))
 
 
 def _fate(judgment: ChainJudgment, speaker: Speaker) -> Iterator[Phrase]:
@@ -217,7 +221,9 @@ def _fate(judgment: ChainJudgment, speaker: Speaker) -> Iterator[Phrase]:
         yield (f"The key has none of this chain's mentions.{cost}",)
         return
     size, shared = key.sizes[judgment.number], key.shared[judgment.number]
-    found = f"The run has {shared.total() or 'none'} of its {counted(size, 'mention')}"
+    found = (
+        f"The run has {'all' if shared.total() == size else shared.total() or 'none'} of its {counted(size, 'mention')}"
+    )
     yield (f"{found}{f', split over {len(shared)} chains' if len(shared) > 1 else ''}.{cost}",)
     for at, _ in shared.most_common(5):
         others = [each for each, _ in run.shared[at].most_common(4) if each != judgment.number]

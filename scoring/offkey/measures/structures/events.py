@@ -17,6 +17,7 @@ from offkey.model import (
     Explanation,
     Judgment,
     Layer,
+    Mention,
     Outcome,
     Part,
     Phrase,
@@ -243,10 +244,15 @@ def explain_event(judgment: Judgment, run: ScoredRun) -> Explanation:
     speaker = Speaker(run)
     key, own = (next(iter(side), None) for side in (judgment.key, judgment.run))
 
-    def cell(values: Iterable[str | Annotation | None]) -> Phrase:
-        return tuple(speaker.mention(each) if isinstance(each, Annotation) else each for each in values if each) or (
-            "–",
+    def cell(values: Iterable[str | Annotation], part: Part) -> Phrase:
+        """Labels are long and the columns narrow, so they are given only where they tell the two apart."""
+        labels = {each.label for each in (*part.key, *part.run) if isinstance(each, Annotation)}
+        is_told = len(labels) > 1 and part.name != TRIGGER
+        named = (
+            each if isinstance(each, str) else Mention(speaker.brief(each) if is_told else speaker.words(each), each)
+            for each in values
         )
+        return tuple(named) or ("–",)
 
     parts = list(judgment.parts)
     if not parts:
@@ -258,9 +264,7 @@ def explain_event(judgment: Judgment, run: ScoredRun) -> Explanation:
         parts = [part if part.agrees else part._replace(agrees=True, code="near enough") for part in parts]
     if key and own and key.label != own.label:
         parts.insert(0, Part("type", (key.label,), (own.label,), code="wrong"))
-    rows = tuple(((part.name,), cell(part.key), cell(part.run), (part.code,)) for part in parts)
+    rows = tuple(((f"{part.name}: {part.code}",), cell(part.key, part), cell(part.run, part)) for part in parts)
     stressed = frozenset(index for index, part in enumerate(parts) if not part.agrees and key and own)
     summary = (f"{judgment.reason[:1].upper()}{judgment.reason[1:]}.",) if judgment.differs and key and own else ()
-    return Explanation(
-        paragraphs=(summary,) if summary else (), table=Table(("Role", "Key", "Run", ""), rows, stressed)
-    )
+    return Explanation(paragraphs=(summary,) if summary else (), table=Table(("Role", "Key", "Run"), rows, stressed))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from offkey.model import Annotation, Layer, ScoredRun, Span
-from offkey.model.grounding import findings_of
+from offkey.model.grounding import findings_of, is_unplaced
 from offkey.model.notation import Arrow, Notation, Relation, Term
 from offkey.model.schemes.spans import CONCEPT
 from offkey.model.schemes.structures import (
@@ -66,6 +66,8 @@ class StructureNotation(Notation):
                 return [Term(TARGET, subject, "words", ""), Term(CONCEPT, first.values(CONCEPT), "value", " is ")]
             case Layer.CHAINS:
                 return [Term(MENTION, tuple(each for _, each in first.links), "words", "")]
+        if is_unplaced(first):
+            return [label, Term("words", (first,), "words")]
         if first.label == MENTION and first.spans:
             return [Term("words", (first,), "words", "")]
         return super().terms(held, run)

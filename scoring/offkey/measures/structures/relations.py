@@ -117,8 +117,8 @@ def judge_relations(
             for a, b in near.items()
         ]
     for lone, judge, other, reason in (
-        (missed, Judgment.missed, run, "the run never found an argument"),
-        (spurious, Judgment.spurious, key, "an argument is not in the key"),
+        (missed, Judgment.missed, run, NO_ARGUMENT),
+        (spurious, Judgment.spurious, key, "argument not in key"),
     ):
         unfound = _with_unfound_arguments(matching, {each: claims[each] for each in lone}, other) if lone else set()
         for each in lone:
