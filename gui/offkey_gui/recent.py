@@ -18,7 +18,10 @@ def remember(preferences: Preferences, evaluation: Evaluation) -> None:
     if not is_on_disk or Path(inputs.paths[0]).is_relative_to(SAMPLES):
         return
 
-    def absolute(path: Any) -> str | None:
+    def absolute(path: Any) -> Any:
+        if isinstance(path, tuple):
+            # The names of tags, given from Python in place of their file.
+            return path
         return None if path is None else os.path.normpath(Path(path).absolute())
 
     paths = {option.name for option in CAMPAIGNS[evaluation.task].options if option.kind == "path"}

@@ -3,7 +3,10 @@
 
 def test_one_key_goes_round_the_layers(ui):
     ui.open_sample("events")
-    seen = [ui.press("Y").state.run.measure.name for _ in range(3)]
+    seen = []
+    for _ in range(3):
+        ui.press("Y")
+        seen.append(ui.state.run.measure.name)
     assert seen == ["exact", "attributes", "events"]
 
 

@@ -160,7 +160,8 @@ def test_the_window_counts_as_the_command_does(ui, offkey, name):
     ui.open_sample(name)
     for count, outcome in re.findall(r"([\d,.]+) (TP|FP|FN)[,)]", printed):
         assert ui.find(f"{count} {MEANINGS[Outcome(outcome)]}").text().endswith(f" {count} {outcome}")
-    assert " FN" in printed
+    # The CoNLL mean has no counts.
+    assert " FN" in printed or f"{ui.state.run.headline.f1:.4f}" in printed
 
 
 @pytest.mark.parametrize(

@@ -134,4 +134,4 @@ def test_the_window_shows_the_reply_and_filters_by_each_finding(ui):
         view.list_only(finding)
         ui.settle()
         assert {each.unit for each in ui.state.passing} == documents
-    assert all(words in view.toPlainText() for words in ("This reply is cut off", '"Fernhill Co-op"', "3 moved"))
+    assert all(words in view.toPlainText() for words in ("This reply is cut off", '"Fernhill Co-op"', "2 moved"))

@@ -170,6 +170,8 @@ def collector_paused() -> Iterator[None]:
         yield
     finally:
         if was_enabled:
+            # One pass takes the new objects to the oldest generation. Left alone, the collector would make two.
+            gc.collect(1)
             gc.enable()
 
 

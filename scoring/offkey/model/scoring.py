@@ -390,6 +390,12 @@ class ScoredRun:
             tallied = self.digest(TALLY, unit).get(self.measure.name)
             if tallied is not None:
                 return tallied
+        return self._quick_counts(unit)
+
+    def _quick_counts(self, unit: str) -> Counts:
+        known = self.known.setdefault(COUNTS, {})
+        if self.measure.tally and unit not in known:
+            known[unit] = self.measure.tally(*self.annotations(unit))
         return self.digest(COUNTS, unit)
 
     @cached_property

@@ -42,7 +42,8 @@ class _Entrance(QObject):
         return TeamPage(self._window)
 
     def _open(self, inputs: Inputs) -> bool:
-        is_ours = bool(inputs.team) or not inputs.paths or _is_review_among(inputs.paths[0])
+        is_empty = inputs.key is None and not inputs.runs
+        is_ours = bool(inputs.team) or is_empty or any(map(_is_review_among, inputs.paths[:1]))
         if is_ours:
             self._page.open(inputs._replace(team=inputs.team or tuple(inputs.paths[:1])))
         return is_ours

@@ -24,7 +24,7 @@ from offkey.measures.spans.concepts import (
 )
 from offkey.measures.spans.judge import judge_properties, judge_spans, property_scope, span_scope
 from offkey.measures.spans.lenient import Tokens, judge_partly, judge_strings, judge_tokens
-from offkey.measures.spans.tally import tally_spans
+from offkey.measures.spans.tally import count_exact, tally_spans
 from offkey.measures.structures.notation import StructureNotation
 from offkey.model import (
     Annotation,
@@ -103,6 +103,8 @@ class SpanRules(Rules):
             measures, further, lenient = lenient[-1:], [], []
         has_unplaced = any(Finding.NOT_IN_TEXT in side.findings or side.replies for side in sides)
         self._tallies_spans = has_own_spans and self._has_places and not (self._is_symptemist or has_unplaced)
+        if self._tallies_spans and not settings.labels:
+            measures = [each._replace(tally=count_exact) if each.name == "exact" else each for each in measures]
         further += [
             each
             for each in lenient

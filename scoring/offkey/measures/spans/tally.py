@@ -12,9 +12,18 @@ from offkey.model import Annotation, Counts
 Labels: TypeAlias = tuple[str, ...]
 
 
+def count_exact(key: Sequence[Annotation], run: Sequence[Annotation]) -> Counts:
+    ours, theirs = _items(key), _items(run)
+    same = len(ours & theirs)
+    return Counts(len(ours), len(theirs), same, same)
+
+
+def _items(annotations: Iterable[Annotation]) -> set[Item]:
+    return {(each.label, each.spans) for each in annotations if each.spans}
+
+
 def tally_spans(key: Sequence[Annotation], run: Sequence[Annotation]) -> Mapping[str, Counts]:
-    ours = {(each.label, each.spans) for each in key if each.spans}
-    theirs = {(each.label, each.spans) for each in run if each.spans}
+    ours, theirs = _items(key), _items(run)
     same, missed, spurious = ours & theirs, ours - theirs, theirs - ours
     found = {spans for _, spans in same}
     if not (missed or spurious):

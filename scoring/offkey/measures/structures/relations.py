@@ -311,7 +311,7 @@ def _with_unfound_arguments(
     matching: Matching, claims: Mapping[Annotation, Claim], other: Iterable[Annotation]
 ) -> set[Annotation]:
     is_labelled = matching.arguments != "boundaries"
-    known = list({(place_of(each), each.label if is_labelled else "") for each in _entities(other)})
+    known = list({(place_of(each), each.label if is_labelled else "") for each in set(_entities(other))})
     wanted = list({pair for _, places, labels in claims.values() for pair in zip(places, labels, strict=True)})
     found = set(known)
     if matching.arguments == "overlap":

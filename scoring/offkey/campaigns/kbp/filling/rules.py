@@ -43,8 +43,12 @@ class FillingRules(CitingRules):
         self.matching = matching
         self.scope = scope
         self._key = key.units if key else {}
-        rows = (row for own in self._key.values() for row in annotator.view(own).rows)
-        self.judge = Judge(annotator, matching, scope, cache(lambda: matching.table_size(rows)))
+
+        @cache
+        def table_size() -> int:
+            return matching.table_size(row for own in self._key.values() for row in annotator.view(own).rows)
+
+        self.judge = Judge(annotator, matching, scope, table_size)
         measures = [Measure(way.name, way.title, partial(self.judge.judge, way), scorer=way.scorer) for way in WAYS]
         super().__init__(measures, annotator, queries)
         self.notation = _FillerNotation(self)
