@@ -137,3 +137,9 @@ def test_the_scoring_package_needs_all_that_the_whole_does_but_qt(capsys):
     ]
     assert run(["view", "a", "--text", "b"], ["offkey.cli.windowless"]) == 2
     assert "PySide6" in capsys.readouterr().err
+
+
+def test_the_context_of_an_error_is_cut_between_words():
+    text = "somewhere " * 9 + "Ann" + " elsewhere" * 9
+    page = library.evaluate([{"text": text, "spans": [[90, 93, "PER"]]}], [{"text": text, "spans": []}])._repr_html_()
+    assert f"…{'somewhere ' * 4}Ann{' elsewhere' * 4}…" in html.fromstring(page).text_content()

@@ -135,3 +135,16 @@ def test_the_window_shows_the_reply_and_filters_by_each_finding(ui):
         ui.settle()
         assert {each.unit for each in ui.state.passing} == documents
     assert all(words in view.toPlainText() for words in ("This reply is cut off", '"Fernhill Co-op"', "2 moved"))
+
+
+@pytest.mark.parametrize(
+    ("reply", "malformed"),
+    [
+        ('[{"text": "Ida", "label": "X"}, {"text": Bo, "label": "X"}, {"text": "Cy", "label": "X"}]', 1),
+        ('[["Ida", "X"], ["Bo" "X", 8, 10], ["Cy", "X"]]', 1),
+        ('[{"text": "Ida", "label": "X"}, {"text": "Cy", "label": "X"},] That is all.', 0),
+    ],
+)
+def test_a_malformed_item_among_sound_ones_is_counted(reply, malformed):
+    run = grounded("Ida met Bo and Cy", reply)
+    assert (run.headline.counts.run, run.side.account.unread.get("malformed item of a reply", 0)) == (2, malformed)

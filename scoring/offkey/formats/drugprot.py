@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from offkey.files.source import SourceFile, file_at
+from offkey.files.table import TableRow, read_table, sample_tables
 from offkey.files.text import split_lines
 from offkey.formats.format import Entry, Format, Ledger, Opening, Reader
 from offkey.model import Annotation, Code, Document, OffkeyError
@@ -25,7 +26,7 @@ class DrugProtReader(Reader):
     def __init__(self, opening: Opening) -> None:
         super().__init__(opening)
         key = opening.key if isinstance(opening.key, DrugProtReader) else None
-        relations = [file for file in self.files if _is_of(_RELATION, file) or not file.sample.strip()]
+        relations = [file for file in self.files if _holds_relations(file) or not file.sample.strip()]
         if self.source.is_file and _is_of(_ABSTRACT, self.files[0]):
             self.documents = {name: partial(_text_alone, own) for name, own in _abstracts(self.files).items()}
             return
@@ -36,11 +37,11 @@ class DrugProtReader(Reader):
         self.entities: dict[str, dict[str, Annotation]] = key.entities if key else self._entities()
         """By document and id, in file order."""
         rows = defaultdict(list)
-        for file, number, line in _lines(relations):
-            if match := _RELATION.fullmatch("\t".join(map(str.strip, line.strip().split("\t")))):
-                rows[match[1]].append((match, file, number))
+        for file, row in ((each.label, row) for each in relations for row in read_table(each).rows):
+            if match := _relation(row):
+                rows[match[1]].append((match, file, row.line))
             else:
-                self.ledger.skip("The line is not a document, a type, Arg1:ID and Arg2:ID, between tabs.", file, number)
+                self.ledger.skip("The line is not a document, a type, Arg1:ID and Arg2:ID.", file, row.line)
         for name in rows.keys() - self.entities.keys():
             self._drop("The entities have no such document.", *rows[name][0][1:], self.ledger, len(rows[name]))
         self.documents = {name: partial(self._read, name, rows[name]) for name in self.entities}
@@ -91,6 +92,15 @@ class DrugProtReader(Reader):
         ledger.unread["relation of unknown entities"] += number
 
 
+def _relation(row: TableRow) -> re.Match[str] | None:
+    return _RELATION.fullmatch("\t".join(map(str.strip, row.cells)).strip())
+
+
+def _holds_relations(file: SourceFile) -> bool:
+    rows = [row for table in sample_tables(file)[:1] for row in table.rows[:5]]
+    return bool(rows) and 2 * sum(map(bool, map(_relation, rows))) >= len(rows)
+
+
 def _is_of(pattern: re.Pattern[str], file: SourceFile) -> bool:
     lines = [line.rstrip() for line in split_lines(file.sample) if line.strip()][:5]
     return bool(lines) and 2 * sum(bool(pattern.fullmatch(line)) for line in lines) >= len(lines)
@@ -113,9 +123,7 @@ def _text_alone(text: Document, ledger: Ledger) -> Entry:
 
 
 def _rate(file: SourceFile) -> float:
-    return (
-        0.95 if _is_of(_RELATION, file) else 0.6 if "abstract" in file.name.lower() and _is_of(_ABSTRACT, file) else 0
-    )
+    return 0.95 if _holds_relations(file) else 0.6 if "abstract" in file.name.lower() and _is_of(_ABSTRACT, file) else 0
 
 
 FORMAT = Format("drugprot", "DrugProt", _rate, DrugProtReader, picks_files=True)

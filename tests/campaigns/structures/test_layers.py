@@ -194,3 +194,9 @@ def test_the_relations_of_three_tools_are_the_same(tmp_path):
     brat(tmp_path, ["R1\tRuns Arg1:T1 Arg2:T2"], [])
     for record in tools:
         assert counts(evaluate(tmp_path / "key", [record], measure="relations").headline) == (1, 0, 0)
+
+
+@pytest.mark.parametrize("row", ["1,AGONIST,Arg1:T1,Arg2:T3", '"1"\t"AGONIST"\t"Arg1:T1"\t"Arg2:T3"'])
+def test_drugprot_s_relations_as_a_spreadsheet_saves_them(tmp_path, row):
+    key = small_file(tmp_path, "drugprot", "1\tAGONIST\tArg1:T1\tArg2:T3\n")
+    assert counts(evaluate(key, small_file(tmp_path, "drugprot", f"{row}\n", "run")).headline) == (1, 0, 0)

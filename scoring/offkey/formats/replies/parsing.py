@@ -75,7 +75,7 @@ def parsed(written: str, is_inline: bool, ledger: Ledger) -> Reply:
     if is_inline:
         copy, items = _untagged(answer)
         return Reply(written, items, copy)
-    values, is_cut_short = _json_in(answer)
+    values, is_cut_short = _json_in(answer, ledger)
     items = [each for value in values for each in items_in(value, ledger)]
     if not items:
         lines = [line.strip() for line in answer.splitlines() if line.strip()]
@@ -142,15 +142,19 @@ def _answer(written: str) -> str:
     return fenced[1] if (fenced := _FENCE.search(answer)) else answer
 
 
-def _json_in(answer: str) -> tuple[list[Any], bool]:
+def _json_in(answer: str, ledger: Ledger) -> tuple[list[Any], bool]:
     """Each value that is complete, and whether one is cut short by the reply's end."""
     decoder, values, at, is_cut_short = json.JSONDecoder(strict=False), [], 0, False
     while found := _JSON_START.search(answer, at):
         try:
             value, at = decoder.raw_decode(answer, found.start())
         except json.JSONDecodeError as error:
-            is_cut_short |= error.msg.startswith("Unterminated") or len(answer.rstrip()) - error.pos < len("false")
+            is_at_end = error.msg.startswith("Unterminated") or len(answer.rstrip()) - error.pos < len("false")
+            is_cut_short |= is_at_end
             at = found.start() + 1
+            # What holds further values is tried again for each of those.
+            if not is_at_end and not _JSON_START.search(answer, at, error.pos + 1):
+                ledger.unread["malformed item of a reply"] += 1
         except (ValueError, RecursionError):
             break
         else:
