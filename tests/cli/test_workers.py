@@ -85,8 +85,10 @@ def test_cancelling_leaves_no_worker():
 @pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM])
 def test_workers_end_with_their_parent(sent):
     script = """
-import os, time
+import os, signal, time
 from offkey.model.workers import shared_out
+# A test run that was started in the background hands down an ignored SIGINT.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 def work(jobs):
     print(os.getpid(), flush=True)
     time.sleep(0.1)

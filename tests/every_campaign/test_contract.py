@@ -123,4 +123,5 @@ def test_it_is_browsed_and_decided_in_the_window(ui, inputs, request):
 def test_a_run_alone_is_checked_or_refused_under_any_task(offkey, inputs, task):
     result = offkey("check", inputs.runs[0], "--task", task)
     assert result.status == 0 or "error" in result.out + result.err
-    assert result.status != 2 or task != inputs.task
+    # Replies have no offsets to check until they are found in a text.
+    assert result.status != 2 or task != inputs.task or "no text to find them in. Give --text" in result.err

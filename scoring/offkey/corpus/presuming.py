@@ -13,7 +13,10 @@ def with_presumptions_checked(side: Side, files: Iterable[SourceFile]) -> Side:
     presumed = {}
     for annotation in side.annotations() if doubts else ():
         if doubt := doubts.get(annotation.file):
-            names = [annotation.label, *(value for _, value in annotation.fields if isinstance(value, str))]
+            names = [
+                annotation.label,
+                *(value if isinstance(value, str) else role for role, value in annotation.fields),
+            ]
             # A document that is named after its file has its name from the file system.
             if annotation.document not in annotation.file:
                 names.append(annotation.document)

@@ -506,7 +506,7 @@ class ScoredRun:
         unjudged.pop(Layer.SPANS, None)
         if unjudged:
             sentences.append(f"Not judged by this score: the run's {layers_text(unjudged)}.")
-            measures = sorted(self.rules.measures, key=lambda each: len(each.layers))
+            measures = sorted(self.rules.measures, key=lambda each: len({*each.layers} - {Layer.SPANS}))
             firsts = (next((each.name for each in measures if layer in each.layers), "") for layer in unjudged)
             if others := list(dict.fromkeys(filter(None, firsts))):
                 sentences[-1] += (

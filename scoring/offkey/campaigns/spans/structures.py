@@ -214,11 +214,10 @@ class Structures:
 def _layers(side: Side) -> set[Layer]:
     """Those that these measures can judge, which a relation between concepts or a set of equivalents is not."""
     claimed = side.account.layers.keys() - {Layer.SPANS}
-    if Layer.RELATIONS in claimed or Layer.CHAINS in claimed:
-        linked = {
-            layer_of(each) for each in side.annotations() if not each.spans and each.label != EQUIVALENCE and each.links
-        }
-        claimed -= {Layer.RELATIONS, Layer.CHAINS} - linked
+    for layer in claimed & {Layer.RELATIONS, Layer.CHAINS}:
+        linking = (each for each in side.annotations() if not each.spans and each.label != EQUIVALENCE and each.links)
+        if layer not in map(layer_of, linking):
+            claimed.remove(layer)
     return claimed | ({Layer.RELATIONS} if side.account.format == "drugprot" else set())
 
 

@@ -53,11 +53,14 @@ class MentionRules(NamedTuple):
 
     def _identity(self, mention: Annotation) -> Hashable:
         if not (mention.fields and (words := mention.get(WORDS))):
-            return place_of(mention)
+            return mention.spans or place_of(mention)
         place = words if ":" in str(words) else mention.spans
         return (place, mention.get(HEAD)) if self.match == "head" else place
 
-    def _without_repeats(self, chains: Iterable[Chain], known: set[Hashable]) -> list[Chain]:
+    def _without_repeats(self, chains: Sequence[Chain], known: set[Hashable]) -> list[Chain]:
+        every = [self._identity(each) for chain in chains for each in chain.mentions]
+        if len(set(every)) == len(every):
+            return [chain for chain in chains if chain.mentions]
         free, kept = set(known), []
         for chain in chains:
             mentions = []

@@ -302,19 +302,21 @@ def _parts(key: Annotation, run: Annotation, ours: Claim, theirs: Claim) -> tupl
     )
 
 
-def _entities(annotations: Iterable[Annotation]) -> Iterator[Annotation]:
+def _entities(annotations: Iterable[Annotation]) -> Iterable[Annotation]:
+    entities: list[Annotation] = []
     for each in annotations:
-        yield from [each] if each.spans else (end for _, end in each.links)
+        entities += [each] if each.spans else [end for _, end in each.fields if isinstance(end, Annotation)]
+    return dict.fromkeys(entities)
 
 
 def _with_unfound_arguments(
     matching: Matching, claims: Mapping[Annotation, Claim], other: Iterable[Annotation]
 ) -> set[Annotation]:
     is_labelled = matching.arguments != "boundaries"
-    known = list({(place_of(each), each.label if is_labelled else "") for each in set(_entities(other))})
-    wanted = list({pair for _, places, labels in claims.values() for pair in zip(places, labels, strict=True)})
+    known = list({(place_of(each), each.label if is_labelled else "") for each in _entities(other)})
     found = set(known)
     if matching.arguments == "overlap":
+        wanted = list({pair for _, places, labels in claims.values() for pair in zip(places, labels, strict=True)})
         touching = overlapping_pairs([place for place, _ in wanted], [place for place, _ in known])
         found.update(wanted[one] for one, at in touching if wanted[one][1] == known[at][1])
     return {

@@ -41,4 +41,5 @@ def ids_in(cell: str) -> list[str]:
 
 
 def joins_concepts(annotation: Annotation) -> bool:
-    return not annotation.spans and all(isinstance(annotation.get(name), str) for name in ARGUMENTS)
+    source, target = ARGUMENTS
+    return not annotation.spans and isinstance(annotation.get(source), str) and isinstance(annotation.get(target), str)
