@@ -95,7 +95,7 @@ def _unusual_span(ledger: Ledger, line: str, document: str, file: str, number: i
             return Annotation(document, match[2], ordered, id=match[1], file=file, line=number, text=text)
     elif re.match(r"T\d", line):
         ledger.skip("The line is not of the form “T1 LABEL START END text”.", file, number, document)
-    elif re.match(r"[REAMN]\d", line):
+    elif re.search(r"\t.*[ :][TE]\d", line):
         ledger.skip_structure("The line does not begin with an id and a tab.", file, number, document)
     else:
         ledger.report(

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import pairwise
+from itertools import compress, pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -33,7 +33,10 @@ class _Part(NamedTuple):
 
     def rows(self) -> Iterator[tuple[int, list[str]]]:
         """Each with its line. One with no cells ends a sentence."""
-        return ((number, line.split()) for number, line in enumerate(self.lines, self.line + 1) if line[:1] != "#")
+        rows = enumerate(map(str.split, self.lines), self.line + 1)
+        if "\n#" not in "\n".join(["", *self.lines]):
+            return rows
+        return compress(rows, (line[:1] != "#" for line in self.lines))
 
 
 class Conll2012Reader(TokenReader):

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from math import nan
+from operator import itemgetter
 from typing import NamedTuple, TypeAlias
 
 from offkey.measures.coreference.assignment import heaviest_pairing
@@ -51,14 +52,11 @@ class Overlap:
 
     def counts(self, measure: str, keys: Iterable[int] | None = None, runs: Iterable[int] | None = None) -> Counts:
         """Of some chains of each side, or of all."""
-        chosen = [
-            range(len(side.sizes)) if own is None else list(own)
-            for side, own in zip(self.sides, (keys, runs), strict=True)
-        ]
+        chosen = [None if own is None else list(own) for own in (keys, runs)]
 
         def summed(name: str) -> Counts:
             (key, key_hits), (run, run_hits) = (
-                (sum(shares[each][0] for each in own), sum(shares[each][1] for each in own))
+                _added(shares if own is None else [shares[each] for each in own])
                 for shares, own in zip(self.shares(name), chosen, strict=True)
             )
             return Counts(key, run, key_hits, run_hits)
@@ -122,6 +120,10 @@ _SIMPLE: Mapping[str, Callable[[int, list[int]], _Share]] = {
     LEA: lambda size, pieces: (size, sum(each * (each - 1) for each in pieces) / (size - 1)),
     _TOGETHER: lambda size, pieces: (size * (size - 1) // 2, sum(each * (each - 1) // 2 for each in pieces)),
 }
+
+
+def _added(shares: Sequence[_Share]) -> tuple[float, float]:
+    return sum(map(itemgetter(0), shares)), sum(map(itemgetter(1), shares))
 
 
 def _part(counts: Counts, part: str) -> Counts:
