@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from offkey.files.source import SourceFile, file_at
@@ -97,13 +98,17 @@ def _relation(row: TableRow) -> re.Match[str] | None:
 
 
 def _holds_relations(file: SourceFile) -> bool:
-    rows = [row for table in sample_tables(file)[:1] for row in table.rows[:5]]
-    return bool(rows) and 2 * sum(map(bool, map(_relation, rows))) >= len(rows)
+    return _mostly(_relation(row) for table in sample_tables(file)[:1] for row in table.rows)
 
 
 def _is_of(pattern: re.Pattern[str], file: SourceFile) -> bool:
-    lines = [line.rstrip() for line in split_lines(file.sample) if line.strip()][:5]
-    return bool(lines) and 2 * sum(bool(pattern.fullmatch(line)) for line in lines) >= len(lines)
+    return _mostly(pattern.fullmatch(line.rstrip()) for line in split_lines(file.sample) if line.strip())
+
+
+def _mostly(matches: Iterable[re.Match[str] | None]) -> bool:
+    """Whether at least half of the first few lines fit."""
+    first = list(islice(matches, 5))
+    return bool(first) and 2 * sum(map(bool, first)) >= len(first)
 
 
 def _lines(files: Sequence[SourceFile]) -> Iterator[tuple[str, int, str]]:

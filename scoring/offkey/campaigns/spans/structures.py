@@ -43,7 +43,7 @@ _RELATIONS: Mapping[str, tuple[relations.Arguments, str]] = {
 class Structures:
     def __init__(self, settings: Settings, sides: Sequence[Side], documents: Mapping[str, Document]) -> None:
         self._documents = documents
-        self._formats = formats = {side.account.format for side in sides}
+        formats = {side.account.format for side in sides}
         self._derived = {name for side in sides for name in getattr(side.reader, "derived_fields", ())}
         self._matching = relations.Matching(
             credits_repeats=formats == {"dygie"}, credits_further_pieces=formats == {"brat"}

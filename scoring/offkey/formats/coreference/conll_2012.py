@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import compress, pairwise
+from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -33,10 +33,7 @@ class _Part(NamedTuple):
 
     def rows(self) -> Iterator[tuple[int, list[str]]]:
         """Each with its line. One with no cells ends a sentence."""
-        rows = enumerate(map(str.split, self.lines), self.line + 1)
-        if "\n#" not in "\n".join(["", *self.lines]):
-            return rows
-        return compress(rows, (line[:1] != "#" for line in self.lines))
+        return ((number, line.split()) for number, line in enumerate(self.lines, self.line + 1) if line[:1] != "#")
 
 
 class Conll2012Reader(TokenReader):
@@ -100,11 +97,11 @@ class Conll2012Reader(TokenReader):
                 sentences.append([])
                 continue
             width = len(cells)
-            sentences[-1].append(cells[_WORD_COLUMN] if width > _WORD_COLUMN + 1 else cells[-2] if width > 1 else "_")
+            sentences[-1].append(cells[min(_WORD_COLUMN, width - 2)] if width > 1 else "_")
             if cells[-1] not in _NO_MENTION:
                 marked.append((size, cells[-1], number))
             size += 1
-        ledger.kept["comment"] += len(part.lines) - size - (len(sentences) - 1)
+        ledger.kept["comment"] += sum(line[:1] == "#" for line in part.lines)
         ledger.kept["token with further columns"] += size if width > _WORD_COLUMN + 2 else 0
         if (text := self.text_for(name, sentences, (file, part.line), ledger)) is None:
             return Entry((), file, part.line)

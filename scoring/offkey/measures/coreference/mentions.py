@@ -53,7 +53,7 @@ class MentionRules(NamedTuple):
 
     def _identity(self, mention: Annotation) -> Hashable:
         if not (mention.fields and (words := mention.get(WORDS))):
-            return mention.spans or place_of(mention)
+            return place_of(mention)
         place = words if ":" in str(words) else mention.spans
         return (place, mention.get(HEAD)) if self.match == "head" else place
 

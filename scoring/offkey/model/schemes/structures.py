@@ -100,7 +100,7 @@ def chains_in(annotations: Iterable[Annotation]) -> list[Chain]:
 
 def joined_chains(holders: Sequence[Annotation]) -> list[Chain]:
     """In the order given. Those that link to the very same annotation are one chain."""
-    held = [[mention for _, mention in holder.fields if isinstance(mention, Annotation)] for holder in holders]
+    held = [[mention for _, mention in holder.links] for holder in holders]
     if len(set().union(*held)) == sum(map(len, held)):
         return [Chain((holder,), sorted(own, key=place_of)) for holder, own in zip(holders, held, strict=True)]
     holding: dict[Annotation, list[Annotation]] = {}
