@@ -40,7 +40,7 @@ from offkey.model import (
     Side,
     no_progress,
 )
-from offkey.model.scoring import ListingRules
+from offkey.model.rules import ListingRules
 from offkey.model.version import __version__
 
 

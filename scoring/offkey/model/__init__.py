@@ -13,7 +13,8 @@ from offkey.model.measure import WHOLE, Measure, Row, Scope, Scores, precision_r
 from offkey.model.option import Option, Options
 from offkey.model.problem import Code, OffkeyError, Problem, Severity
 from offkey.model.progress import Cancelled, Progress, no_progress
-from offkey.model.scoring import RowSource, Rules, ScoredRun
+from offkey.model.rules import RowSource, Rules
+from offkey.model.scoring import ScoredRun
 from offkey.model.side import Side
 
 __all__ = [

@@ -12,7 +12,8 @@ from offkey.model.measure import Row
 from offkey.model.option import Options
 from offkey.model.problem import Problem
 from offkey.model.records import flat_judgment_record, score_records
-from offkey.model.scoring import Rules, ScoredRun
+from offkey.model.rules import Rules
+from offkey.model.scoring import ScoredRun
 from offkey.model.side import Side
 from offkey.model.wording import listed
 

@@ -37,7 +37,7 @@ from offkey.model import (
     rewrite,
 )
 from offkey.model.annotation import differing_fields
-from offkey.model.scoring import ListingRules
+from offkey.model.rules import ListingRules
 from offkey.model.statement import Speaker
 from offkey.model.wording import listed
 from offkey.review.changes import Places, Unfit, change_id, edits_of, placed, spelt_out

@@ -12,7 +12,7 @@ from offkey.corpus.coverage import RUN_ONLY, named_units
 from offkey.corpus.request import NothingShared, Request
 from offkey.corpus.team import check_size, parts_of
 from offkey.model import Code, Evaluation, Inputs, OffkeyError, Problem, Progress, Row, ScoredRun
-from offkey.model.scoring import counts_by_label
+from offkey.model.rules import counts_by_label
 from offkey.model.wording import counted, listed
 
 

@@ -28,7 +28,7 @@ from offkey.model import (
     total,
 )
 from offkey.model.annotation import parts_of
-from offkey.model.scoring import counts_by_label
+from offkey.model.rules import counts_by_label
 from offkey.model.timeline import Bar, Interval
 from offkey.model.wording import counted, listed
 

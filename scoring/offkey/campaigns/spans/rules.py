@@ -45,9 +45,9 @@ from offkey.model.annotation import selected_text
 from offkey.model.grounding import GROUNDING, Finding
 from offkey.model.measure import Judge
 from offkey.model.notation import Term
+from offkey.model.rules import counts_by_label
 from offkey.model.schemes.spans import ARGUMENTS, CONCEPT, USUAL_PREFIX, joins_concepts
 from offkey.model.schemes.structures import layer_of
-from offkey.model.scoring import counts_by_label
 from offkey.model.wording import listed
 
 _MATCHES = {"exact": "Exact spans", "overlap": "Overlapping spans"}
